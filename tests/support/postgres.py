@@ -36,7 +36,7 @@ class Postgres:
 
 
 @contextmanager
-def postgres_server() -> Iterator[Postgres]:
+def postgres_server(*, durable: bool = False) -> Iterator[Postgres]:
     # Debian keeps the server's programs off the PATH.
     initdb = servers.find_program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
     if initdb is None:
@@ -63,8 +63,9 @@ def postgres_server() -> Iterator[Postgres]:
             **servers.as_server_user(),
         )
         program = Path(initdb).resolve().with_name("postgres")
+        fsync = f"fsync={'on' if durable else 'off'}"
         process = servers.start_process(
-            [program, "-D", "data", "-h", HOST, "-p", str(postgres.port), "-k", folder, "-c", "fsync=off"],
+            [program, "-D", "data", "-h", HOST, "-p", str(postgres.port), "-k", folder, "-c", fsync],
             folder / "log",
             postgres.is_ready,
             **servers.as_server_user(),
