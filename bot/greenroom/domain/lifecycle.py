@@ -48,6 +48,8 @@ class State(StrEnum):
     """The mail could not be read."""
     MERGED = "merged"
     """Its mail turned out to belong to an earlier case."""
+    ERASED = "erased"
+    """Emptied by `greenroom forget`, from whatever state it was in."""
 
 
 DECIDABLE = frozenset({State.AWAITING_REVIEW, State.LATER, State.HELD, State.QUARANTINED})
@@ -56,6 +58,8 @@ NEEDS_A_PERSON = frozenset({State.AWAITING_REVIEW, State.QUARANTINED, State.UNCO
 IN_FLIGHT = frozenset({State.SENDING, State.REFUNDING})
 IN_DOUBT = IN_FLIGHT | {State.UNCONFIRMED}
 """New mail cannot be weighed until it is known what the sender has been told."""
+GONE = frozenset({State.MERGED, State.ERASED})
+"""No list shows these, and nothing leads out of them, not even a rescue."""
 ANSWERED = frozenset(
     {
         State.INVITED,
@@ -90,7 +94,7 @@ TRANSITIONS: dict[State, frozenset[State]] = {
         State.RECORDED: _REOPENED | {State.TAKEN_OVER},
         State.WAITLISTED: _REOPENED | {State.TAKEN_OVER},
         State.REFUSED: {State.RECEIVED},
-        State.MERGED: set(),
+        **dict.fromkeys(GONE, ()),
     }.items()
 }
 

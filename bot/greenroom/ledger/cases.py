@@ -11,7 +11,7 @@ from greenroom.domain.approval import Question
 from greenroom.domain.case import Case
 from greenroom.domain.conversation import guest_key, words
 from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import State
+from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.routing import Route
 from greenroom.ledger.schema import cases, mails
 from greenroom.ledger.section import Section, columns_of
@@ -19,6 +19,7 @@ from greenroom_agents.contracts import Kind
 
 _RIVAL_CARDS = 12
 _ON_AN_OPEN_CARD = (cases.c.state == State.AWAITING_REVIEW, cases.c.card_number > 0)
+_LISTED = cases.c.state.not_in(GONE)
 _LARGEST_ID = 2**31 - 1
 _BEST_FIRST = (cases.c.promise.desc(), cases.c.id)
 
@@ -68,20 +69,18 @@ class Cases(Section):
         return self._all(Case, _where(cases.c.state.in_(states)).order_by(cases.c.id.desc()).limit(limit))
 
     def summaries(self, states: Collection[State] = ()) -> list[Summary]:
-        wanted = cases.c.state.in_(states) if states else cases.c.state != State.MERGED
+        wanted = cases.c.state.in_(states) if states else _LISTED
         return self._all(Summary, select(*columns_of(Summary, cases)).where(wanted).order_by(cases.c.id))
 
     def count_by_state(self, since: datetime | None = None) -> dict[State, int]:
-        query = (
-            select(cases.c.state, func.count()).where(cases.c.state != State.MERGED).group_by(cases.c.state)
-        )
+        query = select(cases.c.state, func.count()).where(_LISTED).group_by(cases.c.state)
         if since:
             query = query.where(cases.c.created_at >= since)
         return {row.state: row[1] for row in self._db.execute(query)}
 
     def from_sender(self, sender: str, since: datetime) -> list[Case]:
         """Newest first."""
-        query = _where(cases.c.sender == sender, cases.c.created_at >= since, cases.c.state != State.MERGED)
+        query = _where(cases.c.sender == sender, cases.c.created_at >= since, _LISTED)
         return self._all(Case, query.order_by(cases.c.id.desc()).limit(100))
 
     def about_guest(self, name: str | None, *, other_than: str, since: datetime) -> list[Case]:
@@ -153,7 +152,7 @@ class Cases(Section):
             )
             for word in words(phrase)[:10]
         ]
-        query = _where(*matches, cases.c.state != State.MERGED).order_by(cases.c.id.desc()).limit(limit)
+        query = _where(*matches, _LISTED).order_by(cases.c.id.desc()).limit(limit)
         return self._all(Case, query) if matches else []
 
 

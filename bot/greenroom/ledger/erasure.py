@@ -57,7 +57,7 @@ _CASE_TASKS = (
     TaskKind.SEND_TIMES,
     TaskKind.BILLING,
     TaskKind.REFUND,
-    TaskKind.HOLDS,
+    TaskKind.EXPIRE_HOLDS,
     TaskKind.BRIEF,
     TaskKind.WAKE,
     TaskKind.SETTLE,
@@ -178,7 +178,7 @@ class Erasure(Section):
 
     def posts_of_erased_cases(self) -> list[str]:
         """The keys of their cards and thread messages, each thread before its card."""
-        query = select(cases.c.id).where(cases.c.sender == "", cases.c.state == State.MERGED)
+        query = select(cases.c.id).where(cases.c.state == State.ERASED)
         erased = set(map(str, self._db.scalars(query)))
         keys = self._db.scalars(select(posts.c.key).where(posts.c.key.startswith("card:")))
         cards = sorted((key for key in keys if key.split(":")[1] in erased), key=len, reverse=True)

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Row, and_, func, select
 from greenroom.domain.case import Case, Role
 from greenroom.domain.doubts import Doubt
 from greenroom.domain.figures import FOLLOW_UP, UNSORTED, Arrival, Change, Routed
-from greenroom.domain.lifecycle import State
+from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.routing import Route
 from greenroom.domain.track_record import would_auto_decline
 from greenroom.ledger.schema import approvals, cases, events, handoffs, mails, slots
@@ -106,7 +106,7 @@ class History(Section):
         query = (
             select(*columns_of(Case, cases), approvals.c.verdict, approvals.c.actor, cost)
             .outerjoin_from(cases, approvals, approvals.c.id == cases.c.approval_id)
-            .where(cases.c.id > after_id, cases.c.state != State.MERGED)
+            .where(cases.c.id > after_id, cases.c.state.not_in(GONE))
         )
         if span:
             query = query.where(cases.c.id.in_(select(events.c.case_id).where(_within(events.c.at, span))))

@@ -20,7 +20,7 @@ class TaskKind(StrEnum):
     BILLING = "billing"
     REFUND = "refund"
     CALENDAR = "calendar"
-    HOLDS = "holds"
+    EXPIRE_HOLDS = "expire-holds"
     BRIEF = "brief"
     WAKE = "wake"
     SETTLE = "settle"
@@ -36,8 +36,10 @@ class TaskKind(StrEnum):
     PAGE = "page"
     NIGHTLY_CHECK = "nightly-check"
     HEARTBEAT = "heartbeat"
+    FIND_SUGGESTIONS = "find-suggestions"
     SUGGESTION = "suggestion"
     WHATIF = "whatif"
+    DELETE_ERASED_POSTS = "delete-erased-posts"
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from greenroom.workflow.alerts import Lookout
 from greenroom.workflow.backups import clear_restored_notice
 from greenroom.workflow.checks import Check
 from greenroom.workflow.digest import Editor, request_weekly_digest
-from greenroom.workflow.forgetting import ERASED_CARDS
 from greenroom.workflow.nightly import NightlyCheck, request_check
 from greenroom.workflow.notices import outage_over
 from greenroom.workflow.paging import Paging
@@ -28,7 +27,14 @@ if TYPE_CHECKING:
     from greenroom.adapters.monitoring.heartbeat import Heartbeat
     from greenroom.adapters.monitoring.pagerduty import PagerDuty
 
-_SHOWS_CASES = (TaskKind.CARD, TaskKind.LISTING, TaskKind.NOTICE, TaskKind.DIGEST, TaskKind.SUGGESTION)
+_SHOWS_CASES = (
+    TaskKind.CARD,
+    TaskKind.LISTING,
+    TaskKind.NOTICE,
+    TaskKind.DIGEST,
+    TaskKind.SUGGESTION,
+    TaskKind.DELETE_ERASED_POSTS,
+)
 
 
 def wire_oversight(parts: Parts, assembly: Assembly) -> None:
@@ -92,20 +98,15 @@ def _keep_the_calendar(parts: Parts) -> None:
 
 def _digest(parts: Parts, lease: Lease) -> None:
     """Without Slack the digest is still made, so that its audit can be answered at the terminal."""
-    if lease.key != ERASED_CARDS:
-        has_a_reader = parts.slack is not None and parts.settings.uses_a_model
-        Editor(parts.ledger, parts.policy, partial(_summarise, parts) if has_a_reader else None).make(lease)
+    has_a_reader = parts.slack is not None and parts.settings.uses_a_model
+    Editor(parts.ledger, parts.policy, partial(_summarise, parts) if has_a_reader else None).make(lease)
     if parts.slack is None:
         return
     from greenroom.adapters.slack.digests import DigestBoard
-    from greenroom.adapters.slack.erasing import delete_erased_cards
     from greenroom.adapters.slack.publisher import Publisher
 
     publisher = Publisher(parts.ledger, parts.slack)
-    if lease.key == ERASED_CARDS:
-        delete_erased_cards(publisher, lease)
-    else:
-        DigestBoard(parts.ledger, publisher, parts.policy, draw_chart).draw(lease)
+    DigestBoard(parts.ledger, publisher, parts.policy, draw_chart).draw(lease)
 
 
 def _summarise(parts: Parts, figures: str, meter: Meter) -> str:

@@ -75,7 +75,7 @@ def _wire_booking(parts: Parts, assembly: Assembly) -> Diarist:
     assembly.add_lane(
         {
             TaskKind.CALENDAR: Handler(diarist.write),
-            TaskKind.HOLDS: Handler(diarist.expire_holds),
+            TaskKind.EXPIRE_HOLDS: Handler(diarist.expire_holds),
             TaskKind.BRIEF: Handler(diarist.brief),
         }
     )

@@ -17,10 +17,12 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
     if parts.slack is None:
         return
     from greenroom.adapters.slack.board import Board
+    from greenroom.adapters.slack.erasing import delete_erased_posts
     from greenroom.adapters.slack.polling import Poller
     from greenroom.adapters.slack.publisher import Publisher
 
-    board = Board(parts.ledger, Publisher(parts.ledger, parts.slack), parts.policy)
+    publisher = Publisher(parts.ledger, parts.slack)
+    board = Board(parts.ledger, publisher, parts.policy)
     # A lane each, so that Slack's limit on one method does not hold up the others.
     for kind, run in {
         TaskKind.CARD: board.draw_card,
@@ -28,6 +30,7 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
         TaskKind.CARD_THREAD: board.fill_thread,
         TaskKind.LISTING: board.draw_listing,
         TaskKind.NOTICE: board.draw_notice,
+        TaskKind.DELETE_ERASED_POSTS: partial(delete_erased_posts, publisher),
     }.items():
         assembly.add_lane({kind: Handler(run)})
     poller = Poller(parts.ledger, parts.slack, parts.policy, parts.settings.poll_seconds)

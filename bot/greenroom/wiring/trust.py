@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from greenroom.ledger.books import LedgerVectors
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.tasks import TaskKind
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
 from greenroom.workflow.autonomy import Watch
-from greenroom.workflow.suggestions import SEARCH, Suggester
+from greenroom.workflow.suggestions import Suggester
 from greenroom.workflow.whatif import Replayer
 from greenroom.workflow.worker import Handler
 from greenroom_agents.embeddings import StoredEmbeddings
@@ -22,15 +22,9 @@ def wire_trust(parts: Parts, assembly: Assembly) -> None:
     spaces = Spaces(StoredEmbeddings(parts.embedder, LedgerVectors(parts.ledger)))
     suggester, board = Suggester(parts.ledger, parts.policy, spaces), _board(parts)
     assembly.ticks += [Watch(parts.ledger, parts.policy).tick, suggester.tick]
-
-    def suggest(lease: Lease) -> None:
-        if lease.key == SEARCH:
-            suggester.search(lease)
-        elif board:
-            board.draw_suggestion(lease)
-
-    assembly.add_lane({TaskKind.SUGGESTION: Handler(suggest)})
+    assembly.add_lane({TaskKind.FIND_SUGGESTIONS: Handler(suggester.search)})
     if board:
+        assembly.add_lane({TaskKind.SUGGESTION: Handler(board.draw_suggestion)})
         assembly.add_lane({TaskKind.WHATIF: Handler(board.answer_whatif)})
 
 

@@ -44,7 +44,7 @@ def clear(books: Books, policy: Policy, case: Case, lease: Lease) -> Cleared | d
         case Wait(reason, until, cap):
             if reason != case.note:
                 amend(books, case, note=reason)
-                books.audit.record(case.id, "waiting", cap=cap)
+                books.audit.record(case.id, "reply-delayed", cap=cap)
             if cap:
                 raise_notice(books, f"cap:{cap}", f"{reason} Replies over it wait, and go out by themselves.")
             return until or books.now + RECHECK

@@ -17,11 +17,6 @@ from greenroom.ledger.oversight import Upload
 from greenroom.ledger.tasks import TaskKind
 from greenroom.workflow.changes import amend, void_approval
 
-ERASED_CARDS = "erased-cards"
-"""The key of the DIGEST task that deletes them from Slack."""
-# The one state that no list shows and that nothing leads out of, not even a rescue.
-_GONE = State.MERGED
-
 
 @dataclass(frozen=True)
 class Traces:
@@ -96,7 +91,7 @@ def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erase
             _empty(books, case, actor)
         if cases:
             erasure.erase(case_ids)
-            books.tasks.request(TaskKind.DIGEST, ERASED_CARDS, urgent=True)
+            books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all", urgent=True)
         erasure.strike_from_notes(traces.texts, traces.named_in_notes)
         for other_id in traces.named_in_notes | traces.named_in_mail:
             amend(books, books.cases.get(other_id))
@@ -117,15 +112,15 @@ def sheet_key(digest_key: str) -> str:
 
 
 def _empty(books: Books, case: Case, actor: Actor) -> None:
-    void_approval(books, case, "forgotten")
+    void_approval(books, case, "erased")
     # Built from nothing, so that a field that is added to Case is erased too.
-    emptied = Case(case.id, _GONE, "", "", "", case.created_at, books.now, case.version + 1, case.kind)
+    emptied = Case(case.id, State.ERASED, "", "", "", case.created_at, books.now, case.version + 1, case.kind)
     # With only its id left, the booking gives up its holds and its event in the calendar.
     booking = Booking(uid=case.booking.uid)
     amend(books, emptied, note="Erased by `greenroom forget`.", route=case.route, booking=booking)
     if case.listing:
         books.tasks.request(TaskKind.LISTING, case.listing, urgent=True)
-    books.audit.record(case.id, "forgotten", actor.name)
+    books.audit.record(case.id, "erased", actor.name)
 
 
 def _renew_digests(books: Books, policy: Policy, case_ids: Collection[int]) -> None:

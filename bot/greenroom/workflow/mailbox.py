@@ -6,7 +6,7 @@ from typing import Any
 
 from greenroom.domain.approval import Approval
 from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import State
+from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.mail import Incoming
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
@@ -25,7 +25,7 @@ _SENT_HISTORY_DAYS = 90
 _IDLE_SECONDS = 60
 # A provider may take a while to file a sent mail.
 _LOOK_IN_SENT_FOR, _LOOK_EVERY = timedelta(hours=1), timedelta(minutes=1)
-_UNTAGGED = (State.RECEIVED, State.DECIDED, State.SENDING, State.REFUNDING, State.MERGED)
+_UNTAGGED = (State.RECEIVED, State.DECIDED, State.SENDING, State.REFUNDING, *GONE)
 
 
 class Postroom:

@@ -26,12 +26,12 @@ OFFERING = {Question.PITCH: Verdict.APPROVE, Question.TIME: Verdict.DECLINE, Que
 def remember_busy(books: Books, busy: list[Span] | None) -> None:
     """None when the calendar could not be read."""
     spans = None if busy is None else [[span.start.isoformat(), span.end.isoformat()] for span in busy]
-    books.controls.set("busy", {"spans": spans})
+    books.controls.set("calendar-busy", {"spans": spans})
 
 
 def diary_for(books: Books, case: Case) -> Diary | None:
     """None while the calendar cannot be read, which is never taken as free."""
-    spans = (books.controls.get("busy") or {}).get("spans")
+    spans = (books.controls.get("calendar-busy") or {}).get("spans")
     if spans is None:
         return None
     busy = [Span(datetime.fromisoformat(start), datetime.fromisoformat(end)) for start, end in spans]

@@ -90,5 +90,5 @@ def _keep_promises(books: Books, case: Case, sent: Draft) -> Case:
     elif sent.times:
         nudged = case.question is Question.NUDGE
         booking = booking.changed(offered=sent.times, holds_until=books.now + booking.hold, nudged=nudged)
-        books.tasks.request(TaskKind.HOLDS, case.id, booking.holds_until)
+        books.tasks.request(TaskKind.EXPIRE_HOLDS, case.id, booking.holds_until)
     return replace(case, booking=booking)

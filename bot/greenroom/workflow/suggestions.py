@@ -25,9 +25,6 @@ from greenroom.ledger.tasks import Lease, TaskKind
 from greenroom.workflow.show import Library
 from greenroom_agents.matching.space import Space, Spaces
 
-SEARCH = "search"
-"""The key of the task that looks for suggestions. Any other key is a suggestion to show."""
-
 _SEARCHED_UP_TO = "suggestions-searched-up-to"
 _LATEST_PITCHES = 1000
 _SAME_SUBJECT = 0.5
@@ -54,7 +51,7 @@ class Suggester:
                 return
         with self.ledger.write() as books:
             books.controls.set(_SEARCHED_UP_TO, latest)
-            books.tasks.request(TaskKind.SUGGESTION, SEARCH)
+            books.tasks.request(TaskKind.FIND_SUGGESTIONS, "all")
 
     def search(self, lease: Lease) -> None:
         with self.ledger.read() as books:

@@ -12,7 +12,7 @@ from prometheus_client.exposition import CONTENT_TYPE_LATEST
 from prometheus_client.registry import Collector
 
 from greenroom.adapters.http.api import guarded
-from greenroom.domain.lifecycle import State
+from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.periods import DAY
 from greenroom.ledger.books import Books, Ledger
@@ -65,7 +65,7 @@ def metrics_router(ledger: Ledger, token: str) -> APIRouter:
 def _gauges(books: Books) -> Iterator[Metric]:
     watch, history = books.oversight.watch, books.oversight.history
     counts, mode = books.cases.count_by_state(), books.controls.mode
-    states = {str(state): counts.get(state, 0) for state in State if state is not State.MERGED}
+    states = {str(state): counts.get(state, 0) for state in State if state not in GONE}
     yield _gauge("cases", "Cases in each state.", "state", states)
     yield _gauge("tasks_due", "Work that is due or running.", "kind", watch.due_tasks())
     yield _gauge("mode", "1 for the mode in force.", "mode", {str(each): each is mode for each in Mode})
