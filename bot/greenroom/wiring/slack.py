@@ -30,9 +30,9 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
         TaskKind.CARD_THREAD: board.fill_thread,
         TaskKind.LISTING: board.draw_listing,
         TaskKind.NOTICE: board.draw_notice,
-        TaskKind.DELETE_ERASED_POSTS: partial(delete_erased_posts, publisher),
     }.items():
         assembly.add_lane({kind: Handler(run)})
+    assembly.add_lane({TaskKind.DELETE_ERASED_POSTS: Handler(partial(delete_erased_posts, publisher))})
     poller = Poller(parts.ledger, parts.slack, parts.policy, parts.settings.poll_seconds)
     assembly.sources.append(Source("reactions", poller.watch_once, poller.catch_up, poller.survey_changed))
     assembly.last_looks.append(poller.last_look)
