@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from greenroom import user_files
 from greenroom.adapters.show import download
 from greenroom.adapters.show.feed import read_feed
 from greenroom.domain.errors import UserError
@@ -140,9 +141,9 @@ def test_a_feed_is_fetched_through_a_redirect_and_up_to_the_size_limit(site, mon
 
 
 def test_a_silent_server_is_given_up_on(site, monkeypatch):
-    monkeypatch.setattr(download, "SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr(user_files, "SILENCE_SECONDS", 0.05)
 
-    with pytest.raises(UserError, match="timed out"):
+    with pytest.raises(UserError, match="silent for the limit"):
         read_feed(f"{site}/silent")
 
 

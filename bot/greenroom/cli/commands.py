@@ -227,7 +227,7 @@ def import_guests(
     """Import past episodes. `run` refreshes them daily."""
     from greenroom.cli import show_files
 
-    show_files.import_feed(feed)
+    show_files.import_guests(feed)
 
 
 @guests.command("list")

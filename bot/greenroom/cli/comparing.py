@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from greenroom.cli.row_files import read_rows
+from greenroom.cli.row_files import read_row_file
 from greenroom.cli.terminal import open_parts, print_json, print_table, say
 from greenroom.domain.estimates import Estimate, share
 from greenroom.domain.old_decisions import OldDecision, find_columns, read_decision, read_meanings
@@ -40,11 +40,9 @@ def compare_decisions(path: Path | None, column: str | None, means: Sequence[str
 
 def _read(path: Path, column: str | None, means: Sequence[str]) -> list[OldDecision | None]:
     meanings = read_meanings(means)
-    # A row may stop short of the last columns, so those are found from all rows together.
-    columns = find_columns(
-        {name: None for row in read_rows(path, lambda row, _: row) for name in row}, column
-    )
-    return read_rows(path, lambda row, _: read_decision(row, columns, meanings))
+    file = read_row_file(path)
+    columns = find_columns(file.columns, column)
+    return file.each(lambda row, _: read_decision(row, columns, meanings))
 
 
 def _figures(

@@ -11,7 +11,7 @@ from rich.table import Column
 
 from greenroom.adapters.show.files import read_guests_file, read_preferences_file
 from greenroom.adapters.show.folder import GUESTS, PREFERENCES
-from greenroom.cli.row_files import read_rows
+from greenroom.cli.row_files import read_row_file
 from greenroom.cli.terminal import err, open_parts, plain, print_json, print_table, progress_bar, say
 from greenroom.domain import scorecard
 from greenroom.domain.errors import UserError
@@ -123,7 +123,7 @@ def _labelled(parts: Parts, path: Path) -> tuple[list[Example], str]:
         return Example(labels, [incoming.mail], show, incoming.mail.date or parts.clock())
 
     against = path.parent / PREFERENCES if is_beside else "your own preferences"
-    return read_rows(path, example), f"judged by {against}"
+    return read_row_file(path).each(example), f"judged by {against}"
 
 
 def _show_in(parts: Parts, folder: Path) -> Show:

@@ -28,6 +28,7 @@ def back_up(path: Path | None) -> None:
     parts = open_parts()
     ledger = parts.ledger
     if path is None:
+        parts.settings.check_disk_lasts("a backup", "run `backup` on your own machine with this DATABASE_URL")
         path = backup_folder(parts)
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     if path.is_dir():

@@ -1,47 +1,63 @@
 """Reading labelled mail and another workflow's decisions. A bad row stops the command, and is named."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from greenroom.adapters.mail.reading.rows import find_table_layout, json_rows, table_rows
+from greenroom.adapters.mail.reading.json_rows import is_json, json_rows
+from greenroom.adapters.mail.reading.table_rows import NO_HEADER, find_table_layout, table_rows
 from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import decode_saved_text, name_non_text
+from greenroom.user_files import MB, read_text
+
+MAX_ROW_FILE_BYTES = 50 * MB
+MAX_ROWS = 100_000
 
 Value = TypeVar("Value")
+Fields = Mapping[str, object]
 
 
-def read_rows(path: Path, read_row: Callable[[Mapping[str, object], int], Value]) -> list[Value]:
-    """From JSON Lines or CSV. `read_row` gets the fields and the row's number, and may raise UserError."""
-    text = _read_text(path)
-    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith(("{", "["))
-    layout = None if is_json else find_table_layout(text)
-    if not is_json and layout is None:
-        raise UserError(
-            f"{path} has no column headed Email or From; add a header row that names the columns."
-        )
-    rows = table_rows(io.StringIO(text), layout) if layout else json_rows(io.StringIO(text))
-    values = []
-    for row in rows:
-        try:
-            if row.fields is None:
-                raise UserError(row.problem)
-            values.append(read_row(row.fields, row.number))
-        except UserError as problem:
-            raise UserError(f"{path}, {'line' if is_json else 'row'} {row.number}: {problem}") from None
-    if not values:
-        raise UserError(f"{path} has no rows; check that it is the right file.")
-    return values
+@dataclass(frozen=True)
+class RowFile:
+    place: str
+    """What comes before a row's number in a message."""
+    rows: Sequence[tuple[int, Fields]]
+
+    @property
+    def columns(self) -> list[str]:
+        """A row may stop short of the last columns, so those are found from all rows together."""
+        return list({name: None for _, fields in self.rows for name in fields})
+
+    def each(self, read_row: Callable[[Fields, int], Value]) -> list[Value]:
+        """`read_row` gets the fields and the row's number, and may raise UserError."""
+        values = []
+        for number, fields in self.rows:
+            try:
+                values.append(read_row(fields, number))
+            except UserError as problem:
+                raise UserError(f"{self.place} {number}: {problem}") from None
+        return values
 
 
-def _read_text(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UserError(f"{path} cannot be read ({error.strerror}); check the path.") from None
-    if what := name_non_text(data):
-        raise UserError(f"{path} is {what}; save it as CSV or JSON Lines.")
-    if not (text := decode_saved_text(data)).strip():
+def read_row_file(path: Path) -> RowFile:
+    """From JSON Lines or CSV."""
+    text = read_text(path, MAX_ROW_FILE_BYTES)
+    if not text.strip():
         raise UserError(f"{path} is empty; check that it is the right file.")
-    return text
+    if is_json(path, text):
+        place, found = f"{path}, line", json_rows(io.StringIO(text, newline=None))
+    elif layout := find_table_layout(text):
+        place, found = f"{path}, row", table_rows(io.StringIO(text, newline=""), layout)
+    else:
+        raise UserError(f"{path}: {NO_HEADER}")
+    rows = []
+    for row in found:
+        if row.fields is None:
+            raise UserError(f"{place} {row.number}: {row.problem}")
+        rows.append((row.number, row.fields))
+        if len(rows) > MAX_ROWS:
+            raise UserError(f"{path} has more rows than the limit of {MAX_ROWS:,}; split it.")
+    if not rows:
+        raise UserError(f"{path} has no rows; check that it is the right file.")
+    return RowFile(place, rows)

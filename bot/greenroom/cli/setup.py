@@ -11,13 +11,12 @@ from greenroom.adapters.show.feed import Feed, read_feed
 from greenroom.adapters.show.folder import GUESTS, PREFERENCES
 from greenroom.adapters.show.starter import starter_preferences
 from greenroom.adapters.slack.manifest import creation_link, manifest
-from greenroom.cli.show_files import lasting_address, print_understood
+from greenroom.cli.show_files import import_feed, print_understood
 from greenroom.cli.terminal import is_interactive, open_parts, say
 from greenroom.domain.errors import UserError
-from greenroom.domain.wording import counted
 from greenroom.settings import check_setting, home_folder
 from greenroom.settings.env_file import add_to_env_file, read_env_file
-from greenroom.workflow.episodes import import_episodes
+from greenroom.settings.loading import storage_from_environment
 
 _GMAIL = ("gmail.com", "googlemail.com")
 
@@ -56,6 +55,9 @@ class Dialogue:
 
 def init(feed_address: str | None, *, ask: bool) -> None:
     home = home_folder()
+    storage_from_environment().check_disk_lasts(
+        "the files that `init` writes", "run it on your own machine and deploy them (see docs/deploy.md)"
+    )
     try:
         home.mkdir(parents=True, exist_ok=True)
         (home / ".env").touch(0o600)
@@ -80,8 +82,7 @@ def init(feed_address: str | None, *, ask: bool) -> None:
     _write_unless_there(home / GUESTS, "[]\n")
     parts = open_parts()
     if feed and feed_address:
-        import_episodes(parts.ledger, lasting_address(feed_address), feed.episodes)
-        say(f"Imported {counted(len(feed.episodes), 'episode')} from the feed.")
+        import_feed(parts, feed_address, feed)
     say(f"\nFrom {PREFERENCES}, I understand:")
     print_understood(parts.files.read_preferences())
     say(f"\nNext: edit {PREFERENCES}, then run `greenroom doctor` and `greenroom run`.")

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from rich.table import Column
 
+from greenroom.adapters.show.feed import Feed, read_feed
 from greenroom.adapters.show.folder import GUESTS
 from greenroom.cli.terminal import open_parts, print_json, print_table, say
 from greenroom.domain.wording import counted
+from greenroom.wiring.parts import Parts
 from greenroom.workflow.episodes import import_episodes
 from greenroom_agents.preferences import read_preferences
 
@@ -20,21 +22,20 @@ def print_understood(preferences: str) -> None:
             say(f"  - {line}")
 
 
-def lasting_address(feed: str) -> str:
-    """The daily refresh may run in another folder."""
-    return feed if "://" in feed else str(Path(feed).expanduser().resolve())
-
-
-def import_feed(source: str) -> None:
-    from greenroom.adapters.show.feed import read_feed
-
-    parts = open_parts()
-    feed = read_feed(source)
-    import_episodes(parts.ledger, lasting_address(source), feed.episodes)
+def import_feed(parts: Parts, source: str, feed: Feed) -> None:
+    # The daily refresh may run in another folder.
+    lasting = source if "://" in source else str(Path(source).expanduser().resolve())
+    import_episodes(parts.ledger, lasting, feed.episodes)
     named = sum(episode.name is not None for episode in feed.episodes)
     say(
         f"Imported {counted(len(feed.episodes), 'episode')} of {feed.title or 'the show'}, {named} with a guest."
     )
+    if feed.cut_because:
+        say(f"The rest of the feed was not read: {feed.cut_because}.", "yellow")
+
+
+def import_guests(source: str) -> None:
+    import_feed(open_parts(), source, read_feed(source))
 
 
 def list_guests(as_json: bool) -> None:

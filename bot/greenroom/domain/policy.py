@@ -43,6 +43,7 @@ class Policy:
     show_name: str = ""
     host_name: str = ""
     mailbox_lacks_smtp: bool = False
+    outbox_is_wiped: bool = False
     daily_budget_usd: float | None = None
     booking: BookingPolicy = field(default_factory=BookingPolicy)
     staffing: Staffing = field(default_factory=Staffing)
@@ -59,3 +60,5 @@ class Policy:
         """Replies to real people must not end up as files that nobody looks at."""
         if self.mailbox_lacks_smtp and mode is not Mode.SHADOW:
             raise UserError(f"A live mailbox in {mode} mode needs SMTP_URL; set it, or use shadow mode.")
+        if self.outbox_is_wiped and mode is not Mode.SHADOW:
+            raise UserError(f"Replies written to this disk are wiped, so {mode} mode needs SMTP_URL; set it.")

@@ -1,6 +1,7 @@
 """Text as editors, spreadsheets and mail clients really save it."""
 
 import codecs
+import json
 import re
 import unicodedata
 
@@ -37,6 +38,7 @@ _ACCENTED_RUN = re.compile("[\x00-\x7f]?[^\x00-\x7f]{1,100}")
 _JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _JSON_COMMENT = re.compile(_JSON_STRING + r"|(?://|```)[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
 _JSON_TRAILING_COMMA = re.compile(_JSON_STRING + r"|,(?=\s*+[\]}])")
+_NOT_A_GAP = re.compile(r"[^\s\ufeff\x1a]")
 
 
 def name_non_text(head: bytes) -> str | None:
@@ -66,11 +68,6 @@ def guess_encoding(data: bytes) -> str:
     return _legacy_encoding(data[start : start + _SAMPLE_BYTES])
 
 
-def decode_saved_text(data: bytes) -> str:
-    """The text of a file in any common encoding, with plain line ends."""
-    return clean_text(data.decode(guess_encoding(data), "replace"))
-
-
 def clean_text(text: str) -> str:
     """Text that is safe to store, print and encode, and hides nothing from a person reading it."""
     text = _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))
@@ -94,6 +91,16 @@ def tidy_json(text: str) -> str:
     for pattern in (_JSON_COMMENT, _JSON_TRAILING_COMMA):
         text = pattern.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
     return text
+
+
+def json_values(text: str) -> list[object]:
+    """The values that stand one after another, as `jq` prints them. Raises as `json.loads` does."""
+    text = tidy_json(text)
+    decoder, values, position = json.JSONDecoder(strict=False), [], 0
+    while start := _NOT_A_GAP.search(text, position):
+        value, position = decoder.raw_decode(text, start.start())
+        values.append(value)
+    return values
 
 
 def _wide_encoding(head: bytes) -> str | None:

@@ -1,23 +1,24 @@
 """The .env file, however an editor saved it."""
 
 import io
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from dotenv.parser import parse_stream
 
 from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import decode_saved_text
+from greenroom.domain.saved_text import clean_text
+from greenroom.user_files import KB, read_text
+
+MAX_ENV_BYTES = 100 * KB
 
 
 def read_env_file(path: Path) -> dict[str, tuple[str, int]]:
     """Each value with its line number."""
-    try:
-        text = decode_saved_text(path.read_bytes())
-    except FileNotFoundError:
+    if not os.path.lexists(path):
         return {}
-    except (OSError, ValueError) as error:
-        raise UserError(f"{path} cannot be read ({error}); save it as plain text.") from error
+    text = clean_text(read_text(path, MAX_ENV_BYTES))
     values = {}
     for binding in parse_stream(io.StringIO(text)):
         written = binding.original.string
@@ -32,7 +33,7 @@ def read_env_file(path: Path) -> dict[str, tuple[str, int]]:
 def add_to_env_file(path: Path, values: Mapping[str, str]) -> None:
     if not values:
         return
-    lines = decode_saved_text(path.read_bytes()).splitlines()
+    lines = clean_text(read_text(path, MAX_ENV_BYTES)).splitlines()
     for name, value in values.items():
         escaped = value.replace("\\", "\\\\").replace('"', '\\"')
         lines.append(f'{name}="{escaped}"')

@@ -38,6 +38,7 @@ class Parts:
 
     @cached_property
     def ledger(self) -> Ledger:
+        self.settings.check_database_lasts()
         return Ledger(self._database_url, self.clock)
 
     @cached_property
@@ -53,7 +54,8 @@ class Parts:
         return Library(self.ledger, self.files, self.policy)
 
     def show_without_storing(self) -> Show:
-        if self.settings.database_url or self._sqlite_file.exists():
+        has_a_ledger = self.settings.database_url or self._sqlite_file.exists()
+        if has_a_ledger and not self.settings.database_would_be_lost:
             return self.library.show(record=False)
         preferences = self.files.read_preferences()
         check_understood(preferences)

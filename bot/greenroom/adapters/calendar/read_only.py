@@ -10,6 +10,7 @@ from greenroom.adapters.calendar.busy_times import Unreadable, busy_times, withi
 from greenroom.adapters.calendar.web import Site, outage
 from greenroom.domain.itip import Meeting
 from greenroom.domain.slots import Span
+from greenroom.user_files import read_bytes
 from greenroom.workflow.calendar_port import Calendar
 
 
@@ -49,8 +50,7 @@ class IcalFile(BuiltInCalendar):
 
     def busy(self, span: Span) -> list[Span]:
         try:
-            with self._path.open("rb") as file:
-                data = file.read(web.MAX_BYTES + 1)
+            data = read_bytes(self._path, web.MAX_BYTES + 1)
             if len(data) > web.MAX_BYTES:
                 raise Unreadable(f"is over {web.MAX_BYTES // 2**20} MB")
             return busy_times(data.decode(errors="replace"), span, self._zone, ())

@@ -2,19 +2,27 @@
 
 import base64
 import ssl
-import time
 import zlib
+from dataclasses import dataclass
 from http.client import HTTPException, IncompleteRead
 from pathlib import Path
+from typing import IO, Any
 from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import quote, unquote, urlsplit
 
+from greenroom import user_files
 from greenroom.domain.errors import UserError
+from greenroom.user_files import CHUNK_BYTES, MB, Chunks, first_bytes, in_time, read_bytes, spell_size
 
-MAX_FEED_BYTES = 20 * 1024 * 1024
-SILENCE_SECONDS = 15
-DOWNLOAD_SECONDS = 60
+MAX_FEED_BYTES = 20 * MB
+
+
+@dataclass(frozen=True)
+class Fetched:
+    data: bytes
+    cut_because: str = ""
+    """Empty if this is the whole of it."""
 
 
 def describe(source: str) -> str:
@@ -25,55 +33,62 @@ def describe(source: str) -> str:
     return f"{scheme}://{rest.rpartition('@')[2]}"
 
 
-def fetch(source: str) -> bytes:
-    """At most MAX_FEED_BYTES. Feeds list the newest episodes first, so the beginning is what matters."""
+def fetch(source: str) -> Fetched:
+    """Feeds list the newest episodes first, so the beginning is worth having without the end."""
     if source.lower().startswith(("http://", "https://")):
-        data = _download(source)
+        fetched = _download(source)
     elif "://" in source:
         raise UserError(f"{describe(source)} is not an http or https address: give the show's RSS address.")
     else:
-        data = _read_file(source)
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    try:
-        return zlib.decompressobj(wbits=31).decompress(data, MAX_FEED_BYTES)
-    except zlib.error:
-        raise UserError(f"{describe(source)} is a damaged gzip file: download the feed again.") from None
+        fetched = Fetched(_read_file(source))
+    data = fetched.data
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = zlib.decompressobj(wbits=31).decompress(data, MAX_FEED_BYTES + 1)
+        except zlib.error:
+            raise UserError(f"{describe(source)} is a damaged gzip file: download the feed again.") from None
+    if len(data) > MAX_FEED_BYTES:
+        return Fetched(data[:MAX_FEED_BYTES], f"it is larger than the limit of {spell_size(MAX_FEED_BYTES)}")
+    return Fetched(data, fetched.cut_because)
 
 
 def _read_file(source: str) -> bytes:
     try:
-        with Path(source).expanduser().open("rb") as stream:
-            return stream.read(MAX_FEED_BYTES)
+        return read_bytes(Path(source).expanduser(), MAX_FEED_BYTES + 1)
     except (OSError, ValueError, RuntimeError) as error:
-        reason = getattr(error, "strerror", None) or error
         raise UserError(
-            f"{source} cannot be read ({reason}): give the feed's file, or its address with https://."
+            f"{source} cannot be read ({_reason(error)}): give the feed's file, or its address with https://."
         ) from None
 
 
-def _download(url: str) -> bytes:
+def _download(url: str) -> Fetched:
     data = bytearray()
-    deadline = time.monotonic() + DOWNLOAD_SECONDS
     try:
-        with _web_opener().open(_build_request(url), timeout=SILENCE_SECONDS) as response:
-            while len(data) < MAX_FEED_BYTES and (chunk := response.read1(65_536)):
-                data += chunk
-                if time.monotonic() > deadline:
-                    raise TimeoutError("timed out")
+        for chunk in first_bytes(in_time(_chunks_at(url)), MAX_FEED_BYTES + 1):
+            data += chunk
     except HTTPError as error:
         error.close()
         raise UserError(f"{describe(url)} answered HTTP {error.code}: check the feed's address.") from None
     except (OSError, HTTPException, ValueError) as error:
         data += error.partial if isinstance(error, IncompleteRead) else b""
+        reason = "not a valid address" if isinstance(error, ValueError) else _reason(error)
         if not data:
-            reason = (
-                "not a valid address" if isinstance(error, ValueError) else getattr(error, "reason", error)
-            )
             raise UserError(
                 f"{describe(url)} could not be fetched ({reason}): check the address and try again."
             ) from None
-    return bytes(data[:MAX_FEED_BYTES])
+        return Fetched(bytes(data), reason)
+    return Fetched(bytes(data))
+
+
+def _chunks_at(url: str) -> Chunks:
+    # `in_time` gives up first. This only lets its thread end.
+    with _web_opener().open(_build_request(url), timeout=2 * user_files.SILENCE_SECONDS) as response:
+        while chunk := response.read1(CHUNK_BYTES):
+            yield chunk
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "reason", None) or getattr(error, "strerror", None) or error)
 
 
 def _build_request(url: str) -> request.Request:
@@ -87,6 +102,12 @@ def _build_request(url: str) -> request.Request:
     return built
 
 
+class _Redirects(request.HTTPRedirectHandler):
+    def redirect_request(self, req: request.Request, fp: IO[bytes], *answer: Any) -> request.Request | None:
+        fp.close()  # The standard handler would read a redirect's body to its end.
+        return super().redirect_request(req, fp, *answer)
+
+
 def _web_opener() -> request.OpenerDirector:
     """Unlike the default opener, it cannot follow a redirect to another protocol."""
     opener = request.OpenerDirector()
@@ -94,7 +115,7 @@ def _web_opener() -> request.OpenerDirector:
         request.ProxyHandler(),
         request.HTTPHandler(),
         request.HTTPSHandler(context=ssl.create_default_context()),
-        request.HTTPRedirectHandler(),
+        _Redirects(),
         request.HTTPDefaultErrorHandler(),
         request.HTTPErrorProcessor(),
         request.UnknownHandler(),

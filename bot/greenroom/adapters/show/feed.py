@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
 from greenroom.adapters.show.download import describe, fetch
@@ -16,6 +17,7 @@ from greenroom.domain.saved_text import clean_text, guess_encoding, one_line
 from greenroom_agents.contracts import RecentGuest
 
 MAX_EPISODES = 2_000
+MAX_TAGS = 300_000
 _MAX_TITLE_CHARS = 300
 _MAX_NOTES_CHARS = 2_000
 _MAX_SUMMARY_CHARS = 600
@@ -35,13 +37,21 @@ class Feed:
     description: str
     episodes: tuple[RecentGuest, ...]
     """Newest first. An episode with several guests has them all in `name`: "A, B and C"."""
+    cut_because: str = ""
+    """Why only the first episodes were read, if so."""
 
 
 def read_feed(source: str) -> Feed:
     source = source.strip()
-    parsed = _parse(fetch(source))
+    fetched = fetch(source)
+    data, cut_because = _whole_episodes(_in_single_bytes(fetched.data), fetched.cut_because)
+    parsed = _parse(data)
     entries = [entry for entry in parsed.get("entries", ()) if entry.get("title") or entry.get("summary")]
     channel = parsed.get("feed", {})
+    if cut_because and not entries:
+        raise UserError(
+            f"{describe(source)} gave no whole episode ({cut_because}): check that it is the feed."
+        )
     if not parsed.get("version") or not (entries or channel.get("title")):
         raise UserError(
             f"{describe(source)} is not an RSS or Atom feed: use the RSS address from your podcast host, "
@@ -51,18 +61,35 @@ def read_feed(source: str) -> Feed:
     author = one_line(channel.get("author_detail", {}).get("name") or channel.get("author", ""))
     author = re.sub(r" ?\([^()]*@[^()]*\)", "", author[:_MAX_TITLE_CHARS])
     description = one_line(_plain(channel.get("summary") or channel.get("subtitle", "")))
-    return Feed(title, author, description[:_MAX_NOTES_CHARS], _read_episodes(entries, title, author))
+    return Feed(
+        title, author, description[:_MAX_NOTES_CHARS], _read_episodes(entries, title, author), cut_because
+    )
+
+
+def _in_single_bytes(data: bytes) -> bytes:
+    if (encoding := guess_encoding(data[:4096])).startswith(("utf-16", "utf-32")):
+        return re.sub(r"\A<\?xml[^>]*+>", "", data.decode(encoding, "replace")).encode()
+    return data
+
+
+def _whole_episodes(data: bytes, cut_because: str) -> tuple[bytes, str]:
+    """Half an episode, at the end of a feed that was cut short, could give half a name."""
+    if beyond := next(islice(re.finditer(b"<", data), MAX_TAGS, None), None):
+        data, cut_because = data[: beyond.start()], f"it has more tags than the limit of {MAX_TAGS:,}"
+    ends = [match.end() for match in islice(_END_OF_EPISODE.finditer(data), MAX_EPISODES + 1)]
+    if len(ends) > MAX_EPISODES:
+        ends, cut_because = ends[:-1], f"it has more episodes than the limit of {MAX_EPISODES:,}"
+    if not ends:
+        return b"" if cut_because else data, cut_because
+    if not cut_because and re.search(rb"</(?:rss|feed|rdf:RDF)>", data[ends[-1] :]):
+        return data, ""
+    closing = b"</channel></rss>" if b"<channel" in data[: ends[0]] else b"</feed>"
+    return data[: ends[-1]] + closing, cut_because or "it ends too early"
 
 
 def _parse(data: bytes) -> _Entry:
     import feedparser
 
-    if (encoding := guess_encoding(data[:4096])).startswith(("utf-16", "utf-32")):
-        data = re.sub(r"\A<\?xml[^>]*+>", "", data.decode(encoding, "replace")).encode()
-    # Half an episode, at the end of a feed that was cut short, could give half a name.
-    ends = [match.end() for match in _END_OF_EPISODE.finditer(data)][:MAX_EPISODES]
-    if ends and (len(ends) == MAX_EPISODES or not re.search(rb"</(?:rss|feed|rdf:RDF)>", data[ends[-1] :])):
-        data = data[: ends[-1]] + (b"</channel></rss>" if b"<channel" in data[: ends[0]] else b"</feed>")
     # A stream, because feedparser takes a string for an address to fetch.
     stream = BytesIO(_PERSON.sub(_guest_as_category, data.lstrip()))
     try:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from greenroom.adapters.show.dates import DateSpelling, UnreadableDate
 from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import decode_saved_text, name_non_text, one_line, plain_key, tidy_json
+from greenroom.domain.saved_text import clean_text, json_values, one_line, plain_key
+from greenroom.user_files import KB, MB, read_text
 from greenroom_agents.contracts import RecentGuest
 
-MAX_PREFERENCES_BYTES = 100 * 1024
-MAX_GUESTS_BYTES = 5 * 1024 * 1024
+MAX_PREFERENCES_BYTES = 100 * KB
+MAX_GUESTS_BYTES = 5 * MB
 
 _NAME = ("name", "guest", "guestname", "fullname")
 _DATE = (
@@ -53,20 +54,7 @@ def read_guests_file(path: Path) -> tuple[RecentGuest, ...]:
 
 
 def _read_text(path: Path, limit: int, purpose: str) -> str:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(limit + 1)
-    except FileNotFoundError:
-        raise UserError(f"{path} is missing: create it and {purpose}.") from None
-    except OSError as error:
-        raise UserError(
-            f"{path} cannot be read ({error.strerror}): make it a file that you may read."
-        ) from None
-    if what := name_non_text(data):
-        raise UserError(f"{path} is {what}, not plain text: save it again as plain text (UTF-8).")
-    if len(data) > limit:
-        raise UserError(f"{path} is larger than the limit of {limit // 1024:,} KB: shorten it.")
-    text = decode_saved_text(data)
+    text = clean_text(read_text(path, limit, if_missing=f"create it and {purpose}"))
     if not text.strip():
         raise UserError(f"{path} is empty: {purpose}.")
     return text
@@ -74,17 +62,13 @@ def _read_text(path: Path, limit: int, purpose: str) -> str:
 
 def _load_json(path: Path, text: str) -> object:
     """Several values in a row, as `guests list --json` prints them, make a list."""
-    text = tidy_json(text)
-    decoder, values, position = json.JSONDecoder(strict=False), [], 0
     try:
-        while start := re.compile(r"\S").search(text, position):
-            value, position = decoder.raw_decode(text, start.start())
-            values.append(value)
+        values = json_values(text)
     except json.JSONDecodeError as error:
-        found = text[error.pos : error.pos + 1]
+        found = error.doc[error.pos : error.pos + 1]
         if found and found in "“”‘’'":
             fix = 'use straight double quotes (")'
-        elif text[error.pos :].strip():
+        elif error.doc[error.pos :].strip():
             fix = "check the commas, quotes and brackets there"
         else:
             fix = "it ends too early, so close its brackets"

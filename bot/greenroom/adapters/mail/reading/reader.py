@@ -11,12 +11,12 @@ from greenroom.adapters.mail.reading.correspondent import Correspondent, find_co
 from greenroom.adapters.mail.reading.fields import compose
 from greenroom.adapters.mail.reading.forwards import read_letter, unwrap_forwards
 from greenroom.adapters.mail.reading.headers import Headers
-from greenroom.adapters.mail.reading.limits import MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
+from greenroom.adapters.mail.reading.limits import MAIL_LIMIT, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
 from greenroom.adapters.mail.reading.quoting import drop_client_noise, split_history
 from greenroom.domain.mail import MAX_MAIL_BYTES, Automatic, Incoming, Mail, SenderSource
 from greenroom.domain.saved_text import one_line
 
-TOO_LARGE = f"It is larger than the limit of {MAX_MAIL_BYTES // 1024**2} MB."
+TOO_LARGE = f"It is larger than {MAIL_LIMIT}."
 UNEXPECTED_FAILURE = "It could not be parsed"
 
 _log = logging.getLogger(__name__)

@@ -1,0 +1,72 @@
+"""Gathers the settings, and says where a bad one stands."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from greenroom.domain.errors import UserError
+from greenroom.settings.core import Settings
+from greenroom.settings.env_file import read_env_file
+from greenroom.settings.fields import Group
+from greenroom.settings.storage import StorageSettings
+
+SomeGroup = TypeVar("SomeGroup", bound=Group)
+
+NAMES = frozenset(str(field.alias) for field in Settings.model_fields.values())
+
+
+def home_folder() -> Path:
+    # Path's own methods raise on a loop of links, and on an unknown user.
+    return Path(os.path.realpath(os.path.expanduser(os.environ.get("GREENROOM_HOME") or ".")))  # noqa: PTH111
+
+
+def load_settings() -> Settings:
+    """The environment wins over .env, and an empty value means the default."""
+    home = home_folder()
+    if not home.is_dir():
+        raise UserError(
+            f"GREENROOM_HOME is {home}, which is not a folder; correct it, or run `greenroom init`."
+        )
+    saved = read_env_file(home / ".env")
+    values = (
+        {name: value for name, (value, _) in saved.items()} | dict(os.environ) | {"GREENROOM_HOME": str(home)}
+    )
+    return _validate(
+        Settings, values, {name: f"{home / '.env'}, line {line}," for name, (_, line) in saved.items()}
+    )
+
+
+def storage_from_environment() -> StorageSettings:
+    """For `init`, which comes before the show's folder and may find its .env incomplete."""
+    return _validate(StorageSettings, os.environ, {})
+
+
+def check_setting(name: str, value: str) -> str | None:
+    """What is wrong with one value, taken alone."""
+    given: dict[str, Any] = {name: value}
+    try:
+        Settings(**given)
+    except ValidationError as invalid:
+        return _fix_for(invalid)
+    except UserError:
+        pass  # It needs another setting, which may be the next question.
+    return None
+
+
+def _validate(group: type[SomeGroup], values: Mapping[str, str], places: Mapping[str, str]) -> SomeGroup:
+    given: dict[str, Any] = {
+        name: value.strip() for name, value in values.items() if name in NAMES and value.strip()
+    }
+    try:
+        return group(**given)
+    except ValidationError as invalid:
+        name = str(invalid.errors()[0]["loc"][0])
+        place = "the environment" if name in os.environ else places[name]
+        raise UserError(f"{name} in {place} cannot be used: {_fix_for(invalid)}.") from None
+
+
+def _fix_for(invalid: ValidationError) -> str:
+    return invalid.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "it should")
