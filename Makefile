@@ -26,20 +26,19 @@ lint: .venv/installed-dev
 # Only uv can resolve for every platform at once, so it is installed if it is missing.
 pins: | $(BIN)/python
 	$(if $(UV),,$(ENSURE_PIP) && $(INSTALL) --quiet uv)
-	$(COMPILE) $(UPGRADE) pyproject.toml --output-file requirements.txt
-	$(COMPILE) $(UPGRADE) pyproject.toml --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+	$(COMPILE) $(UPGRADE) pyproject.toml --extra dev --output-file constraints.txt
 
 # An environment that uv made has no pip.
 ENSURE_PIP := { $(BIN)/python -m pip --version || $(BIN)/python -m ensurepip; } >/dev/null 2>&1
 
-.venv/installed: pyproject.toml requirements.txt | $(BIN)/python
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	@$(if $(UV),,$(ENSURE_PIP))
-	$(INSTALL) --requirement requirements.txt --editable .
+	$(INSTALL) --constraint constraints.txt --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml requirements.txt requirements-dev.txt | $(BIN)/python
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@$(if $(UV),,$(ENSURE_PIP))
-	$(INSTALL) --requirement requirements-dev.txt --editable ".[dev]"
+	$(INSTALL) --constraint constraints.txt --editable ".[dev]"
 	@touch $@ .venv/installed
 
 $(BIN)/python:
