@@ -108,6 +108,11 @@ class FakeStripe:
         found = self.objects[charge]
         return self._apply_refund(found, amount or _left(found), {}, status)["id"]
 
+    def restore(self, objects: list[Json]) -> None:
+        """Takes over another stand-in's objects."""
+        self.objects = {each["id"]: each for each in objects}
+        self._ids = itertools.count(len(objects) + 1)
+
     def forget_keys(self) -> None:
         self._keys.clear()
 

@@ -93,7 +93,7 @@ def test_the_hosts_own_verdicts_feed_eval_report_and_whatif(tmp_path):
 
     stored = (tmp_path / ".greenroom/greenroom.db").read_bytes()
     first, *others = greenroom.json("whatif", edited)
-    assert (first["id"], first["booked"], first["after"]["recommendation"]) == (invited, True, "decline")
+    assert (first["id"], first["wanted"], first["after"]["recommendation"]) == (invited, True, "decline")
     assert others and (tmp_path / ".greenroom/greenroom.db").read_bytes() == stored
     assert greenroom.json("whatif", tmp_path / "preferences.md") == []
 

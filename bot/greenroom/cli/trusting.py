@@ -122,7 +122,7 @@ def _record(flip: Flip) -> dict[str, object]:
         "id": case.id,
         "guest_name": case.guest_name,
         "subject": case.subject,
-        "booked": flip.pitch.wanted,
+        "wanted": flip.pitch.wanted,
         "before": vars(flip.before),
         "after": vars(flip.after),
     }

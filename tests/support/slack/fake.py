@@ -73,6 +73,12 @@ class FakeSlack(People):
         with self._workspace.lock:
             return list(self._workspace.messages.values())
 
+    def restore(self, messages: list[Json]) -> None:
+        """Takes over another stand-in's direct messages."""
+        for message in messages:
+            channel = self._workspace.dm_with(f"U{message['channel'].removeprefix('D')}")
+            self._workspace.messages[channel, message["ts"]] = message
+
     def thread_of(self, message: Json) -> list[Json]:
         return [each for each in self.messages if each.get("thread_ts") == message["ts"]]
 

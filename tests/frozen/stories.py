@@ -1,0 +1,156 @@
+"""A week of a show, lived through the real workflow, that leaves a case in every state.
+
+Each story has a sender of its own, jo@STORY.example, by which a test finds its case in any release.
+"""
+
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+from greenroom.domain.approval import Verdict
+from greenroom.ledger.tasks import LeaseLost, TaskKind
+from greenroom.workflow import booking, review
+from greenroom.workflow.forgetting import erase, find_traces
+from tests.support.bench import ANN, PERSON
+from tests.support.mails import mail, pitch
+
+START = datetime(2026, 1, 6, 10, tzinfo=UTC)
+_FIRST_NAMES = (
+    "Ada Bo Cai Dov Eli Fay Gus Hal Ivo Jan Kit Lev Max Nia Oda Pia Quin Rui Sol Tom Uma Vik Wyn Zed"
+)
+
+
+def address_of(story):
+    return f"jo@{story}.example"
+
+
+class Stories:
+    def __init__(self, bench, stripe):
+        self.bench, self.stripe, self.ids = bench, stripe, {}
+        self._guests = (f"{name} {name}sson" for name in _FIRST_NAMES.split())
+
+    def live(self):
+        self._last_week()
+        self._pitches()
+        self._bookings()
+        self._desks()
+        self._mishaps()
+        self._the_last_minute()
+
+    def _last_week(self):
+        self.bench.switch("shadow")
+        self._pitch("recorded")
+        self._answer(recorded="decline")
+        self.bench.switch("auto")
+        self._pitch("auto-declined", quality="bad")
+        self._pitch("silent")
+        self._answer(silent="approve")
+        self.bench.wait(hours=5)
+        # Long enough for a digest with its audit, and for the silent guest's holds to run out.
+        self.bench.wait(days=7, hours=-5)
+
+    def _pitches(self):
+        verdicts = {
+            "declined": "decline",
+            "taken-over": "takeover",
+            "passed-on": "not-a-pitch",
+            "waitlisted": "waitlist",
+            "blocked": "block-sender",
+        }
+        self._pitch("carded", "edited", "later", "asked", "erased", *verdicts)
+        self._pitch("held", quality="bad")
+        self._write("asked", "Which sewers did they build?")
+        self._answer(**verdicts)
+        self.bench.receive(mail("Just bumping this.", sender=_sender("carded"), subject="Bump"))
+        edited, later = self.bench.case(self.ids["edited"]), self.bench.case(self.ids["later"])
+        with self.bench.ledger.write() as books:
+            policy, draft = self.bench.policy, books.drafts.current(edited.id)[Verdict.DECLINE]
+            own_words = {Verdict.DECLINE: replace(draft, body="Not this season, Jo. Désolée!")}
+            review.edit(books, policy, edited.id, own_words, PERSON, version=edited.version)
+            tomorrow = books.now.date() + timedelta(days=1)
+            review.put_off(books, policy, later.id, tomorrow, PERSON, version=later.version)
+            suggestion = books.trust.suggest(False, "Drains", [self.ids["declined"]])
+            books.tasks.request(TaskKind.SUGGESTION, suggestion)
+        traces = find_traces(self.bench.ledger, policy, address_of("erased"), with_mentions=False)
+        erase(self.bench.ledger, policy, traces, PERSON)
+
+    def _bookings(self):
+        guests = ("invited", "chose-a-time", "booked", "cancelled")
+        for story in guests:
+            self._pitch(story)
+            self.bench.slack.react(ANN, self.bench.card(self.ids[story]), "white_check_mark")
+        self.bench.wait(minutes=2)
+        sent = {reply["To"]: reply for reply in self.bench.sent}
+        self.bench.receive(
+            *(mail("The second one works.", _sender(s), answers=sent[address_of(s)]) for s in guests[1:])
+        )
+        self._answer(booked="approve", cancelled="approve")
+        with self.bench.ledger.write() as books:
+            booking.propose_cancelling(books, self.bench.policy, self.ids["cancelled"], PERSON)
+        self._answer(cancelled="approve")
+
+    def _desks(self):
+        for story in ("wants-a-refund", "refunded", "refunding"):
+            customer = self.stripe.add_customer(address_of(story))
+            self.stripe.add_charge(customer, 12000, at=self.bench.clock() - timedelta(days=1))
+            self._store(story, mail("kind: refund\nPlease refund me.", _sender(story), "Refund"))
+        self._store("answered", mail("kind: listener\nWho wrote the theme?", _sender("answered"), "Music"))
+        self._store("closed", mail("kind: bug\nThe player is stuck.", _sender("closed"), "Player"))
+        self.bench.work()
+        self._write("answered", "My brother did.")
+        self._answer(refunded="approve", closed="discard")
+
+    def _mishaps(self):
+        self._store("ignored", mail("I am away.", _sender("ignored"), Auto_Submitted="auto-replied"))
+        self._store("refused", b"\x00\x01\x02" * 20)
+        self._pitch("unconfirmed", "quarantined", "sending", "decided")
+        self.bench.smtp.drop_next()
+        self._answer(unconfirmed="decline")
+        self.bench.smtp.refuse_next(550)
+        self._answer(quarantined="decline")
+
+    def _the_last_minute(self):
+        """Work that is under way or still to do when the process dies."""
+        self.stripe.drop_next("refunds")
+        self.bench.parts.transport = _dying_after_it_transmits(self.bench.parts.transport)
+        self._answer(refunding="approve", sending="decline")
+        self.bench.decide(self.ids["decided"], "approve")
+        self._store("received", pitch(next(self._guests), sender=_sender("received")))
+
+    def _store(self, story, message):
+        (self.ids[story],) = self.bench.store(message)
+
+    def _pitch(self, *stories, quality="good"):
+        for story in stories:
+            self._store(story, pitch(next(self._guests), quality, sender=_sender(story)))
+        self.bench.work()
+
+    def _write(self, story, words):
+        with self.bench.ledger.read() as books:
+            draft = books.drafts.current(self.ids[story])[Verdict.ASK]
+        self.bench.decide(self.ids[story], "ask", written=replace(draft, body=words))
+
+    def _answer(self, **verdicts):
+        for story, verdict in verdicts.items():
+            self.bench.decide(self.ids[story], verdict)
+        self.bench.wait(minutes=2)
+
+
+def _sender(story):
+    return f"Jo Lee <{address_of(story)}>"
+
+
+def _dying_after_it_transmits(transport):
+    @contextmanager
+    def connect():
+        with transport.connect() as connection:
+
+            def transmit(reply):
+                connection.transmit(reply)
+                # On this the worker writes nothing more and keeps its lease, as a killed one would.
+                raise LeaseLost
+
+            yield SimpleNamespace(transmit=transmit)
+
+    return SimpleNamespace(connect=connect)
