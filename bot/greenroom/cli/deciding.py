@@ -1,23 +1,20 @@
-"""Verdicts and switches from the terminal."""
+"""`decide`, and the other commands that change one case."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import typer
-
 from greenroom.cli.showing import print_case, print_draft
-from greenroom.cli.terminal import is_interactive, open_parts, person, say
+from greenroom.cli.terminal import open_parts, person, say
 from greenroom.domain.approval import Verdict
 from greenroom.domain.case import Case
 from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import State
-from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.domain.saved_text import clean_text
 from greenroom.ledger.books import Books
 from greenroom.wiring.parts import Parts
-from greenroom.workflow import booking, desks, modes, recovery, review
+from greenroom.workflow import booking, desks, recovery, review
 from greenroom.workflow.dossier import read_dossier, read_progress
 from greenroom.workflow.status import status_of
 from greenroom_agents.contracts import Kind
@@ -72,32 +69,6 @@ def undo(case_id: int) -> None:
 def retry(case_id: int) -> None:
     parts = open_parts()
     say(recovery.retry(parts.ledger, parts.reader.read, case_id, person()))
-
-
-def mode(name: Mode | None, yes: bool) -> None:
-    parts = open_parts()
-    with parts.ledger.read() as books:
-        current, paused = books.controls.mode, books.controls.paused
-    if name is None:
-        say(f"{current}: {current.meaning}.{' Paused.' if paused else ''}")
-        return
-    if name is Mode.AUTO:
-        with parts.ledger.read() as books:
-            record, warning = modes.case_against_auto(books, parts.policy)
-        say("\n".join([*record, ""]))
-        if warning and not yes:
-            if not is_interactive():
-                raise UserError(f"{warning} To switch all the same, add --yes.")
-            typer.confirm(f"{warning} Switch all the same?", abort=True)
-    with parts.ledger.write() as books:
-        switched = modes.switch_mode(books, parts.policy, name, person())
-    say(switched)
-
-
-def pause(paused: bool) -> None:
-    with open_parts().ledger.write() as books:
-        answer = modes.set_paused(books, paused, person())
-    say(answer)
 
 
 def _put_question(parts: Parts, ask: Callable[[Books], Case]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from greenroom.cli.keeping import backup_folder
+from greenroom.cli.backing_up import backup_folder
 from greenroom.cli.terminal import is_interactive, open_parts, person, say
 from greenroom.domain.wording import counted
 from greenroom.ledger.copying import compact

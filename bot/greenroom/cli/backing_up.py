@@ -1,6 +1,5 @@
-"""`export`, `backup` and `restore`."""
+"""`backup` and `restore`."""
 
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -8,20 +7,12 @@ from greenroom.cli.terminal import open_parts, person, say
 from greenroom.domain.wording import counted
 from greenroom.wiring.parts import Parts
 from greenroom.workflow import backups
-from greenroom.workflow.sheet import sheet
 
 _STARTS_PAUSED = "paused and out of auto mode, and replies that were waiting need a fresh verdict"
 
 
 def backup_folder(parts: Parts) -> Path:
     return parts.settings.data_folder / "backups"
-
-
-def export() -> None:
-    parts = open_parts()
-    # As bytes, so that neither the locale nor Windows changes the encoding or the line ends.
-    sys.stdout.buffer.writelines(sheet(parts.ledger, parts.policy.hours.zone))
-    sys.stdout.buffer.flush()
 
 
 def back_up(path: Path | None) -> None:

@@ -1,0 +1,13 @@
+"""`export`."""
+
+import sys
+
+from greenroom.cli.terminal import open_parts
+from greenroom.workflow.sheet import sheet
+
+
+def export() -> None:
+    parts = open_parts()
+    # As bytes, so that neither the locale nor Windows changes the encoding or the line ends.
+    sys.stdout.buffer.writelines(sheet(parts.ledger, parts.policy.hours.zone))
+    sys.stdout.buffer.flush()
