@@ -70,8 +70,9 @@ def same_subject(one: str, other: str) -> bool:
 
 def words(text: str) -> list[str]:
     """Lower case and without accents, since people spell names both ways."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    plain = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    if not plain.isascii():
+        plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
     return re.findall(r"\w+(?:'\w+)?", plain)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from greenroom.domain.approval import Draft, Verdict
 from greenroom.domain.contacts import is_address
@@ -120,6 +121,8 @@ def _subject(original: str) -> str:
     return "Re: your message" if not subject or _LINK.search(subject) else f"Re: {subject}"[:MAX_SUBJECT]
 
 
-def _phrases(text: str) -> set[tuple[str, ...]]:
+@lru_cache(maxsize=16)
+def _phrases(text: str) -> frozenset[tuple[str, ...]]:
     said = words(text)
-    return {tuple(said[start : start + _QUOTED_WORDS]) for start in range(len(said) - _QUOTED_WORDS + 1)}
+    starts = range(len(said) - _QUOTED_WORDS + 1)
+    return frozenset(tuple(said[start : start + _QUOTED_WORDS]) for start in starts)

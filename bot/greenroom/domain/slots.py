@@ -4,9 +4,11 @@ A guest takes just one of their offers, so a guest with offers in a week uses on
 they hold there. Whichever offer each guest then takes, no week goes over its limit.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from types import MappingProxyType
 
 from greenroom.domain.windows import DAY_NAMES, WEEKDAYS_10_TO_16, Window
@@ -65,20 +67,25 @@ def choose_offers(
     count: int = 3,
 ) -> tuple[datetime, ...]:
     """The soonest free starts on different days. `avoid` counts the other open cards that show each start."""
-    shown = [(_utc(start), cards) for start, cards in avoid.items()]
+    shown = sorted(_utc(start) for start, cards in avoid.items() for _ in range(cards))
     reach = availability.length + availability.buffer
 
     def rivals(start: datetime) -> int:
-        return sum(cards for other, cards in shown if abs(other - start) < reach)
+        return bisect_left(shown, start + reach) - bisect_right(shown, start - reach)
 
-    best_of_day: dict[date, datetime] = {}
-    for start in sorted(_free_starts(availability, diary, now), key=rivals):
-        best_of_day.setdefault(start.astimezone(availability.zone).date(), start)
-    return tuple(sorted(list(best_of_day.values())[:count]))
+    best_of_days: list[tuple[int, datetime]] = []
+    for starts in _open_days(availability, diary, now):
+        if best := _first_free(sorted(starts, key=rivals), availability, diary, now):
+            best_of_days.append((rivals(best), best))
+        # No later day can beat one without rivals.
+        if sum(not cards for cards, _ in best_of_days) >= count:
+            break
+    return tuple(sorted(start for _, start in sorted(best_of_days)[:count]))
 
 
 def next_free(availability: Availability, diary: Diary, now: datetime) -> datetime | None:
-    return next(_free_starts(availability, diary, now), None)
+    firsts = (_first_free(starts, availability, diary, now) for starts in _open_days(availability, diary, now))
+    return next(filter(None, firsts), None)
 
 
 def why_not_free(
@@ -106,31 +113,37 @@ def spell_time(start: datetime, host_zone: tzinfo, guest_zone: tzinfo | None = N
     return f"{line}, which is {day}{_spell_clock(guest)}"
 
 
-def _free_starts(availability: Availability, diary: Diary, now: datetime) -> Iterator[datetime]:
-    now = _utc(now)
-    today = now.astimezone(availability.zone).date()
+def _open_days(availability: Availability, diary: Diary, now: datetime) -> Iterator[Sequence[datetime]]:
+    """The starts of each day that is past the notice period and in a week with room."""
+    today = _utc(now).astimezone(availability.zone).date()
     for ahead in range(HORIZON.days + 1):
-        for start in _starts_on(today + timedelta(days=ahead), availability):
-            if (
-                start > now
-                and not _why_not_offered(start, availability, now)
-                and not _why_full(start, availability, diary)
-                and not _why_taken(start, availability, diary)
-            ):
-                yield start
+        starts = _starts_on(today + timedelta(days=ahead), availability)
+        if starts and starts[-1] >= _utc(now) + availability.notice and not _why_full(starts[0], availability, diary):
+            yield starts
 
 
-def _starts_on(day: date, availability: Availability) -> list[datetime]:
+def _first_free(
+    starts: Sequence[datetime], availability: Availability, diary: Diary, now: datetime
+) -> datetime | None:
+    now = _utc(now)
+    for start in starts:
+        if start > now and not (_why_not_offered(start, availability, now) or _why_taken(start, availability, diary)):
+            return start
+    return None
+
+
+@lru_cache(maxsize=128)
+def _starts_on(day: date, availability: Availability) -> tuple[datetime, ...]:
     midnight = datetime.combine(day, time(), availability.zone)
-    return sorted(
-        {
-            _utc(midnight + window.opens + step * STEP)
-            for window in availability.windows
-            if window.weekday == day.weekday()
-            for step in range((window.closes - window.opens) // STEP + 1)
-            if window.opens + step * STEP < window.closes
-        }
-    )
+    starts = {
+        _utc(midnight + window.opens + step * STEP)
+        for window in availability.windows
+        if window.weekday == day.weekday()
+        for step in range((window.closes - window.opens) // STEP + 1)
+        if window.opens + step * STEP < window.closes
+    }
+    # An hour that the clocks skip can push a start into the next day.
+    return tuple(sorted(start for start in starts if start.astimezone(availability.zone).date() == day))
 
 
 def _why_not_offered(start: datetime, availability: Availability, now: datetime) -> str | None:
