@@ -44,7 +44,15 @@ def compare(database: str, rounds: int) -> None:
         for _ in range(rounds):
             for threads in THREADS:
                 for engine in ENGINES:
-                    command = [sys.executable, "-m", __spec__.name, "--one", engine, new_database(), str(threads)]
+                    command = [
+                        sys.executable,
+                        "-m",
+                        __spec__.name,
+                        "--one",
+                        engine,
+                        new_database(),
+                        str(threads),
+                    ]
                     rates[engine, threads].append(float(subprocess.check_output(command)))
     medians = {key: statistics.median(values) for key, values in rates.items()}
     best = {engine: max(medians[engine, threads] for threads in THREADS) for engine in ENGINES}

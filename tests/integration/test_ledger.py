@@ -20,7 +20,7 @@ LEASE = timedelta(minutes=2)
 
 def claim(bench):
     with bench.ledger.write() as books:
-        return books.tasks.claim(TaskKind.TRIAGE, 1, LEASE)
+        return books.tasks.claim(TaskKind.TRIAGE, LEASE)
 
 
 def test_migrations_give_exactly_the_declared_schema(bench):
@@ -61,14 +61,14 @@ def test_the_audit_trail_holds_no_personal_text(bench):
 def test_a_task_is_claimed_by_one_worker(bench):
     bench.store(pitch())
     with ThreadPoolExecutor(4) as pool:
-        assert sum(len(leases) for leases in pool.map(lambda _: claim(bench), range(4))) == 1
+        assert sum(map(bool, pool.map(lambda _: claim(bench), range(4)))) == 1
 
 
 def test_a_worker_that_outlived_its_lease_can_write_nothing(bench):
     bench.store(pitch())
-    (frozen,) = claim(bench)
+    frozen = claim(bench)
     bench.clock.advance(minutes=3)
-    (successor,) = claim(bench)
+    successor = claim(bench)
 
     with pytest.raises(LeaseLost), bench.ledger.write(frozen) as books:
         books.controls.set("paused", True)
@@ -88,14 +88,14 @@ def test_a_mail_that_kills_its_worker_three_times_is_quarantined(bench):
 
 def test_a_task_asked_for_while_it_runs_runs_again(bench):
     bench.store(pitch())
-    (lease,) = claim(bench)
+    lease = claim(bench)
     with bench.ledger.write() as books:
         books.tasks.request(TaskKind.TRIAGE, 1)
-    assert claim(bench) == []
+    assert claim(bench) is None
 
     with bench.ledger.write() as books:
         books.tasks.finish(lease)
-    assert len(claim(bench)) == 1
+    assert claim(bench)
 
 
 def test_a_naive_time_is_refused(bench):

@@ -214,7 +214,7 @@ def test_a_worker_that_died_while_sending_leaves_the_reply_unconfirmed(bench):
     bench.decide(bench.receive(pitch()), "approve")
     bench.clock.advance(minutes=2)
     with bench.ledger.write() as books:
-        books.tasks.claim(TaskKind.SEND, 1, timedelta(minutes=2))
+        books.tasks.claim(TaskKind.SEND, timedelta(minutes=2))
         books.outbox.mark(1, Delivery.SENDING)
         move(books, books.cases.get(1), State.SENDING, "sending")
     bench.wait(minutes=3)

@@ -66,5 +66,7 @@ class Steps:
     def send(self, state: Json) -> Json:
         mail, (subject, body) = state["mail"], state["route"]["drafts"][state["verdict"]]
         message_id, now = f"<re.{mail['message_id'][1:]}", datetime.now(UTC)
-        reply = Reply(message_id, self._policy.author, mail["sender"], subject, body, now, (), automatic=False)
+        reply = Reply(
+            message_id, self._policy.author, mail["sender"], subject, body, now, (), automatic=False
+        )
         return {"raw": self.post.transmit(reply).raw.decode()}

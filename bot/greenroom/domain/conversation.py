@@ -70,10 +70,13 @@ def same_subject(one: str, other: str) -> bool:
 
 def words(text: str) -> list[str]:
     """Lower case and without accents, since people spell names both ways."""
-    plain = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    if not plain.isascii():
-        plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
-    return re.findall(r"\w+(?:'\w+)?", plain)
+    return re.findall(r"\w+(?:'\w+)?", unaccented(text.casefold().replace("’", "'")))
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
 
 
 def guest_key(name: str | None) -> str:

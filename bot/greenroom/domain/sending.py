@@ -26,12 +26,12 @@ class Delivery(StrEnum):
 
 
 @dataclass(frozen=True)
-class RecentReplies:
-    """When earlier replies left, oldest first: all of the last hour, and the last day's automatic ones."""
+class FullCaps:
+    """For each cap that is reached, when it has room again. Only automatic replies meet the last two."""
 
-    to_anyone: tuple[datetime, ...] = ()
-    to_sender: tuple[datetime, ...] = ()
-    to_domain: tuple[datetime, ...] = ()
+    hour: datetime | None = None
+    sender: datetime | None = None
+    domain: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Situation:
     paused: bool
     unread_mail: bool
     standing: Standing | None
-    recent: RecentReplies
+    full: FullCaps
 
 
 @dataclass(frozen=True)
@@ -86,26 +86,12 @@ def clear_to_send(approval: Approval, draft: Draft, situation: Situation, caps: 
     if situation.unread_mail:
         return Wait("New mail from them is being read first.")
 
-    recent = situation.recent
-    limits = [("hour", caps.per_hour, "replies an hour", recent.to_anyone, HOUR)]
-    if automatic:
-        limits += [
-            (
-                "sender",
-                caps.per_sender_per_day,
-                "automatic replies a day to one sender",
-                recent.to_sender,
-                DAY,
-            ),
-            (
-                "domain",
-                caps.per_domain_per_day,
-                "automatic replies a day to one domain",
-                recent.to_domain,
-                DAY,
-            ),
-        ]
-    for name, cap, unit, sent_at, window in limits:
-        if len(sent_at) >= cap:
-            return Wait(f"The cap of {cap} {unit} is reached.", until=sent_at[-cap] + window, cap=name)
+    full = situation.full
+    for name, until, cap in (
+        ("hour", full.hour, f"{caps.per_hour} replies an hour"),
+        ("sender", full.sender, f"{caps.per_sender_per_day} automatic replies a day to one sender"),
+        ("domain", full.domain, f"{caps.per_domain_per_day} automatic replies a day to one domain"),
+    ):
+        if until:
+            return Wait(f"The cap of {cap} is reached.", until=until, cap=name)
     return Cleared(approval, draft)

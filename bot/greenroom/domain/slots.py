@@ -84,7 +84,9 @@ def choose_offers(
 
 
 def next_free(availability: Availability, diary: Diary, now: datetime) -> datetime | None:
-    firsts = (_first_free(starts, availability, diary, now) for starts in _open_days(availability, diary, now))
+    firsts = (
+        _first_free(starts, availability, diary, now) for starts in _open_days(availability, diary, now)
+    )
     return next(filter(None, firsts), None)
 
 
@@ -118,7 +120,11 @@ def _open_days(availability: Availability, diary: Diary, now: datetime) -> Itera
     today = _utc(now).astimezone(availability.zone).date()
     for ahead in range(HORIZON.days + 1):
         starts = _starts_on(today + timedelta(days=ahead), availability)
-        if starts and starts[-1] >= _utc(now) + availability.notice and not _why_full(starts[0], availability, diary):
+        if (
+            starts
+            and starts[-1] >= _utc(now) + availability.notice
+            and not _why_full(starts[0], availability, diary)
+        ):
             yield starts
 
 
@@ -127,7 +133,9 @@ def _first_free(
 ) -> datetime | None:
     now = _utc(now)
     for start in starts:
-        if start > now and not (_why_not_offered(start, availability, now) or _why_taken(start, availability, diary)):
+        if start > now and not (
+            _why_not_offered(start, availability, now) or _why_taken(start, availability, diary)
+        ):
             return start
     return None
 

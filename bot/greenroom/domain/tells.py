@@ -4,9 +4,10 @@ A false accusation costs more than a miss, so each check stays silent unless the
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+
+from greenroom.domain.conversation import unaccented
 
 _MAX_CHARS = 10_000
 _WORD = r"(?!I\b)[A-ZÀ-ÞĀ-Ž][\w'’-]{0,30}+"
@@ -173,8 +174,5 @@ def _nearly(one: str, other: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    unaccented = "".join(
-        char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char)
-    )
-    words = re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", unaccented.casefold()))
+    words = re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", unaccented(text).casefold()))
     return [word for word in words if word not in _FILLER]

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from greenroom.domain.errors import UserError
 from greenroom.ledger.cases import Cases
@@ -71,9 +72,10 @@ class Ledger:
             raise UserError(
                 f"The database cannot be opened ({_cause(error)}); check DATABASE_URL and GREENROOM_HOME."
             ) from error
-        # SQLite makes a second writer sleep and poll, so threads queue here instead.
-        is_sqlite = self.engine.dialect.name == "sqlite"
-        self._writer: AbstractContextManager[object] = threading.Lock() if is_sqlite else nullcontext()
+        self._is_sqlite = self.engine.dialect.name == "sqlite"
+        # Writers queue here and not in the database. SQLite would have them sleep and poll, and on PostgreSQL
+        # a frozen process would be handed the writers' lock once for each of its threads.
+        self._turn = threading.Lock()
 
     def read(self) -> AbstractContextManager[Books]:
         return self._transaction(writes=False, alone=False)
@@ -81,7 +83,8 @@ class Ledger:
     @contextmanager
     def write(self, lease: Lease | None = None, *, alone: bool = True) -> Iterator[Books]:
         """Pass `alone=False` only for a write that changes no case, such as a claim or a vector."""
-        with self._writer, self._transaction(writes=True, alone=alone) as books:
+        turn = self._turn if alone or self._is_sqlite else nullcontext()
+        with turn, self._transaction(writes=True, alone=alone) as books:
             if lease:
                 books.tasks.check(lease)
             yield books
@@ -94,13 +97,28 @@ class Ledger:
     @contextmanager
     def _transaction(self, *, writes: bool, alone: bool) -> Iterator[Books]:
         try:
-            with self.engine.begin() as connection:
-                begin(connection, writes=writes, alone=alone)
+            with self._begin(writes=writes, alone=alone) as connection:
                 yield Books(connection, self.clock())
+                connection.commit()
+        except NoFreeConnection as error:
+            raise Outage("database", "The database is not available (it does not answer).") from error
         except DBAPIError as error:
             if isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated:
                 raise Outage("database", f"The database is not available ({_cause(error)}).") from error
             raise
+
+    def _begin(self, *, writes: bool, alone: bool, is_retry: bool = False) -> Connection:
+        connection = self.engine.connect()
+        try:
+            connection.begin()
+            begin(connection, writes=writes, alone=alone)
+        except BaseException as error:
+            connection.close()
+            # A pooled connection may have been dropped while idle, as by a restart. The pool is new now.
+            if isinstance(error, DBAPIError) and error.connection_invalidated and not is_retry:
+                return self._begin(writes=writes, alone=alone, is_retry=True)
+            raise
+        return connection
 
 
 class LedgerVectors:

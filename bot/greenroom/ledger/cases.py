@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, exists, func, or_, select
+from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, func, or_, select
 
 from greenroom.domain.approval import Question
 from greenroom.domain.case import Case
@@ -13,13 +13,14 @@ from greenroom.domain.conversation import guest_key, words
 from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.routing import Route
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import cases, mails
 from greenroom.ledger.section import Section, columns_of
 from greenroom_agents.contracts import Kind
 
 _RIVAL_CARDS = 12
 _ON_AN_OPEN_CARD = (cases.c.state == State.AWAITING_REVIEW, cases.c.card_number > 0)
-_LISTED = cases.c.state.not_in(GONE)
+_LISTED = and_(*(cases.c.state != state for state in sorted(GONE)))
 _LARGEST_ID = 2**31 - 1
 _BEST_FIRST = (cases.c.promise.desc(), cases.c.id)
 
@@ -47,16 +48,32 @@ class SenderRecord:
     invited: int
 
 
+_CASES = select(*columns_of(Case, cases))
+_WITH_ID = Prepared(_CASES.where(cases.c.id == bindparam("id")))
+_LATELY = _CASES.where(cases.c.created_at >= bindparam("since")).order_by(cases.c.id.desc())
+_FROM_SENDER = Prepared(_LATELY.where(cases.c.sender == bindparam("sender"), _LISTED).limit(100))
+_ABOUT_GUEST = Prepared(
+    _LATELY.where(cases.c.guest_key == bindparam("key"), cases.c.sender != bindparam("sender")).limit(5)
+)
+_FIRST_SEEN = Prepared(select(func.min(cases.c.created_at)).where(cases.c.sender == bindparam("sender")))
+_RIVAL_TIMES = Prepared(
+    select(cases.c.proposed_times)
+    .where(*_ON_AN_OPEN_CARD, cases.c.id != bindparam("case"))
+    .order_by(*_BEST_FIRST)
+    .limit(_RIVAL_CARDS)
+)
+
+
 class Cases(Section):
     def open(self, state: State, sender: str, sender_name: str, subject: str, **more: Any) -> Case:
         case = Case(0, state, sender, sender_name, subject, self._now, self._now, **more)
         return replace(case, id=self._add(cases, **_values(case)))
 
     def save(self, case: Case) -> None:
-        self._db.execute(cases.update().where(cases.c.id == case.id), _values(case))
+        self._change(cases, case.id, **_values(case))
 
     def get(self, case_id: int) -> Case:
-        case = self._first(Case, _where(cases.c.id == case_id)) if 0 < case_id <= _LARGEST_ID else None
+        case = self._first(Case, _WITH_ID, id=case_id) if 0 < case_id <= _LARGEST_ID else None
         if case is None:
             raise UserError(f"There is no case {case_id}; check the number in the list of cases.")
         return case
@@ -72,33 +89,32 @@ class Cases(Section):
         wanted = cases.c.state.in_(states) if states else _LISTED
         return self._all(Summary, select(*columns_of(Summary, cases)).where(wanted).order_by(cases.c.id))
 
-    def count_by_state(self, since: datetime | None = None) -> dict[State, int]:
+    def count_by_state(
+        self, since: datetime | None = None, *, among: Collection[State] = ()
+    ) -> dict[State, int]:
+        """Without `since` or `among`, this reads an entry for every case ever stored."""
         query = select(cases.c.state, func.count()).where(_LISTED).group_by(cases.c.state)
         if since:
             query = query.where(cases.c.created_at >= since)
+        if among:
+            query = query.where(cases.c.state.in_(among))
         return {row.state: row[1] for row in self._db.execute(query)}
 
     def from_sender(self, sender: str, since: datetime) -> list[Case]:
         """Newest first."""
-        query = _where(cases.c.sender == sender, cases.c.created_at >= since, _LISTED)
-        return self._all(Case, query.order_by(cases.c.id.desc()).limit(100))
+        return self._all(Case, _FROM_SENDER, sender=sender, since=since)
 
     def about_guest(self, name: str | None, *, other_than: str, since: datetime) -> list[Case]:
         """Pitches of this guest by other senders. A first name alone identifies nobody."""
         key = guest_key(name)
-        if " " not in key:
-            return []
-        query = _where(cases.c.guest_key == key, cases.c.sender != other_than, cases.c.created_at >= since)
-        return self._all(Case, query.order_by(cases.c.id.desc()).limit(5))
+        return self._all(Case, _ABOUT_GUEST, key=key, sender=other_than, since=since) if " " in key else []
 
     def has_unsorted(self, sender: str) -> bool:
         unsorted = cases.c.sender == sender, cases.c.state == State.RECEIVED, cases.c.kind.is_(None)
         return bool(self._db.scalar(select(exists().where(*unsorted))))
 
     def first_seen(self, sender: str) -> datetime | None:
-        first: datetime | None = self._db.scalar(
-            select(func.min(cases.c.created_at)).where(cases.c.sender == sender)
-        )
+        first: datetime | None = self._value(_FIRST_SEEN, sender=sender)
         return first
 
     def record_of(self, sender: str, *, besides: int) -> SenderRecord:
@@ -127,12 +143,7 @@ class Cases(Section):
 
     def times_on_other_cards(self, case_id: int) -> list[datetime]:
         """Of the most promising, since those are the ones that may be approved."""
-        query = select(cases.c.proposed_times).where(*_ON_AN_OPEN_CARD, cases.c.id != case_id)
-        return [
-            start
-            for times in self._db.scalars(query.order_by(*_BEST_FIRST).limit(_RIVAL_CARDS))
-            for start in times
-        ]
+        return [start for (times,) in self._run(_RIVAL_TIMES, case=case_id) for start in times]
 
     def unreminded(self, states: Collection[State], shown_before: datetime) -> list[Case]:
         shown = or_(cases.c.card_number > 0, cases.c.listing.is_not(None))
@@ -157,7 +168,7 @@ class Cases(Section):
 
 
 def _where(*conditions: ColumnElement[bool]) -> Select[Any]:
-    return select(*columns_of(Case, cases)).where(*conditions)
+    return _CASES.where(*conditions)
 
 
 def _values(case: Case) -> dict[str, Any]:

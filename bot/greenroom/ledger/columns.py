@@ -3,12 +3,14 @@
 import json
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import DateTime, Dialect, Text, TypeDecorator
 
 JSON_FORMAT = 1
+_SHORT_DOCUMENT = 8000
 
 
 class Moment(TypeDecorator[datetime]):
@@ -81,5 +83,14 @@ class Document(TypeDecorator[Any]):
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         if value is None:
             return None
-        data = json.loads(value)["data"]
-        return self.model.model_validate(data) if self.model else data
+        if self.model is None:
+            return json.loads(value)["data"]
+        return (_read_again if len(value) < _SHORT_DOCUMENT else _read)(self.model, value)
+
+
+def _read(model: type[BaseModel], document: str) -> BaseModel:
+    return model.model_validate(json.loads(document)["data"])
+
+
+# A case is read several times on its way, mostly unchanged. The models are frozen, so readers can share one.
+_read_again = lru_cache(maxsize=1024)(_read)

@@ -1,15 +1,18 @@
 """Blocked, trusted and known senders."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from greenroom.domain.contacts import Standing, patterns_for, standing_of
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import contacts
 from greenroom.ledger.section import Section
+
+_WITH_PATTERN = Prepared(select(contacts).where(contacts.c.pattern == bindparam("pattern")))
 
 
 class Contacts(Section):
     def standing(self, address: str) -> Standing | None:
-        rows = self._db.execute(select(contacts).where(contacts.c.pattern.in_(patterns_for(address))))
+        rows = [row for pattern in patterns_for(address) for row in self._run(_WITH_PATTERN, pattern=pattern)]
         found = {row.pattern: row.standing or Standing.KNOWN for row in rows if row.standing or row.known}
         return standing_of(address, found)
 

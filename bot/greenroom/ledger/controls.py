@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from greenroom.domain.mode import Mode
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import controls, job_runs
 from greenroom.ledger.section import Section
+
+_VALUE = Prepared(select(controls.c.value).where(controls.c.name == bindparam("name")))
 
 
 class Controls(Section):
@@ -19,7 +22,7 @@ class Controls(Section):
         return bool(self.get("paused"))
 
     def get(self, name: str) -> Any:
-        return self._db.scalar(select(controls.c.value).where(controls.c.name == name))
+        return self._value(_VALUE, name=name)
 
     def set(self, name: str, value: Any) -> None:
         self._put(controls, name=name, value=value)

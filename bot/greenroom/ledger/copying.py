@@ -64,7 +64,7 @@ def compact(ledger: Ledger) -> bool:
     try:
         with ledger.engine.connect() as connection:
             if connection.dialect.name != "sqlite":
-                connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM")
+                connection.exec_driver_sql("VACUUM")
                 return True
             connection.exec_driver_sql("VACUUM")
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]

@@ -9,9 +9,19 @@ from sqlalchemy import Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from greenroom.domain.errors import UserError
+from greenroom.ledger.prepared import run_on_driver
 
 _BUSY_SECONDS = 30
 _WRITERS_LOCK = 0x67726E72
+# Both drivers leave it to `begin` to open a transaction, which spares a round trip to PostgreSQL.
+_SQLITE_OPTIONS = {"timeout": _BUSY_SECONDS, "isolation_level": None}
+_POSTGRES_OPTIONS = {
+    "autocommit": True,
+    "connect_timeout": 10,
+    # Without these, a server that vanishes holds a thread for a quarter of an hour or more.
+    "keepalives_idle": 30,
+    "tcp_user_timeout": 60_000,
+}
 
 
 def open_engine(address: str) -> Engine:
@@ -25,17 +35,17 @@ def open_engine(address: str) -> Engine:
             url.set(drivername="postgresql+psycopg"),
             pool_size=5,
             max_overflow=10,
-            pool_pre_ping=True,
             hide_parameters=True,
-            connect_args={"connect_timeout": 10},
+            connect_args=_POSTGRES_OPTIONS,
         )
         event.listen(engine, "connect", _prepare_postgres)
         return engine
     if url and backend == "sqlite" and url.database and url.database != ":memory:":
         # The ledger holds people's mail.
         Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        options = {"timeout": _BUSY_SECONDS, "isolation_level": None}
-        engine = create_engine(url, pool_size=10, max_overflow=-1, hide_parameters=True, connect_args=options)
+        engine = create_engine(
+            url, pool_size=10, max_overflow=-1, hide_parameters=True, connect_args=_SQLITE_OPTIONS
+        )
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
     raise UserError(
@@ -47,17 +57,17 @@ def open_engine(address: str) -> Engine:
 def begin(connection: Connection, *, writes: bool, alone: bool) -> None:
     """`alone` makes writers take turns, so that rules across cases (caps, threads, the mode) cannot race."""
     if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        sql = "BEGIN IMMEDIATE" if writes else "BEGIN"
     elif alone:
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
-    elif not writes:
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        sql = f"BEGIN; SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
+    else:
+        sql = "BEGIN" if writes else "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+    run_on_driver(connection, sql)
 
 
 def _prepare_postgres(connection: Any, _record: object) -> None:
     # A frozen process must not keep the writers' lock for good.
     connection.execute(f"SET idle_in_transaction_session_timeout = '{_BUSY_SECONDS}s'")
-    connection.commit()
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

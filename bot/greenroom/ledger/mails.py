@@ -3,13 +3,13 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import ColumnElement, and_, or_, select
+from sqlalchemy import bindparam, select
 
 from greenroom.domain.case import Role
 from greenroom.domain.conversation import words
 from greenroom.domain.mail import Incoming, Mail
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import mails, thread_links
 from greenroom.ledger.section import Section, columns_of
 
@@ -28,6 +28,20 @@ class StoredMail:
     uid: int | None
     mail: Mail | None
     """None when it was refused."""
+
+
+_STORED = select(*columns_of(StoredMail, mails))
+_WITH_FINGERPRINT = Prepared(_STORED.where(mails.c.fingerprint == bindparam("fingerprint")))
+_OF_CASE = Prepared(_STORED.where(mails.c.case_id == bindparam("case")).order_by(mails.c.id))
+_AN_UNREAD = Prepared(
+    select(mails.c.id).where(mails.c.case_id == bindparam("case"), mails.c.role == Role.UNREAD)
+)
+_ANSWERING = select(thread_links.c.mail_id).where(
+    thread_links.c.link == bindparam("own"), ~thread_links.c.is_own
+)
+_LATEST = _STORED.order_by(mails.c.id.desc()).limit(50)
+_ANSWERS = Prepared(_LATEST.where(mails.c.id.in_(_ANSWERING)))
+_LINK = Prepared(thread_links.insert())
 
 
 class Mails(Section):
@@ -49,46 +63,37 @@ class Mails(Section):
         links = dict.fromkeys(_references(mail), False)
         if mail.message_id:
             links[_link(mail.message_id)] = True
-        if links:
-            rows = [{"link": link, "mail_id": mail_id, "is_own": own} for link, own in links.items()]
-            self._db.execute(thread_links.insert(), rows)
+        for link, is_own in links.items():
+            self._run(_LINK, link=link, mail_id=mail_id, is_own=is_own)
 
     def with_fingerprint(self, fingerprint: str) -> StoredMail | None:
-        return self._first(StoredMail, _select().where(mails.c.fingerprint == fingerprint))
+        return self._first(StoredMail, _WITH_FINGERPRINT, fingerprint=fingerprint)
 
     def of_case(self, case_id: int) -> list[StoredMail]:
-        return self._all(StoredMail, _select().where(mails.c.case_id == case_id).order_by(mails.c.id))
+        return self._all(StoredMail, _OF_CASE, case=case_id)
 
     def has_unread(self, case_id: int) -> bool:
-        query = select(mails.c.id).where(mails.c.case_id == case_id, mails.c.role == Role.UNREAD)
-        return self._db.scalar(query.limit(1)) is not None
+        return self._value(_AN_UNREAD, case=case_id) is not None
 
     def in_thread_with(self, mail: Mail) -> list[StoredMail]:
         """Newest first. Sharing a Message-ID alone ties nothing together, since some senders reuse theirs."""
-        tied: ColumnElement[bool] = thread_links.c.link.in_(_references(mail))
-        if mail.message_id:
-            tied = or_(tied, and_(thread_links.c.link == _link(mail.message_id), ~thread_links.c.is_own))
-        query = _select().where(mails.c.id.in_(select(thread_links.c.mail_id).where(tied)))
-        return self._all(StoredMail, query.order_by(mails.c.id.desc()).limit(50))
+        own = _link(mail.message_id) if mail.message_id else None
+        if not mail.references:
+            return self._all(StoredMail, _ANSWERS, own=own)
+        referred_to = select(thread_links.c.mail_id).where(thread_links.c.link.in_(_references(mail)))
+        return self._all(StoredMail, _LATEST.where(mails.c.id.in_(_ANSWERING.union(referred_to))), own=own)
 
     def raw(self, mail_id: int) -> bytes:
         return bytes(self._db.execute(select(mails.c.raw).where(mails.c.id == mail_id)).scalar_one())
 
     def assign(self, mail_id: int, case_id: int, role: Role) -> None:
-        self._update(mail_id, case_id=case_id, role=role)
+        self._change(mails, mail_id, case_id=case_id, role=role)
 
     def locate(self, mail_id: int, uidvalidity: int, uid: int) -> None:
-        self._update(mail_id, uidvalidity=uidvalidity, uid=uid)
+        self._change(mails, mail_id, uidvalidity=uidvalidity, uid=uid)
 
     def set_parsed(self, mail_id: int, mail: Mail) -> None:
-        self._update(mail_id, mail=mail, searchable=_searchable(mail))
-
-    def _update(self, mail_id: int, **values: Any) -> None:
-        self._db.execute(mails.update().where(mails.c.id == mail_id), values)
-
-
-def _select() -> Any:
-    return select(*columns_of(StoredMail, mails))
+        self._change(mails, mail_id, mail=mail, searchable=_searchable(mail))
 
 
 def _searchable(mail: Mail | None) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import notices
 from greenroom.ledger.section import Section
 
@@ -20,6 +21,10 @@ class Notice:
     cleared_at: datetime | None
 
 
+_STANDING = select(notices).where(notices.c.cleared_at.is_(None)).order_by(notices.c.id)
+_STANDING_ON_TOPIC = Prepared(_STANDING.where(notices.c.topic == bindparam("topic")))
+
+
 class Notices(Section):
     def add(self, topic: str, text: str, case_ids: Sequence[int] = ()) -> int:
         return self._add(notices, topic=topic, text=text, case_ids=list(case_ids), raised_at=self._now)
@@ -28,8 +33,7 @@ class Notices(Section):
         return self._all(Notice, select(notices).where(notices.c.id == notice_id))[0]
 
     def standing(self, topic: str | None = None) -> list[Notice]:
-        query = select(notices).where(notices.c.cleared_at.is_(None)).order_by(notices.c.id)
-        return self._all(Notice, query.where(notices.c.topic == topic) if topic else query)
+        return self._all(Notice, _STANDING_ON_TOPIC, topic=topic) if topic else self._all(Notice, _STANDING)
 
     def clear(self, notice_id: int) -> None:
-        self._db.execute(notices.update().where(notices.c.id == notice_id), {"cleared_at": self._now})
+        self._change(notices, notice_id, cleared_at=self._now)

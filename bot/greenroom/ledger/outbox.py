@@ -1,15 +1,18 @@
 """Replies on their way out. One approval has at most one."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, select
 
 from greenroom.domain.approval import Draft
-from greenroom.domain.sending import DAY, HOUR, Delivery, RecentReplies
+from greenroom.domain.policy import Caps
+from greenroom.domain.sending import DAY, HOUR, Delivery, FullCaps
 from greenroom.domain.terms import Terms
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import outbox
 from greenroom.ledger.section import Section, columns_of
 
@@ -35,6 +38,24 @@ class Outgoing:
         return Draft(self.recipient, self.subject, self.body, self.terms)
 
 
+_OUTGOING = select(*columns_of(Outgoing, outbox)).order_by(outbox.c.id)
+_WITH_ID = Prepared(_OUTGOING.where(outbox.c.id == bindparam("id")))
+_FOR_APPROVAL = Prepared(_OUTGOING.where(outbox.c.approval_id == bindparam("approval")))
+_WITH_MESSAGE_ID = Prepared(_OUTGOING.where(outbox.c.message_id == bindparam("message_id")))
+_FILLS_CAP = (
+    select(outbox.c.sent_at)
+    .where(outbox.c.sent_at > bindparam("since"))
+    .order_by(outbox.c.sent_at.desc())
+    .offset(bindparam("later"))
+    .limit(1)
+)
+_FILLS_HOURLY_CAP = Prepared(_FILLS_CAP)
+_FILLS_SENDER_CAP = Prepared(_FILLS_CAP.where(outbox.c.automatic, outbox.c.recipient == bindparam("to")))
+_FILLS_DOMAIN_CAP = Prepared(
+    _FILLS_CAP.where(outbox.c.automatic, outbox.c.recipient.endswith(bindparam("to"), escape="/"))
+)
+
+
 class Outbox(Section):
     def add(self, case_id: int, approval_id: int, draft: Draft, message_id: str, *, automatic: bool) -> None:
         self._add(
@@ -48,37 +69,40 @@ class Outbox(Section):
         )
 
     def get(self, outgoing_id: int) -> Outgoing:
-        return self._where(outbox.c.id == outgoing_id)[0]
+        return self._all(Outgoing, _WITH_ID, id=outgoing_id)[0]
 
     def for_approval(self, approval_id: int | None) -> Outgoing | None:
-        return next(iter(self._where(outbox.c.approval_id == approval_id)), None)
+        return self._first(Outgoing, _FOR_APPROVAL, approval=approval_id)
 
     def of_case(self, case_id: int) -> list[Outgoing]:
         return self._where(outbox.c.case_id == case_id)
 
     def with_message_id(self, message_ids: Collection[str]) -> Outgoing | None:
         """The latest of our replies among these."""
-        return next(reversed(self._where(outbox.c.message_id.in_(list(message_ids)[-50:]))), None)
+        found = (self._first(Outgoing, _WITH_MESSAGE_ID, message_id=each) for each in list(message_ids)[-50:])
+        return max(filter(None, found), key=lambda outgoing: outgoing.id, default=None)
 
     def last_sent_to(self, recipients: Collection[str], since: datetime) -> Outgoing | None:
         sent = self._where(outbox.c.sent_at >= since, outbox.c.recipient.in_(list(recipients)[:50]))
         return next(reversed(sent), None)
 
     def mark(self, outgoing_id: int, status: Delivery, **more: Any) -> None:
-        self._db.execute(outbox.update().where(outbox.c.id == outgoing_id), {"status": status, **more})
+        self._change(outbox, outgoing_id, status=status, **more)
 
-    def recent(self, recipient: str) -> RecentReplies:
-        query = select(outbox.c.sent_at, outbox.c.recipient, outbox.c.automatic)
-        rows = self._db.execute(
-            query.where(outbox.c.sent_at > self._now - DAY).order_by(outbox.c.sent_at)
-        ).all()
-        domain = "@" + recipient.rpartition("@")[2]
-        return RecentReplies(
-            to_anyone=tuple(at for at, _, _ in rows if at > self._now - HOUR),
-            to_sender=tuple(at for at, to, automatic in rows if automatic and to == recipient),
-            to_domain=tuple(at for at, to, automatic in rows if automatic and to.endswith(domain)),
+    def full_caps(self, outgoing: Outgoing, caps: Caps) -> FullCaps:
+        def has_room_at(query: Prepared, cap: int, window: timedelta, **to: str) -> datetime | None:
+            filled_at: datetime | None = self._value(query, since=self._now - window, later=cap - 1, **to)
+            return filled_at and filled_at + window
+
+        hour = has_room_at(_FILLS_HOURLY_CAP, caps.per_hour, HOUR)
+        if not outgoing.automatic:
+            return FullCaps(hour)
+        domain = re.sub(r"[%_/]", r"/\g<0>", outgoing.recipient.rpartition("@")[2])
+        return FullCaps(
+            hour,
+            has_room_at(_FILLS_SENDER_CAP, caps.per_sender_per_day, DAY, to=outgoing.recipient),
+            has_room_at(_FILLS_DOMAIN_CAP, caps.per_domain_per_day, DAY, to=f"@{domain}"),
         )
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Outgoing]:
-        query = select(*columns_of(Outgoing, outbox)).where(*conditions).order_by(outbox.c.id)
-        return self._all(Outgoing, query)
+        return self._all(Outgoing, _OUTGOING.where(*conditions))

@@ -5,8 +5,10 @@ from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, Connection, Executable, Table
+from sqlalchemy import Column, Connection, Executable, Table, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
+
+from greenroom.ledger.prepared import Prepared
 
 Record = TypeVar("Record")
 
@@ -16,22 +18,38 @@ def columns_of(record: type, table: Table) -> tuple[Column[Any], ...]:
     return tuple(table.c[field.name] for field in fields(record))
 
 
+def upsert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
+    return (sqlite if dialect == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+
+
 class Section:
     def __init__(self, connection: Connection, now: datetime) -> None:
         self._db = connection
         self._now = now
 
-    def _all(self, record: type[Record], query: Executable) -> list[Record]:
-        return [record(**row._asdict()) for row in self._db.execute(query)]
+    def _run(self, statement: Prepared, /, **given: Any) -> list[Any]:
+        return statement.run(self._db, given)
 
-    def _first(self, record: type[Record], query: Executable) -> Record | None:
-        return next(iter(self._all(record, query)), None)
+    def _value(self, query: Prepared, /, **given: Any) -> Any:
+        """Of the first row's first column, or None."""
+        rows = query.run(self._db, given)
+        return rows[0][0] if rows else None
 
-    def _add(self, table: Table, **values: Any) -> int:
-        return int(self._db.execute(table.insert().returning(table.c.id), values).scalar_one())
+    def _all(self, record: type[Record], query: Prepared | Executable, /, **given: Any) -> list[Record]:
+        rows = query.run(self._db, given) if isinstance(query, Prepared) else self._db.execute(query, given)
+        return [record(**row._asdict()) for row in rows]
+
+    def _first(self, record: type[Record], query: Prepared | Executable, /, **given: Any) -> Record | None:
+        return next(iter(self._all(record, query, **given)), None)
+
+    def _add(self, table: Table, /, **values: Any) -> int:
+        return int(self._value(_insert(table), **values))
+
+    def _change(self, table: Table, row_id: int, /, **values: Any) -> None:
+        self._run(_update(table), row_id=row_id, **values)
 
     def _upsert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
-        return (sqlite if self._db.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+        return upsert(self._db.dialect.name, table)
 
     def _put(self, table: Table, **values: Any) -> None:
         """Inserts the row, or overwrites the one with the same primary key."""
@@ -39,3 +57,13 @@ class Section:
         self._db.execute(
             self._upsert(table).values(values).on_conflict_do_update(index_elements=keys, set_=values)
         )
+
+
+@cache
+def _insert(table: Table) -> Prepared:
+    return Prepared(table.insert().returning(table.c.id))
+
+
+@cache
+def _update(table: Table) -> Prepared:
+    return Prepared(table.update().where(table.c.id == bindparam("row_id")))

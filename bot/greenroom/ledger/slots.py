@@ -5,14 +5,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from greenroom.domain.slots import Span
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import slots
 from greenroom.ledger.section import Section
 
 # The weekly limit counts recordings that were earlier in this week.
 _RECENT = timedelta(days=8)
+_OF_OTHERS = Prepared(
+    select(slots).where(
+        slots.c.case_id != bindparam("case"), ~slots.c.released, slots.c.starts_at > bindparam("since")
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -61,9 +67,8 @@ class Slots(Section):
 
     def of_others(self, case_id: int) -> tuple[list[Span], list[tuple[Span, ...]]]:
         """Their recordings, and each one's holds."""
-        others = slots.c.case_id != case_id, ~slots.c.released, slots.c.starts_at > self._now - _RECENT
         booked, held = [], defaultdict(list)
-        for slot in self._all(Slot, select(slots).where(*others)):
+        for slot in self._all(Slot, _OF_OTHERS, case=case_id, since=self._now - _RECENT):
             if slot.booked:
                 booked.append(slot.span)
             elif slot.starts_at > self._now:

@@ -4,12 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Any
+from functools import lru_cache
 
-from sqlalchemy import ColumnElement, and_, func, or_, select
+from sqlalchemy import and_, bindparam, func, or_, select
 
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import tasks
-from greenroom.ledger.section import Section
+from greenroom.ledger.section import Section, columns_of, upsert
 
 
 class TaskKind(StrEnum):
@@ -57,6 +58,30 @@ class LeaseLost(Exception):
     """Another worker has the task now, so this one must write nothing."""
 
 
+_FREE = or_(tasks.c.leased_until.is_(None), tasks.c.leased_until <= bindparam("now"))
+_CLAIMABLE = and_(tasks.c.due_at <= bindparam("now"), _FREE)
+_NEXT_IN_LINE = (
+    select(tasks.c.id)
+    .where(tasks.c.kind == bindparam("of_kind"), _CLAIMABLE)
+    .order_by(tasks.c.urgent.desc(), tasks.c.due_at, tasks.c.id)
+    .limit(1)
+    .with_for_update(skip_locked=True)
+    .correlate(None)
+    .scalar_subquery()
+)
+_CLAIM = Prepared(
+    tasks.update()
+    .where(tasks.c.id == _NEXT_IN_LINE)
+    .values(leased_until=bindparam("until"), fence=tasks.c.fence + 1, attempts=tasks.c.attempts + 1)
+    .returning(*columns_of(Lease, tasks))
+)
+_HELD = and_(tasks.c.id == bindparam("task"), tasks.c.fence == bindparam("held_with"))
+_NOT_ASKED_AGAIN = tasks.c.requests == bindparam("asked")
+_ATTEMPTS = Prepared(select(tasks.c.attempts).where(_HELD).with_for_update())
+_CHANGE = tasks.update().where(_HELD)
+_DROP = Prepared(tasks.delete().where(_HELD, _NOT_ASKED_AGAIN).returning(tasks.c.id))
+
+
 class Tasks(Section):
     requested = False
 
@@ -64,71 +89,51 @@ class Tasks(Section):
         self, kind: TaskKind, key: int | str, due_at: datetime | None = None, *, urgent: bool = False
     ) -> None:
         """Asking twice makes one task. Handlers look at the present state, so a needless run is harmless."""
-        due_at = due_at or self._now
-        row = {"kind": kind, "key": str(key), "due_at": due_at, "urgent": urgent}
-        again = {"due_at": due_at, "urgent": tasks.c.urgent | urgent, "requests": tasks.c.requests + 1}
-        insert = self._upsert(tasks).values(**row, requests=1, attempts=0, fence=0)
-        self._db.execute(insert.on_conflict_do_update(index_elements=["kind", "key"], set_=again))
+        row = {"kind": kind, "key": str(key), "due_at": due_at or self._now, "urgent": urgent}
+        self._run(_request(self._db.dialect.name), **row, requests=1, attempts=0, fence=0)
         self.requested = True
 
     def hasten(self, kinds: Collection[TaskKind]) -> None:
-        self._update(tasks.c.kind.in_(kinds), due_at=self._now)
+        self._db.execute(tasks.update().where(tasks.c.kind.in_(kinds)), {"due_at": self._now})
         self.requested = True
 
     def due_kinds(self, kinds: Collection[str]) -> list[str]:
-        probes = [
-            select(tasks.c.id).where(tasks.c.kind == kind, self._claimable()).exists() for kind in kinds
-        ]
-        found = self._db.execute(select(*probes)).one() if kinds else ()
+        found = self._run(_any_due(tuple(kinds)), now=self._now)[0] if kinds else ()
         return [kind for kind, due in zip(kinds, found, strict=True) if due]
 
-    def claim(self, kind: str, limit: int, lease_time: timedelta) -> list[Lease]:
-        chosen = self._db.scalars(
-            select(tasks.c.id)
-            .where(tasks.c.kind == kind, self._claimable())
-            .order_by(tasks.c.urgent.desc(), tasks.c.due_at, tasks.c.id)
-            .limit(limit)
-            .with_for_update(skip_locked=True)
-        ).all()
-        claimed = (
-            tasks.update()
-            .where(tasks.c.id.in_(chosen))
-            .values(
-                leased_until=self._now + lease_time, fence=tasks.c.fence + 1, attempts=tasks.c.attempts + 1
-            )
-            .returning(
-                tasks.c.id, tasks.c.kind, tasks.c.key, tasks.c.fence, tasks.c.attempts, tasks.c.requests
-            )
-        )
-        return sorted(self._all(Lease, claimed), key=lambda lease: chosen.index(lease.id))
+    def claim(self, kind: str, lease_time: timedelta) -> Lease | None:
+        """The most urgent task of this kind that is due, or else the one that has been due longest."""
+        return self._first(Lease, _CLAIM, of_kind=kind, now=self._now, until=self._now + lease_time)
 
     def check(self, lease: Lease) -> None:
-        if self._db.scalar(select(tasks.c.id).where(_held(lease)).with_for_update()) is None:
+        self.attempts(lease)
+
+    def attempts(self, lease: Lease) -> int:
+        attempts: int | None = self._value(_ATTEMPTS, **_holding(lease))
+        if attempts is None:
             raise LeaseLost(f"{lease.kind} {lease.key}")
+        return attempts
 
     def renew(self, lease: Lease, lease_time: timedelta) -> None:
-        still_running = and_(_held(lease), tasks.c.leased_until.is_not(None))
-        self._db.execute(tasks.update().where(still_running).values(leased_until=self._now + lease_time))
+        still_running = _CHANGE.where(tasks.c.leased_until.is_not(None))
+        self._db.execute(still_running, _holding(lease, leased_until=self._now + lease_time))
 
     def note_progress(self, lease: Lease) -> None:
         """Each step of a task gets its own retries."""
-        self._update(_held(lease), attempts=1)
-
-    def attempts(self, lease: Lease) -> int:
-        return self._db.scalar(select(tasks.c.attempts).where(_held(lease))) or 0
+        if lease.attempts > 1:
+            self._db.execute(_CHANGE, _holding(lease, attempts=1))
 
     def finish(self, lease: Lease, again_at: datetime | None = None) -> None:
-        not_asked_again = and_(_held(lease), tasks.c.requests == lease.requests)
-        if again_at is None:
-            self._db.execute(tasks.delete().where(not_asked_again))
-        else:
-            self._update(not_asked_again, due_at=again_at)
-        self._update(_held(lease), leased_until=None, attempts=0)
+        if again_at is not None:
+            put_off = _CHANGE.where(_NOT_ASKED_AGAIN)
+            self._db.execute(put_off, _holding(lease, asked=lease.requests, due_at=again_at))
+        elif self._run(_DROP, **_holding(lease, asked=lease.requests)):
+            return
+        self._db.execute(_CHANGE, _holding(lease, leased_until=None, attempts=0))
 
     def release(self, lease: Lease, due_at: datetime, *, counts: bool) -> None:
-        self._update(
-            _held(lease), leased_until=None, due_at=due_at, attempts=tasks.c.attempts - int(not counts)
-        )
+        released = _CHANGE.values(attempts=tasks.c.attempts - int(not counts))
+        self._db.execute(released, _holding(lease, leased_until=None, due_at=due_at))
 
     def count(self, kind: TaskKind) -> int:
         return self._db.scalar(select(func.count()).where(tasks.c.kind == kind)) or 0
@@ -138,19 +143,30 @@ class Tasks(Section):
         is_retry = and_(
             or_(tasks.c.attempts > 0, tasks.c.kind == TaskKind.TRIAGE), tasks.c.due_at <= retries_by
         )
-        soon = or_(self._claimable(), and_(is_retry, tasks.c.leased_until.is_(None)))
-        return self._db.scalar(select(tasks.c.id).where(tasks.c.kind.in_(kinds), soon).limit(1)) is not None
+        soon = or_(_CLAIMABLE, and_(is_retry, tasks.c.leased_until.is_(None)))
+        query = select(tasks.c.id).where(tasks.c.kind.in_(kinds), soon).limit(1)
+        return self._db.scalar(query, {"now": self._now}) is not None
 
     def count_leased(self) -> int:
         return self._db.scalar(select(func.count()).where(tasks.c.leased_until > self._now)) or 0
 
-    def _claimable(self) -> ColumnElement[bool]:
-        free = or_(tasks.c.leased_until.is_(None), tasks.c.leased_until <= self._now)
-        return and_(tasks.c.due_at <= self._now, free)
 
-    def _update(self, where: ColumnElement[bool], **values: Any) -> None:
-        self._db.execute(tasks.update().where(where).values(values))
+def _holding(lease: Lease, **more: object) -> dict[str, object]:
+    return {"task": lease.id, "held_with": lease.fence, **more}
 
 
-def _held(lease: Lease) -> ColumnElement[bool]:
-    return and_(tasks.c.id == lease.id, tasks.c.fence == lease.fence)
+@lru_cache
+def _request(dialect: str) -> Prepared:
+    insert = upsert(dialect, tasks).inline()
+    again = {
+        "due_at": insert.excluded.due_at,
+        "urgent": tasks.c.urgent | insert.excluded.urgent,
+        "requests": tasks.c.requests + 1,
+    }
+    return Prepared(insert.on_conflict_do_update(index_elements=["kind", "key"], set_=again))
+
+
+@lru_cache
+def _any_due(kinds: tuple[str, ...]) -> Prepared:
+    probes = (select(tasks.c.id).where(tasks.c.kind == kind, _CLAIMABLE).exists() for kind in kinds)
+    return Prepared(select(*probes))

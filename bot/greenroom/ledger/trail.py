@@ -6,8 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import events, handoffs
 from greenroom.ledger.section import Section, columns_of
 from greenroom_agents.contracts import Usage
@@ -41,6 +42,13 @@ def total_cost(usage: Sequence[Usage]) -> float | None:
     return None if None in costs else sum(filter(None, costs))
 
 
+_HANDOFFS_OF_CASE = Prepared(
+    select(*columns_of(Handoff, handoffs))
+    .where(handoffs.c.case_id == bindparam("case"))
+    .order_by(handoffs.c.id)
+)
+
+
 class Handoffs(Section):
     def add(
         self,
@@ -71,16 +79,12 @@ class Handoffs(Section):
         )
 
     def of_case(self, case_id: int) -> list[Handoff]:
-        query = select(*columns_of(Handoff, handoffs)).where(handoffs.c.case_id == case_id)
-        return self._all(Handoff, query.order_by(handoffs.c.id))
+        return self._all(Handoff, _HANDOFFS_OF_CASE, case=case_id)
 
 
 class Audit(Section):
     def record(self, case_id: int | None, name: str, actor: str | None = None, **detail: Any) -> None:
-        self._db.execute(
-            events.insert(),
-            {"case_id": case_id, "at": self._now, "name": name, "actor": actor, "detail": detail},
-        )
+        self._add(events, case_id=case_id, at=self._now, name=name, actor=actor, detail=detail)
 
     def of_case(self, case_id: int | None) -> list[Event]:
         query = select(*columns_of(Event, events)).where(events.c.case_id == case_id)

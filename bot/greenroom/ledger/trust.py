@@ -16,6 +16,7 @@ from greenroom.domain.suggestions import Fate, Suggestion
 from greenroom.domain.track_record import RoutedPitch, hosts_verdict
 from greenroom.domain.voice import Edit
 from greenroom.ledger.columns import Document, Name, Words
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import approvals, cases, drafts, events, handoffs, numbered, required
 from greenroom.ledger.section import Section, columns_of
 from greenroom.ledger.trail import Event
@@ -48,6 +49,9 @@ class Proposal:
     text: str
     based_on: int
     """The version that was in force."""
+
+
+_AN_EDIT = Prepared(select(drafts.c.id).where(drafts.c.edited_by.is_not(None)).limit(1))
 
 
 class Trust(Section):
@@ -109,6 +113,8 @@ class Trust(Section):
 
     def approved_edits(self, limit: int) -> list[Edit]:
         """The latest replies that a person changed and then stood by, oldest first."""
+        if self._value(_AN_EDIT) is None:
+            return []
         earlier = drafts.alias()
         offered = (
             select(earlier.c.body)

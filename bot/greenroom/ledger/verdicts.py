@@ -3,40 +3,43 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row, bindparam, select
 
 from greenroom.domain.approval import Actor, Approval, DeclineReason, Draft, Question, Verdict, Via
+from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import approvals, cases, drafts
 from greenroom.ledger.section import Section
 from greenroom_agents.contracts import PastVerdict
 
 _YES = (Verdict.APPROVE, Verdict.WAITLIST)
+_OF_CASE = drafts.c.case_id == bindparam("case")
+_CURRENT = Prepared(select(drafts).where(_OF_CASE, drafts.c.current))
+_CHANGE_GENERATED = Prepared(drafts.update().where(_OF_CASE, drafts.c.edited_by.is_(None)))
+_CHANGE_CURRENT = Prepared(
+    drafts.update().where(_OF_CASE, drafts.c.verdict == bindparam("answer"), drafts.c.current)
+)
+_APPROVAL = Prepared(select(approvals).where(approvals.c.id == bindparam("id")))
 
 
 class Drafts(Section):
     """Replaced drafts are kept, since the host's edits teach their voice."""
 
     def current(self, case_id: int) -> dict[Verdict, Draft]:
-        rows = self._db.execute(select(drafts).where(drafts.c.case_id == case_id, drafts.c.current))
+        rows = self._run(_CURRENT, case=case_id)
         return {row.verdict: Draft(row.recipient, row.subject, row.body, row.terms) for row in rows}
 
     def offer(self, case_id: int, offered: Mapping[Verdict, Draft]) -> None:
         """Replaces the generated drafts. What a person wrote stays."""
-        generated = drafts.update().where(drafts.c.case_id == case_id, drafts.c.edited_by.is_(None))
-        self._db.execute(generated, {"current": False})
+        self._run(_CHANGE_GENERATED, case=case_id, current=False)
         kept = self.current(case_id)
         self._insert(case_id, {verdict: offered[verdict] for verdict in offered if verdict not in kept}, None)
 
     def rewrite(self, case_id: int, verdict: Verdict, draft: Draft) -> None:
         """For new times in the same letter, which is no edit by anyone."""
-        current = drafts.c.case_id == case_id, drafts.c.verdict == verdict, drafts.c.current
-        self._db.execute(drafts.update().where(*current), vars(draft))
+        self._run(_CHANGE_CURRENT, case=case_id, answer=verdict, **vars(draft))
 
     def withdraw(self, case_id: int, verdict: Verdict) -> None:
-        self._db.execute(
-            drafts.update().where(drafts.c.case_id == case_id, drafts.c.verdict == verdict),
-            {"current": False},
-        )
+        self._run(_CHANGE_CURRENT, case=case_id, answer=verdict, current=False)
 
     def withdraw_all(self, case_id: int) -> None:
         self._db.execute(drafts.update().where(drafts.c.case_id == case_id), {"current": False})
@@ -47,10 +50,8 @@ class Drafts(Section):
         self._insert(case_id, edited, editor)
 
     def _insert(self, case_id: int, offered: Mapping[Verdict, Draft], editor: str | None) -> None:
-        common = {"case_id": case_id, "edited_by": editor, "current": True}
-        rows = [common | vars(draft) | {"verdict": verdict} for verdict, draft in offered.items()]
-        if rows:
-            self._db.execute(drafts.insert(), rows)
+        for verdict, draft in offered.items():
+            self._add(drafts, case_id=case_id, verdict=verdict, edited_by=editor, current=True, **vars(draft))
 
 
 class Approvals(Section):
@@ -60,22 +61,21 @@ class Approvals(Section):
         return self._add(approvals, case_id=case_id, **values)
 
     def get(self, approval_id: int | None) -> Approval | None:
-        row = self._db.execute(select(approvals).where(approvals.c.id == approval_id)).first()
-        return _approval(row) if row else None
+        return next(map(approval_in, self._run(_APPROVAL, id=approval_id)), None)
 
     def of_case(self, case_id: int) -> list[Approval]:
         query = select(approvals).where(approvals.c.case_id == case_id).order_by(approvals.c.id)
-        return [_approval(row) for row in self._db.execute(query)]
+        return [approval_in(row) for row in self._db.execute(query)]
 
     def void(self, approval_id: int, cause: str | None) -> None:
         """None makes it stand again."""
-        self._update(approval_id, voided_by=cause)
+        self._change(approvals, approval_id, voided_by=cause)
 
     def confine_to_shadow(self, approval_id: int) -> None:
-        self._update(approval_id, in_shadow=True)
+        self._change(approvals, approval_id, in_shadow=True)
 
     def give_reason(self, approval_id: int, reason: DeclineReason) -> None:
-        self._update(approval_id, reason=reason)
+        self._change(approvals, approval_id, reason=reason)
 
     def past_verdicts(self, limit: int) -> list[PastVerdict]:
         """The host's own latest answers to pitches. Bulk and automatic ones say little about taste."""
@@ -102,11 +102,8 @@ class Approvals(Section):
             for row in self._db.execute(query)
         ]
 
-    def _update(self, approval_id: int, **values: Any) -> None:
-        self._db.execute(approvals.update().where(approvals.c.id == approval_id), values)
 
-
-def _approval(row: Row[Any]) -> Approval:
+def approval_in(row: Row[Any]) -> Approval:
     values = row._asdict()
     del values["case_id"]
     return Approval(actor=Actor(values.pop("actor"), values.pop("via")), **values)

@@ -10,6 +10,7 @@ from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
 from greenroom.wiring.web import web_listeners
+from greenroom.workflow.background import BackgroundReader
 from greenroom.workflow.budget import Budget, Staff
 from greenroom.workflow.delivery import Courier
 from greenroom.workflow.diary import Diarist
@@ -43,7 +44,8 @@ def build_service(parts: Parts, *, listening: bool = False) -> Service:
 def _wire_triage(parts: Parts, assembly: Assembly) -> None:
     ledger = parts.ledger
     diarist = _wire_booking(parts, assembly)
-    triage = Triage(ledger, parts.library, _budget(parts).staff, parts.policy, diarist.read_if_stale)
+    background = BackgroundReader(ledger, parts.library)
+    triage = Triage(ledger, background, _budget(parts).staff, parts.policy, diarist.read_if_stale)
     assembly.add_lane({TaskKind.TRIAGE: Handler(triage.run, triage.give_up)}, parts.judges)
     assembly.add_lane({TaskKind.REFRESH_FEED: Handler(lambda _: refresh_episodes(ledger, _episodes_in))})
     assembly.ticks.append(Schedule(ledger, parts.policy, has_slack=parts.slack is not None).tick)

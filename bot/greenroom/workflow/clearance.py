@@ -34,7 +34,7 @@ def clear(books: Books, policy: Policy, case: Case, lease: Lease) -> Cleared | d
         paused=books.controls.paused,
         unread_mail=books.mails.has_unread(case.id) or (is_wary and books.cases.has_unsorted(case.sender)),
         standing=books.contacts.standing(outgoing.recipient),
-        recent=books.outbox.recent(outgoing.recipient),
+        full=books.outbox.full_caps(outgoing, policy.caps),
     )
     match clearance := clear_to_send(approval, outgoing.draft, situation, policy.caps):
         case AskAgain(reason):

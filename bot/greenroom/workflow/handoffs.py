@@ -34,6 +34,7 @@ class StoredSteps:
                 each for each in books.handoffs.of_case(case_id) if each.mail_id == mail_id and each.output
             ]
         self._outputs = {each.step: each.output for each in done if since is None or each.at >= since}
+        self._model_answered = False
 
     def run(
         self, step: str, given: dict[str, Any], result: type[Result], compute: Callable[[Meter], Result]
@@ -50,7 +51,8 @@ class StoredSteps:
         seconds = time.perf_counter() - started
         with self._ledger.write(self._lease) as books:
             books.handoffs.add(self._case_id, self._mail_id, step, given, outcome, seconds, usage)
-            if step not in _WITHOUT_A_MODEL:
+            if step not in _WITHOUT_A_MODEL and not self._model_answered:
+                self._model_answered = True
                 outage_over(books, "model")
             if not isinstance(outcome, BadAnswer):
                 books.tasks.note_progress(self._lease)

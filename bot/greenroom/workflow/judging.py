@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
@@ -73,7 +74,7 @@ class Judge:
 
     def score(self, extraction: Extraction) -> Scores:
         score = self.agents.scorer.score
-        given = {"extraction": extraction, **self._show_hashes()}
+        given = {"extraction": extraction, **self._show_hashes}
         return self.steps.run(
             "score", given, Scores, lambda meter: score(self.pitch, extraction, self.show, meter)
         )
@@ -86,7 +87,7 @@ class Judge:
             "extraction": extraction,
             "scores": scores,
             "past_verdicts": len(past),
-            **self._show_hashes(),
+            **self._show_hashes,
         }
         return self.steps.run(
             "synthesize",
@@ -99,6 +100,7 @@ class Judge:
         scores = self.score(extraction)
         return Findings(sorting, extraction, scores, self.synthesize(extraction, scores, past))
 
+    @cached_property
     def _show_hashes(self) -> dict[str, str]:
         guests = "\n".join(guest.model_dump_json() for guest in self.show.guests)
         return {"preferences_hash": text_hash(self.show.preferences), "guests_hash": text_hash(guests)}

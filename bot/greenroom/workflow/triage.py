@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from greenroom.domain.approval import Question
 from greenroom.domain.case import Case, Role
 from greenroom.domain.drafts import write_drafts
-from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import IN_DOUBT, PENDING, State
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
@@ -18,6 +17,7 @@ from greenroom.ledger.mails import StoredMail
 from greenroom.ledger.tasks import Lease
 from greenroom.workflow import follow_ups, threads
 from greenroom.workflow.approvals import resume_waiting_reply
+from greenroom.workflow.background import BackgroundReader
 from greenroom.workflow.booking import is_being_scheduled
 from greenroom.workflow.budget import Staff
 from greenroom.workflow.changes import quarantine, void_approval
@@ -27,20 +27,18 @@ from greenroom.workflow.judging import Judge, pitch_input, tells_in
 from greenroom.workflow.notices import outage_over
 from greenroom.workflow.offers import offer_times
 from greenroom.workflow.pitches import Judged, route_judged
-from greenroom.workflow.show import Library, signature_of
+from greenroom.workflow.show import signature_of
 from greenroom_agents import answers
 from greenroom_agents.answers.zones import find_zone
 from greenroom_agents.contracts import Kind, Sorting
-from greenroom_agents.errors import Outage
 
-_PAST_VERDICTS = 300
 _SHORT_WAIT = timedelta(seconds=0.5)
 
 
 @dataclass(frozen=True)
 class Triage:
     ledger: Ledger
-    library: Library
+    background: BackgroundReader
     staff: Callable[[], Staff]
     policy: Policy
     read_calendar: Callable[[], None]
@@ -141,8 +139,6 @@ class Triage:
 
         with self.ledger.read() as books:
             others = threads.other_cases_of_sender(books, case) if is_first_look else []
-            past = books.approvals.past_verdicts(_PAST_VERDICTS) if extraction else []
-            past += books.oversight.audited_verdicts(_PAST_VERDICTS // 3) if extraction else []
         earlier_is_unjudged = any(
             o.id < case.id and o.kind is None and o.state is State.RECEIVED for o in others
         )
@@ -150,7 +146,7 @@ class Triage:
             return books.now + _SHORT_WAIT
         judged = None
         if extraction and not threads.case_continued(mail, sorting.kind, extraction, others):
-            findings = judge.weigh(sorting, extraction, past)
+            findings = judge.weigh(sorting, extraction, self.background.for_case(case).verdicts)
             tells, zone = tells_in(mail, judge.show), find_zone(mail.text)
             judged = Judged(
                 mail_id, mail, judge.show, findings, tells, zone, len(said) > 1, staff.over_budget
@@ -178,10 +174,7 @@ class Triage:
         return None
 
     def _judge_for(self, lease: Lease, case: Case, mail_id: int, mails: list[Mail], staff: Staff) -> Judge:
-        try:
-            show = self.library.show(judging=case.id)
-        except UserError as error:
-            raise Outage("show files", str(error)) from error
+        show = self.background.for_case(case).show
         with self.ledger.read() as books:
             first_seen = books.cases.first_seen(case.sender)
         steps = StoredSteps(self.ledger, lease, case.id, mail_id)

@@ -18,14 +18,16 @@ log = structlog.get_logger()
 
 ATTEMPTS = 3
 _LOOK_EVERY_SECONDS = 0.25
+_GATHER_SECONDS = 0.01
 _LONGEST_REST_SECONDS = 300
+_COMES_ROUND_AGAIN = timedelta(minutes=30)
 _WORTH_WAITING_SECONDS = 20
 _PATIENCE_WITH_RATE_LIMITS = 5
 
 
 def tell_the_host(books: Books, lease: Lease, reason: str) -> None:
     if lease.kind != TaskKind.NOTICE:
-        text = f"Greenroom gave up on a task ({lease.kind} {lease.key}): {reason}"
+        text = f"A task keeps failing ({lease.kind} {lease.key}): {reason}"
         raise_notice(books, f"failed:{lease.kind}:{lease.key}", text)
 
 
@@ -33,7 +35,8 @@ def tell_the_host(books: Books, lease: Lease, reason: str) -> None:
 class Handler:
     run: Callable[[Lease], datetime | None]
     """Returns when to run again, or None when it is done."""
-    give_up: Callable[[Books, Lease, str], None] = tell_the_host
+    give_up: Callable[[Books, Lease, str], None] | None = None
+    """Takes the work elsewhere. Without it the host is told and the task comes round again, so nothing is stranded."""
     backoff_seconds: tuple[float, float] = (1, 4)
 
 
@@ -62,35 +65,43 @@ class Worker:
         self._resting: dict[str, _Rest] = {}
         self._renewed_at = time.monotonic()
         self._sits_out_outages = False
+        self._stop: threading.Event | None = None
 
     def serve(self, stop: threading.Event) -> None:
+        self._stop = stop
         while not stop.is_set():
             try:
                 self._turn()
             except Outage as outage:
                 report_outage(self._ledger, outage)
                 stop.wait(2)
-            self._ledger.work_requested.wait(_LOOK_EVERY_SECONDS)
+            self._wait_for_work()
 
     def run_until_idle(self, stop: threading.Event, on_turn: Callable[[], None] = lambda: None) -> None:
         """Sees short retries and rate limits through. Work that waits for an outage is left waiting."""
-        self._sits_out_outages = True
+        self._stop, self._sits_out_outages = stop, True
         while not stop.is_set():
             self._turn()
             on_turn()
             if not self._running and not self._has_work_soon():
                 return
-            self._ledger.work_requested.wait(_LOOK_EVERY_SECONDS)
+            self._wait_for_work()
 
     def finish_running(self, seconds: float) -> None:
         """What is still running after that long is handed back, so that the next process need not wait for it."""
-        deadline = time.monotonic() + seconds
+        self._stop, deadline = None, time.monotonic() + seconds
         while self._running and time.monotonic() < deadline:
             self._renew_leases()
             time.sleep(0.05)
         for lease in list(self._running):
             with self._ledger.write(alone=False) as books:
                 books.tasks.release(lease, books.now, counts=False)
+
+    def _wait_for_work(self) -> None:
+        if self._running:
+            # Busy threads ask for work all the time, and one look serves many requests.
+            time.sleep(_GATHER_SECONDS)
+        self._ledger.work_requested.wait(_LOOK_EVERY_SECONDS)
 
     def _turn(self) -> None:
         self._ledger.work_requested.clear()
@@ -113,27 +124,38 @@ class Worker:
             if not wanted:
                 continue
             with self._ledger.write(alone=False) as books:
-                leases = books.tasks.claim(kind, wanted, self._lease_time)
+                leases: list[Lease] = []
+                while len(leases) < wanted and (claimed := books.tasks.claim(kind, self._lease_time)):
+                    leases.append(claimed)
             room[id(lane)] -= len(leases)
             for lease in leases:
                 self._running[lease] = lane
                 threading.Thread(target=self._work, args=(lease, lane), name=kind, daemon=True).start()
 
-    def _work(self, lease: Lease, lane: Lane) -> None:
-        try:
-            self._attempt(lease, lane.handlers[TaskKind(lease.kind)])
-        except LeaseLost:
-            log.warning("lease lost", task=lease.kind, key=lease.key)
-        except Exception:
-            log.exception("left to its lease", task=lease.kind, key=lease.key)
-        finally:
-            del self._running[lease]
-            self._ledger.work_requested.set()
+    def _work(self, first: Lease, lane: Lane) -> None:
+        """Goes on with the lane's next task for as long as there is one."""
+        lease: Lease | None = first
+        while lease:
+            following = None
+            try:
+                following = self._attempt(lease, lane)
+            except LeaseLost:
+                log.warning("lease lost", task=lease.kind, key=lease.key)
+            except Exception:
+                log.exception("left to its lease", task=lease.kind, key=lease.key)
+            finally:
+                if following:
+                    self._running[following] = lane
+                del self._running[lease]
+            lease = following
+        self._ledger.work_requested.set()
 
-    def _attempt(self, lease: Lease, handler: Handler) -> None:
+    def _attempt(self, lease: Lease, lane: Lane) -> Lease | None:
+        """After a success, the next task is claimed in the same commit and returned."""
+        handler = lane.handlers[TaskKind(lease.kind)]
         if lease.attempts > ATTEMPTS:
             self._fail(lease, handler, "Greenroom stopped each time it worked on this.")
-            return
+            return None
         try:
             again_at = handler.run(lease)
         except LeaseLost:
@@ -150,6 +172,17 @@ class Worker:
             with self._ledger.write() as books:
                 books.tasks.finish(lease, again_at)
                 clear_notice(books, f"failed:{lease.kind}:{lease.key}")
+                return self._claim_next(books, lane, after=lease.kind)
+        return None
+
+    def _claim_next(self, books: Books, lane: Lane, *, after: str) -> Lease | None:
+        """A lane's kinds take turns. One that rests is left to `_turn`, which tries a single task."""
+        if self._stop is None or self._stop.is_set():
+            return None
+        kinds = list(map(str, lane.handlers))
+        start = kinds.index(after) + 1
+        in_turn = (kind for kind in kinds[start:] + kinds[:start] if kind not in self._resting)
+        return next(filter(None, (books.tasks.claim(kind, self._lease_time) for kind in in_turn)), None)
 
     def _fail(self, lease: Lease, handler: Handler, reason: str) -> None:
         with self._ledger.write(lease) as books:
@@ -158,8 +191,8 @@ class Worker:
                 backoff = timedelta(seconds=handler.backoff_seconds[attempts - 1])
                 books.tasks.release(lease, books.now + backoff, counts=True)
                 return
-            handler.give_up(books, lease, reason)
-            books.tasks.finish(lease)
+            (handler.give_up or tell_the_host)(books, lease, reason)
+            books.tasks.finish(lease, None if handler.give_up else books.now + _COMES_ROUND_AGAIN)
         log.warning("gave up", task=lease.kind, key=lease.key, problem=reason)
 
     def _rest(self, lease: Lease, outage: Outage) -> None:
