@@ -7,7 +7,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
-from sqlalchemy.exc import DBAPIError, StatementError
+from sqlalchemy.exc import DBAPIError
 
 from greenroom.domain.errors import UserError
 from greenroom.ledger.books import Ledger, LedgerVectors
@@ -99,7 +99,7 @@ def test_a_task_asked_for_while_it_runs_runs_again(bench):
 
 
 def test_a_naive_time_is_refused(bench):
-    with pytest.raises(StatementError, match="naive"), bench.ledger.write() as books:
+    with pytest.raises(ValueError, match="naive"), bench.ledger.write() as books:
         books.tasks.request(TaskKind.WAKE, 1, datetime(2027, 1, 1))  # noqa: DTZ001
 
 

@@ -63,7 +63,7 @@ class _Compiled:
             else:
                 self._constants[name] = convert(parameter.value) if convert else parameter.value
         self._columns = list(statement.exported_columns)
-        self._row = namedtuple("Row", [str(column.key) for column in self._columns], rename=True)  # type: ignore[misc]
+        self._row: Any = namedtuple("Row", [str(column.key) for column in self._columns], rename=True)  # type: ignore[misc]
         self._from_database: list[_Convert] = []
 
     def bind(self, given: Mapping[str, Any]) -> dict[str, Any] | list[Any]:

@@ -41,6 +41,16 @@ class Slots(Section):
     def of_case(self, case_id: int) -> list[Slot]:
         return self._all(Slot, select(slots).where(slots.c.case_id == case_id).order_by(slots.c.starts_at))
 
+    def everyones(self) -> list[Slot]:
+        """Released ones too, which the calendar may still have."""
+        return self._all(Slot, select(slots).where(slots.c.starts_at > self._now - _RECENT))
+
+    def tell_again(self, slot: Slot) -> None:
+        """The calendar was told of `slot` too late, so what it has under that uid is unknown."""
+        present = self._first(Slot, select(slots).where(slots.c.uid == slot.uid))
+        released = present is None or present.released
+        self._put(slots, **vars(present or slot) | {"released": released, "in_calendar": False})
+
     def keep_only(self, case_id: int, wanted: Mapping[str, tuple[Span, bool]]) -> bool:
         """`wanted` has each uid's span and whether it is booked. True if the calendar has something to learn."""
         present = {slot.uid: slot for slot in self.of_case(case_id)}
