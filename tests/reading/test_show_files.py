@@ -114,7 +114,7 @@ def test_a_new_show_has_an_empty_list(saved):
         ('[{"name": "A"}, {"topics": ["rye"]}]', "entry 2, has no name"),
         ("[7]", "entry 1, is not a guest"),
         ('"Ada"', "not a list of guests"),
-        ("[" * 100_000, "not a list of guests"),
+        ("[" * 100_000, "nested deeper"),
     ],
     ids=range(11),
 )

@@ -23,6 +23,12 @@ def test_the_file_reads_alike_however_it_was_saved(env_file, encoding):
     assert (settings.host_name, settings.quiet_hours, settings.port) == ("Zoë", (time(22), time(7, 30)), None)
 
 
+def test_a_choice_may_be_in_any_case(env_file):
+    env_file.write_text("GREENROOM_EMBEDDINGS=Local\nGREENROOM_DISK=KEPT\n")
+
+    assert (load_settings().embeddings, load_settings().disk) == ("local", "kept")
+
+
 def test_the_environment_wins_over_the_file(env_file, monkeypatch):
     env_file.write_text("GREENROOM_UNDO_SECONDS=5\n")
     monkeypatch.setenv("GREENROOM_UNDO_SECONDS", "7")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from greenroom_agents.answers import cues
 from greenroom_agents.answers.clauses import Clause, Stance, read_clauses
@@ -108,10 +109,11 @@ class _Reading:
             if not is_ours and self._question.booked and not self._wants_a_change():
                 return "They do not plainly ask for a change."
             lacks_zone = each.mention.clock_readings() and not each.mention.parts.keys() & {"zone", "whose"}
-            if lacks_zone and self._has_stray_zone():
+            if lacks_zone and self._has_stray_zone:
                 return "It is not clear in which time zone they mean it."
         return None
 
+    @cached_property
     def _has_stray_zone(self) -> bool:
         in_words = any(names_a_zone(each.text) and not find_zone(each.text) for each in self._clauses)
         return in_words or any(each.mention.parts.keys() == {"whose"} for each in self._said)

@@ -39,7 +39,8 @@ _PARTS = {
     "numeric": r"\d\d?/\d\d?(?:/\d{2,4})?\b|\d\d?\.\d\d?\.(?:20\d\d\b|(?=,| at \d| \d))",
     "day": rf"(?:the )?\d\d?{_TH}\b",
     "weekday": r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day(?:'?s)?\b"
-    r"|(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat)\b(?:\.(?= ?(?:\d|at\b|the \d)))?)",
+    rf"|(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|(?<!the )sun(?=[.,]? (?:\d|at \d|the \d|{_MONTH})))\b"
+    r"(?:\.(?= ?(?:\d|at\b|the \d)))?)",
     "relative": r"(?:today|tomorrow)\b",
     "range": rf"{_HOUR}(?:[:.]\d\d)? ?(?:[ap]m)?(?:-| to )\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?:\d\d ?- ?\d\d?:\d\d",
     "clock": rf"{_HOUR}(?:[:.]\d\d)? ?(?:[ap]m\b|o'? ?clock\b)|\d\d?[:.h]\d\d\b|(?:12 )?(?:noon|midday)\b"

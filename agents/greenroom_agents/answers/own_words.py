@@ -11,11 +11,12 @@ _HISTORY = re.compile(
     r"|from: .*\n ?(?:sent|date|to):)",
     re.MULTILINE,
 )
+_GREETING = re.compile(r"(?:hi|hello|dear|hey)\b.{0,25}")
 _SIGN_OFF = re.compile(
     r"(?:--|(?:(?:all the |very )?best|kind|warm(?:est|ly)?|many|with)? ?(?:regards|wishes|thanks|thank you|cheers|"
     r"sincerely|yours|best|warmly|talk soon),|(?:best|kind|warm) (?:regards|wishes)|regards|sent from my .*)"
 )
-_OUR_TIME = r"[a-z]+day \d\d? [a-z]+ \d{4}, \d\d:\d\d (?:[a-z -]+ time \(utc[+\d:-]+\)|utc[+\d:-]*)"
+_OUR_TIME = r"[a-z]{3,6}day \d\d? [a-z]+ \d{4}, \d\d:\d\d (?:[a-z -]+ time \(utc[+\d:-]+\)|utc[+\d:-]*)"
 _GUESTS_HALF = r", which is [^()\n]*\d\d:\d\d (?:[a-z -]+ time \(utc[+\d:-]+\)|utc[+\d:-]*)"
 _OUR_LINE = re.compile(rf"(?:\d[.)] ?|[-*•] ?)?({_OUR_TIME})(?:{_GUESTS_HALF})?")
 
@@ -36,14 +37,13 @@ def own_words(text: str) -> str:
 
 
 def _without_signature(lines: list[str]) -> list[str]:
+    has_spoken = False
     for at, line in enumerate(lines):
-        said = [
-            each for each in lines[:at] if each and not re.fullmatch(r"(?:hi|hello|dear|hey)\b.{0,25}", each)
-        ]
-        if said and _SIGN_OFF.fullmatch(line):
+        if has_spoken and _SIGN_OFF.fullmatch(line):
             rest = lines[at + 1 :]
             postscript = next(
                 (n for n, each in enumerate(rest) if re.match(r"p\.? ?s\b|edit\b|update\b", each)), None
             )
             return lines[:at] + ([] if postscript is None else ["", *rest[postscript:]])
+        has_spoken = has_spoken or bool(line and not _GREETING.fullmatch(line))
     return lines

@@ -98,7 +98,9 @@ def read_decision(
         raise UserError(
             f"“{said[:40]}” is not a known decision; explain it like --means '{said[:40]}=decline'."
         )
-    addresses = re.findall(r"[^\s<>\"(),;:]+@[^\s<>\"(),;:]+", cell(columns.sender).lower())
+    addresses = [
+        word for word in re.split(r"[\s<>\"(),;:]+", cell(columns.sender).lower()) if "@" in word[1:-1]
+    ]
     sender = addresses[-1].strip("'") if addresses else ""
     if not is_address(sender):
         raise UserError(f"“{cell(columns.sender)[:60]}” is not an address; give one, or delete the row.")

@@ -9,7 +9,6 @@ import unicodedata
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
@@ -47,7 +46,7 @@ def name_non_text(head: bytes) -> str | None:
         if head.startswith(signature):
             return name
     sample = head[:4096]
-    if _wide_encoding(sample):
+    if wide_encoding(sample):
         return None
     controls = sum(byte < 9 or 14 <= byte < 26 for byte in sample)
     return "a binary file" if controls > max(2, len(sample) // 50) else None
@@ -55,8 +54,10 @@ def name_non_text(head: bytes) -> str | None:
 
 def guess_encoding(data: bytes) -> str:
     """The encoding of `data`, which may be cut in the middle of a character."""
-    if wide := _wide_encoding(data[:4096]):
+    if wide := wide_encoding(data):
         return wide
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
     as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(data)
     broken = as_utf8.count("\ufffd")
     beyond_ascii = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
@@ -103,7 +104,9 @@ def json_values(text: str) -> list[object]:
     return values
 
 
-def _wide_encoding(head: bytes) -> str | None:
+def wide_encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, with or without a byte order mark."""
+    head = data[:4096]
     for mark, encoding in _BYTE_ORDER_MARKS:
         if head.startswith(mark):
             return encoding

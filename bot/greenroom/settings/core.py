@@ -16,6 +16,7 @@ from greenroom.domain.policy import Caps, Policy, Thresholds
 from greenroom.settings.booking import BookingSettings
 from greenroom.settings.desks import DeskSettings
 from greenroom.settings.fields import (
+    AnyCase,
     ClockTime,
     Count,
     Seconds,
@@ -38,7 +39,7 @@ class Settings(StorageSettings, BookingSettings, DeskSettings, TrustSettings, Ov
     openai_base_url: Url = named("OPENAI_BASE_URL")
     model: str | None = None
     daily_budget_usd: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1
-    embeddings: Literal["local", "openai"] = "local"
+    embeddings: Annotated[Literal["local", "openai"], AnyCase] = "local"
     embedding_model: str | None = None
 
     slack_bot_token: SecretStr | None = named("SLACK_BOT_TOKEN")
@@ -47,7 +48,7 @@ class Settings(StorageSettings, BookingSettings, DeskSettings, TrustSettings, Ov
     slack_api_url: Url = named("SLACK_API_URL")
     poll_seconds: Annotated[float, Field(ge=1, le=86400)] = 60
 
-    from_header: str = Field("", alias="GREENROOM_FROM")
+    from_header: str = Field("", alias="GREENROOM_FROM", max_length=300)
     own_addresses: Several = ()
     smtp_url: SecretStr | None = named("SMTP_URL")
     imap_url: SecretStr | None = named("IMAP_URL")
@@ -110,7 +111,7 @@ class Settings(StorageSettings, BookingSettings, DeskSettings, TrustSettings, Ov
             return value
         if value.lower() in ("none", "off"):
             return time(0), time(0)
-        ends = re.split(r"\s*[-–]\s*", value)
+        ends = re.split("[-–]", value)
         if len(ends) != 2:
             raise ValueError("write it like 21:00-08:00, or none")
         return tuple(map(clock_time, ends))

@@ -4,7 +4,7 @@ import re
 from datetime import time
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 
@@ -25,8 +25,9 @@ def _member_ids(value: tuple[str, ...]) -> tuple[str, ...]:
     return value
 
 
-def _url(value: str | None) -> str | None:
-    if value and not re.fullmatch(r"https?://[^/\s]+\S*", value):
+def _url(value: str | SecretStr | None) -> str | SecretStr | None:
+    text = value.get_secret_value() if isinstance(value, SecretStr) else value
+    if text and not re.fullmatch(r"https?://[^/\s]\S*", text):
         raise ValueError("give an address that starts with https:// or http://")
     return value
 
@@ -37,9 +38,11 @@ Count = Annotated[int, Field(ge=1)]
 Several = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
 Members = Annotated[Several, AfterValidator(_member_ids)]
 Url = Annotated[str | None, AfterValidator(_url)]
+SecretUrl = Annotated[SecretStr | None, AfterValidator(_url)]
 ClockTime = Annotated[
     time, BeforeValidator(lambda value: clock_time(value) if isinstance(value, str) else value)
 ]
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 def named(name: str) -> Any:

@@ -3,10 +3,10 @@
 from datetime import time
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+from pydantic import BeforeValidator, Field, SecretStr
 
 from greenroom.domain.oversight_policy import OversightPolicy
-from greenroom.settings.fields import ClockTime, Count, Group, Share, Url, clock_time, named
+from greenroom.settings.fields import ClockTime, Count, Group, SecretUrl, Share, Url, clock_time, named
 
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _OFF = ("off", "none")
@@ -28,13 +28,7 @@ def _time_or_off(value: object) -> object:
     return None if value.lower() in _OFF else clock_time(value)
 
 
-def _secret_url(value: SecretStr | None) -> SecretStr | None:
-    if value and not value.get_secret_value().startswith(("https://", "http://")):
-        raise ValueError("give an address that starts with https:// or http://")
-    return value
-
-
-Hours = Annotated[float, Field(gt=0, le=8784)]
+AlertHours = Annotated[float, Field(gt=0, le=8784)]
 
 
 class OversightSettings(Group):
@@ -50,14 +44,14 @@ class OversightSettings(Group):
     alert_confidence_drop: Annotated[float, Field(gt=0, le=1)] = 0.2
     alert_min_pitches: Count = 20
     alert_backlog_cases: Annotated[int, Field(ge=0, le=100_000)] = 5
-    alert_backlog_hours: Hours = 2
-    alert_silent_hours: Hours = 24
+    alert_backlog_hours: AlertHours = 2
+    alert_silent_hours: AlertHours = 24
     alert_silent_mails: Count = 10
 
     pagerduty_routing_key: SecretStr | None = named("PAGERDUTY_ROUTING_KEY")
     pagerduty_url: Url = Field("https://events.pagerduty.com/v2/enqueue", alias="PAGERDUTY_URL")
     # Whoever knows the address can fake a heartbeat.
-    heartbeat_url: Annotated[SecretStr | None, AfterValidator(_secret_url)] = None
+    heartbeat_url: SecretUrl = None
     heartbeat_seconds: Annotated[float, Field(ge=1, le=86400)] = 300
 
     @property

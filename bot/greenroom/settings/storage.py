@@ -1,19 +1,19 @@
 """Where things are kept, and whether that place lasts."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import SecretStr
 
 from greenroom.domain.errors import UserError
-from greenroom.settings.fields import Group, named
+from greenroom.settings.fields import AnyCase, Group, named
 
 
 class StorageSettings(Group):
     home: Path = Path()
     database_url: SecretStr | None = named("DATABASE_URL")
-    preferences_in: Literal["file", "database"] | None = None
-    disk: Literal["kept", "wiped"] | None = None
+    preferences_in: Annotated[Literal["file", "database"] | None, AnyCase] = None
+    disk: Annotated[Literal["kept", "wiped"] | None, AnyCase] = None
 
     # The platforms set these themselves.
     heroku_dyno: str | None = named("DYNO")

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from greenroom.domain.cells import spreadsheet_moment
+
 _DAY_AND_MONTH = re.compile(r"(\d{1,2}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[./年 -] ?(\d{1,2})(?: ?[./月 -] ?(\d{1,2})(?!\d)|$)")
-_SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 _NO_DATE = {"", "-", "–", "—", "?", "n/a", "na", "none", "null", "tbd", "tba", "unknown"}
 
 
@@ -60,8 +61,8 @@ class DateSpelling:
 
 
 def _from_number(digits: str) -> dt.date | None:
-    if len(digits) == 5:
-        return _SPREADSHEET_EPOCH + dt.timedelta(days=int(digits))
+    if moment := spreadsheet_moment(digits):
+        return moment.date()
     if len(digits) == 8:
         return dt.date.fromisoformat(digits)
     if len(digits) in (10, 13):

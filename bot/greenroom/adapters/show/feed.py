@@ -13,11 +13,11 @@ from typing import Any
 from greenroom.adapters.show.download import describe, fetch
 from greenroom.adapters.show.episode_guests import GuestFinder, join_names, subject_of
 from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import clean_text, guess_encoding, one_line
+from greenroom.domain.saved_text import clean_text, one_line, wide_encoding
 from greenroom_agents.contracts import RecentGuest
 
 MAX_EPISODES = 2_000
-MAX_TAGS = 300_000
+MAX_TAGS = 500_000
 _MAX_TITLE_CHARS = 300
 _MAX_NOTES_CHARS = 2_000
 _MAX_SUMMARY_CHARS = 600
@@ -67,15 +67,18 @@ def read_feed(source: str) -> Feed:
 
 
 def _in_single_bytes(data: bytes) -> bytes:
-    if (encoding := guess_encoding(data[:4096])).startswith(("utf-16", "utf-32")):
+    if encoding := wide_encoding(data):
         return re.sub(r"\A<\?xml[^>]*+>", "", data.decode(encoding, "replace")).encode()
     return data
 
 
 def _whole_episodes(data: bytes, cut_because: str) -> tuple[bytes, str]:
     """Half an episode, at the end of a feed that was cut short, could give half a name."""
-    if beyond := next(islice(re.finditer(b"<", data), MAX_TAGS, None), None):
-        data, cut_because = data[: beyond.start()], f"it has more tags than the limit of {MAX_TAGS:,}"
+    if beyond := next(islice(re.finditer(b"[<&]", data), MAX_TAGS, None), None):
+        data, cut_because = (
+            data[: beyond.start()],
+            f"it has more tags and entities than the limit of {MAX_TAGS:,}",
+        )
     ends = [match.end() for match in islice(_END_OF_EPISODE.finditer(data), MAX_EPISODES + 1)]
     if len(ends) > MAX_EPISODES:
         ends, cut_because = ends[:-1], f"it has more episodes than the limit of {MAX_EPISODES:,}"
@@ -90,6 +93,8 @@ def _whole_episodes(data: bytes, cut_because: str) -> tuple[bytes, str]:
 def _parse(data: bytes) -> _Entry:
     import feedparser
 
+    # feedparser takes quadratic time over a run of blank lines.
+    data = re.sub(rb"\n\s++", b"\n", data)
     # A stream, because feedparser takes a string for an address to fetch.
     stream = BytesIO(_PERSON.sub(_guest_as_category, data.lstrip()))
     try:

@@ -14,6 +14,7 @@ from greenroom_agents.contracts import RecentGuest
 
 MAX_PREFERENCES_BYTES = 100 * KB
 MAX_GUESTS_BYTES = 5 * MB
+MAX_GUESTS = 10_000
 
 _NAME = ("name", "guest", "guestname", "fullname")
 _DATE = (
@@ -45,6 +46,8 @@ def read_guests_file(path: Path) -> tuple[RecentGuest, ...]:
     """Newest first. Guests without a date come last, in the order of the file."""
     text = _read_text(path, MAX_GUESTS_BYTES, "list your past guests, or write [] if there are none")
     items = _find_list(path, _load_json(path, text))
+    if len(items) > MAX_GUESTS:
+        raise UserError(f"{path} has more entries than the limit of {MAX_GUESTS:,}: remove the oldest.")
     entries = {
         number: entry for number, item in enumerate(items, 1) if (entry := _as_entry(path, number, item))
     }
@@ -75,7 +78,9 @@ def _load_json(path: Path, text: str) -> object:
         raise UserError(
             f"{path} is not valid JSON at line {error.lineno}, column {error.colno}: {fix}."
         ) from None
-    except (RecursionError, ValueError):
+    except RecursionError:
+        raise UserError(f"{path} is nested deeper than can be read: write it like {_EXAMPLE}.") from None
+    except ValueError:
         raise _not_a_list(path) from None
     return values[0] if len(values) == 1 else values
 

@@ -3,14 +3,13 @@
 import base64
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from datetime import UTC, datetime
 from email.utils import format_datetime
 from itertools import islice
 
 from greenroom.adapters.mail.reading import form_labels as labels
 from greenroom.adapters.mail.reading.addresses import Mailbox, mailbox_in_text, safe_address, tidy_name
-from greenroom.adapters.mail.reading.headers import find_message_ids, parse_date
+from greenroom.adapters.mail.reading.form_dates import parse_form_date
+from greenroom.adapters.mail.reading.headers import find_message_ids
 from greenroom.adapters.mail.reading.limits import MAX_HTML_CHARS, MAX_REFERENCES, MAX_SUBJECT_CHARS, Refusal
 from greenroom.domain.saved_text import clean_text, one_line, plain_key
 
@@ -83,7 +82,7 @@ def compose(fields: Mapping[str, object]) -> bytes:
     if not author.address:
         author, reply_to = Mailbox(reply_to.address, author.name or reply_to.name), Mailbox()
     subject = one_line(row.take_text(labels.SUBJECT))[:MAX_SUBJECT_CHARS]
-    date = _as_date(row.take(labels.DATE))
+    date = parse_form_date(row.take_text(labels.DATE))
     headers = {
         "From": _format_mailbox(author) or "unknown:;",
         "Reply-To": _format_mailbox(reply_to),
@@ -191,32 +190,6 @@ def _as_text(value: object, depth: int = 0) -> str:
 def _take_ids(row: _Row, keys: Iterable[str]) -> list[str]:
     value = one_line(row.take_text(keys))
     return find_message_ids(value) or find_message_ids(" ".join(f"<{each}>" for each in value.split()[:1]))
-
-
-def _as_date(value: object) -> datetime | None:
-    """A mail without a date counts from when it arrived."""
-    text = one_line(_as_text(value))[:100]
-    with suppress(ValueError, OverflowError, OSError):
-        if re.fullmatch(r"\d{10}(?:\d{3})?", text):
-            return datetime.fromtimestamp(int(text[:10]), UTC)
-        date = datetime.fromisoformat(text)
-        return date if date.tzinfo else date.replace(tzinfo=UTC)
-    return _earliest_reading(text) or parse_date(text)
-
-
-def _earliest_reading(text: str) -> datetime | None:
-    """Of a date in figures. Taking 3/4 as the older of its two days errs towards asking a person."""
-    figures = re.match(r"(\d{1,4})[/.-](\d{1,2})[/.-](\d{1,4})\b", text)
-    if figures is None:
-        return None
-    first, second, third = map(int, figures.groups())
-    year = third + 2000 * (third < 100)
-    orders = [(first, second, third)] if first > 31 else [(year, first, second), (year, second, first)]
-    readings = []
-    for order in orders:
-        with suppress(ValueError):
-            readings.append(datetime(*order, tzinfo=UTC))
-    return min(readings, default=None)
 
 
 def _passed_on_value(headers: _Row, name: str) -> str:

@@ -32,9 +32,13 @@ def read_file(path: Path, source: str, reader: MailReader, *, was_named: bool) -
         head = stream.read(_HEAD_BYTES)
     suffix = path.suffix.lower()
     must_be_a_mail = suffix == ".eml" or (path.parent.name in ("cur", "new") and _is_maildir_name(path.name))
-    if not must_be_a_mail and starts_mbox(head) and (suffix == ".mbox" or mime.looks_like_mail(head)):
+    if (
+        not must_be_a_mail
+        and starts_mbox(mime.plain_bytes(head))
+        and (suffix == ".mbox" or mime.looks_like_mail(head))
+    ):
         with path.open("rb") as stream:
-            for number, raw in enumerate(split_mbox(stream), 1):
+            for number, raw in enumerate(split_mbox(stream, head), 1):
                 yield reader.read(raw, f"{source}:{number}")
         return
     if must_be_a_mail or (mime.looks_like_mail(head) and suffix not in (*JSON_SUFFIXES, *TABLE_SUFFIXES)):

@@ -7,7 +7,7 @@ from lxml.etree import ParserError  # type: ignore[import-untyped, unused-ignore
 from lxml.html import HtmlElement, HTMLParser, document_fromstring  # type: ignore[import-untyped, unused-ignore]
 
 from greenroom.adapters.mail.reading.hidden_html import drop_hidden_text
-from greenroom.adapters.mail.reading.limits import MAX_HTML_CHARS
+from greenroom.adapters.mail.reading.limits import MAX_HTML_ATTRIBUTES, MAX_HTML_CHARS, MAX_HTML_TAGS
 from greenroom.domain.saved_text import clean_text
 
 # Private-use characters carry the extent of a quotation through the renderer.
@@ -15,6 +15,8 @@ _QUOTE_OPENS, _QUOTE_CLOSES = "\ue000", "\ue001"
 _EMBEDDED_DATA = re.compile(r"base64,[A-Za-z0-9+/=\s]{200,}+")
 # Browsers show what follows these, and the parser would drop it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+_TAG = re.compile(rf"<[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{MAX_HTML_ATTRIBUTES}}}+(?P<excess>{_ATTRIBUTE})?")
 _MAX_DEPTH = 200
 
 
@@ -23,7 +25,7 @@ def html_to_text(html: str) -> str:
     html = _EARLY_END.sub("", html.replace(_QUOTE_OPENS, "").replace(_QUOTE_CLOSES, ""))
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
-        root = document_fromstring(html.encode(), parser=parser)
+        root = document_fromstring(_within_limits(html).encode(), parser=parser)
     except ParserError:
         return ""
     _flatten_depths(root)
@@ -33,6 +35,14 @@ def html_to_text(html: str) -> str:
     for element in list(root.iter()):
         _simplify(element)
     return _mark_quotations(clean_text(Inscriptis(root).get_text()))
+
+
+def _within_limits(html: str) -> str:
+    """Parsing takes quadratic time in a tag's attributes, and rendering in the number of tags."""
+    for number, tag in enumerate(_TAG.finditer(html), 1):
+        if number > MAX_HTML_TAGS or tag["excess"]:
+            return html[: tag.start()]
+    return html
 
 
 def _flatten_depths(root: HtmlElement) -> None:

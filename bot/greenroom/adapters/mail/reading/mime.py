@@ -23,7 +23,7 @@ from greenroom.adapters.mail.reading.limits import (
     MAX_TEXT_CHARS,
     Refusal,
 )
-from greenroom.domain.saved_text import clean_text, guess_encoding, name_non_text
+from greenroom.domain.saved_text import clean_text, name_non_text, wide_encoding
 
 _HEADER_LINE = re.compile(rb"([A-Za-z][!-9;-~]{0,80})[ \t]{0,20}:")
 _MAIL_HEADERS = {
@@ -68,7 +68,7 @@ class Content:
 
 def looks_like_mail(head: bytes) -> bool:
     """Whether a file begins with a block of headers that includes some of a mail's."""
-    lines = _BLANK_LINE.split(_plain_bytes(head[:_MAX_HEAD_BYTES]), maxsplit=1)[0].splitlines()
+    lines = _BLANK_LINE.split(plain_bytes(head[:_MAX_HEAD_BYTES]), maxsplit=1)[0].splitlines()
     if not lines or not (_HEADER_LINE.match(lines[0]) or lines[0].startswith((b"From ", b">From "))):
         return False
     names = {match[1].lower() for line in lines if (match := _HEADER_LINE.match(line))}
@@ -104,7 +104,7 @@ def parse(raw: bytes) -> Message:
                 raise Refusal(f"It has more than {MAX_HEADERS:,} headers.")
             super().set_raw(name, value)
 
-    return BytesParser(BoundedPart, policy=_RawHeaders()).parsebytes(_mend_headers(_plain_bytes(raw)))
+    return BytesParser(BoundedPart, policy=_RawHeaders()).parsebytes(_mend_headers(plain_bytes(raw)))
 
 
 def children(part: Message) -> list[Message]:
@@ -218,9 +218,9 @@ def _meta_charset(html: bytes) -> str | None:
     return match[1].decode() if match else None
 
 
-def _plain_bytes(raw: bytes) -> bytes:
+def plain_bytes(raw: bytes) -> bytes:
     """Undoes what saving a mail in an editor can do: UTF-16, a byte order mark, old Mac line ends."""
-    if b"\0" in raw[:8] and (encoding := guess_encoding(raw[:4096])).startswith(("utf-16", "utf-32")):
+    if b"\0" in raw[:8] and (encoding := wide_encoding(raw)):
         raw = raw.decode(encoding, "replace").encode()
     if b"\n" not in raw[:4096]:
         raw = raw.replace(b"\r", b"\n")
