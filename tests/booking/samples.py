@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from greenroom.domain.itip import Meeting
 from greenroom.domain.slots import Span
+from greenroom.workflow.calendar_port import OwnEvent, digest_of
 
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -14,6 +15,10 @@ def march(day: int, hour: float = 0, hours: float = 1) -> Span:
     """In UTC, in 2027. The 8th is a Monday, and New York's clocks go forward on the 14th."""
     start = datetime(2027, 3, day, tzinfo=UTC) + timedelta(hours=hour)
     return Span(start, start + timedelta(hours=hours))
+
+
+def own(uid: str, span: Span) -> OwnEvent:
+    return OwnEvent(span.start, span.end, digest_of(uid))
 
 
 FORTNIGHT = march(8, hours=14 * 24)

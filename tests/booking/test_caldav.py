@@ -5,7 +5,7 @@ import pytest
 from greenroom.adapters.calendar.opening import open_calendar
 from greenroom.domain.itip import stored_event
 from greenroom_agents.errors import Outage
-from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting
+from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own
 from tests.booking.web_stand_ins import serving
 from tests.support.radicale import Radicale
 
@@ -27,7 +27,7 @@ def test_writes_can_be_repeated_and_a_move_keeps_one_event(radicale):
         ours.put(each)
     [event] = radicale.events()
     assert (event["UID"], event.start, event["STATUS"]) == ("greenroom-1", march(11, 16).start, "CONFIRMED")
-    assert ours.busy(FORTNIGHT) == []
+    assert ours.busy(FORTNIGHT) == [own("greenroom-1", march(11, 16))]
     ours.remove("greenroom-1")
     ours.remove("greenroom-1")
     assert radicale.events() == []

@@ -3,7 +3,7 @@ import requests
 
 from greenroom.adapters.calendar.opening import open_calendar
 from greenroom_agents.errors import Outage
-from tests.booking.samples import FORTNIGHT, NEW_YORK, march, meeting
+from tests.booking.samples import FORTNIGHT, NEW_YORK, march, meeting, own
 from tests.booking.web_stand_ins import StrictGoogle, serving
 from tests.support.emulate import emulate_google
 
@@ -34,7 +34,11 @@ def test_against_emulate_writes_can_be_repeated_though_it_ignores_our_ids():
         for each in (meeting(), meeting(), moved, moved):
             ours.put(each)
         assert [each["summary"] for each in host.get(events).json()["items"]] == ["Dentist", "Moved", "Other"]
-        assert ours.busy(FORTNIGHT) == [march(10, 9)]
+        assert ours.busy(FORTNIGHT) == [
+            march(10, 9),
+            own("greenroom-1", march(11, 16)),
+            own("greenroom-12", march(12, 9)),
+        ]
         ours.remove("greenroom-1")
         ours.remove("greenroom-1")
         assert [each["summary"] for each in host.get(events).json()["items"]] == ["Dentist", "Other"]
@@ -73,7 +77,13 @@ def test_only_events_that_take_the_hosts_time_are_busy_on_every_page(google):
     stand_in.add(**at(march(9, 9)), attendees=[{"responseStatus": "declined"}, {"self": True}])
     stand_in.add(**at(march(10, 9)), description=stand_in.live[0]["description"])
     stand_in.add(start={"date": "2027-03-14"}, end={"date": "2027-03-15"})
-    assert ours.busy(FORTNIGHT) == [march(9, 9), march(10, 9), march(14, 5, hours=23)]
+    assert ours.busy(FORTNIGHT) == [
+        own("greenroom-7", march(8, 11)),
+        march(9, 9),
+        own("greenroom-1", march(9, 15)),
+        march(10, 9),
+        march(14, 5, hours=23),
+    ]
 
 
 @pytest.mark.parametrize(

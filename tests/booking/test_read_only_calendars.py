@@ -6,7 +6,7 @@ from greenroom.adapters.calendar import web
 from greenroom.adapters.calendar.opening import open_calendar
 from greenroom.domain.errors import UserError
 from greenroom_agents.errors import Outage
-from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting
+from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own
 from tests.booking.web_stand_ins import serving
 
 HOUR = "DTSTART:20270309T100000Z DTEND:20270309T110000Z"
@@ -32,7 +32,7 @@ def busy_in(tmp_path):
         (ics(f"{HOUR} STATUS:CANCELLED"), []),
         (ics(f"{HOUR} TRANSP:TRANSPARENT"), []),
         (ics(f"{HOUR} X-MICROSOFT-CDO-BUSYSTATUS:FREE"), []),
-        (ics(HOUR, uid="greenroom-4"), []),
+        (ics(HOUR, uid="greenroom-4"), [own("greenroom-4", march(9, 10))]),
         (ics(f"{HOUR} ATTENDEE;PARTSTAT=DECLINED:mailto:other@show.example"), [march(9, 10)]),
         (ics(f"{DAILY} EXDATE:20270310T100000Z"), [march(9, 10), march(11, 10)]),
         (ics(DAILY, SECOND), [march(9, 10), march(10, 15), march(11, 10)]),

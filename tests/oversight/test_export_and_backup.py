@@ -9,6 +9,7 @@ from datetime import UTC, timedelta
 import pytest
 from sqlalchemy import select
 
+from greenroom.domain.errors import UserError
 from greenroom.ledger.schema import metadata
 from greenroom.workflow import booking, sheet
 from greenroom.workflow.backups import back_up
@@ -17,6 +18,7 @@ from tests.support.bench import ANN, PERSON
 from tests.support.fake_stripe import FakeStripe
 from tests.support.mails import bad_pitches, mail, pitch
 from tests.support.process import COMMAND, Greenroom
+from tests.support.radicale import Radicale
 
 HISTORY = ("mails", "handoffs", "thread_links", "drafts", "preference_versions")
 
@@ -148,6 +150,37 @@ def test_a_cancellation_from_a_copy_outranks_the_moves_sent_since_the_backup(new
 
     assert (copy.sent, copy.state()) == ([], "booked")
     assert copy.case().booking.sequence >= live.case().booking.sequence == 3
+
+
+@pytest.mark.parametrize("saved_when", ["nothing", "invited", "booked at another time"])
+def test_a_recording_booked_since_the_backup_is_busy_in_the_copy(new_bench, saved_when):
+    def book(start):
+        with live.ledger.write() as books:
+            booking.pick_time(books, live.policy, 1, start, PERSON)
+        live.answer(1, "approve")
+
+    with Radicale() as radicale:
+        live = new_bench(GREENROOM_CALENDAR_URL=radicale.url)
+        if saved_when == "nothing":
+            save(live)
+        live.answer(live.receive(pitch()), "approve")
+        offered = live.case().proposed_times[0]
+        if saved_when == "invited":
+            save(live)
+        book(offered)
+        if saved_when == "booked at another time":
+            save(live)
+        start = offered + timedelta(weeks=4)
+        book(start)
+
+        copy = resumed_copy(new_bench, live, GREENROOM_CALENDAR_URL=radicale.url)
+        other = copy.receive(pitch("Bo Lindqvist", sender="bo@home.example"))
+        copy.answer(other, "approve")
+    with (
+        pytest.raises(UserError, match="clashes with an event in the calendar"),
+        copy.ledger.write() as books,
+    ):
+        booking.pick_time(books, copy.policy, other, start, PERSON)
 
 
 def test_a_reaction_given_after_the_backup_approves_nothing_in_the_copy(new_bench, command_for, tmp_path):

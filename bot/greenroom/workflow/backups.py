@@ -79,7 +79,7 @@ def _disarm(copy: Ledger, policy: Policy, actor: Actor) -> int:
         text = (
             f"This is a backup from {policy.hours.spell(books.now)}, so it is paused and out of auto mode. "
             "Replies that were waiting need a fresh verdict: check your Sent folder, since they may have left. "
-            "Recordings booked since then do not count as busy: block their times in your calendar. "
+            "Recordings and holds that reached your calendar since then count as busy: delete any that are stale. "
             "Repeat any `forget` since then, and resume."
         )
         raise_notice(books, _TOPIC, text)

@@ -1,5 +1,7 @@
 """What booking needs from the host's calendar."""
 
+import hashlib
+from dataclasses import dataclass
 from typing import Protocol
 
 from greenroom.domain.itip import Meeting
@@ -9,13 +11,26 @@ UID_PREFIX = "greenroom-"
 """Begins the uid of every event of ours."""
 
 
+def digest_of(uid: str) -> str:
+    """Fit for a file's name or an event's id on any server."""
+    return hashlib.sha256(uid.encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class OwnEvent(Span):
+    """An event that a Greenroom wrote. Only the ledger can say whether it is accounted for."""
+
+    digest: str
+    """Of its uid, which Google does not keep."""
+
+
 class Calendar(Protocol):
     """Every method raises an Outage of "calendar" when it fails, and may be called from several threads."""
 
     def busy(self, span: Span) -> list[Span]:
         """The events that overlap `span`, soonest first. What cannot be read is never taken as free.
 
-        Left out are events that are transparent, cancelled or declined, and ours, which the ledger knows.
+        Left out are events that are transparent, cancelled or declined. Each of ours is an OwnEvent.
         """
 
     def put(self, meeting: Meeting) -> None:

@@ -12,9 +12,10 @@ from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.domain.slots import HORIZON, Span, next_free
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.slots import Slot
+from greenroom.ledger.tasks import Lease, LeaseLost, TaskKind
 from greenroom.workflow.booking import ask_to_nudge, meeting_of
-from greenroom.workflow.calendar_port import Calendar
+from greenroom.workflow.calendar_port import Calendar, OwnEvent, digest_of
 from greenroom.workflow.changes import amend, ask_a_person
 from greenroom.workflow.notices import clear_notice, outage_over, raise_notice, report_outage
 from greenroom.workflow.offers import (
@@ -47,6 +48,8 @@ class Diarist:
         """Copies the calendar's busy times into the ledger."""
         with self._reading:
             self._tried_at = now = self._ledger.clock()
+            with self._ledger.read() as books:
+                before = books.slots.everyones()
             try:
                 busy = self._calendar.busy(Span(now - timedelta(days=1), now + HORIZON + timedelta(days=1)))
             except Outage:
@@ -54,7 +57,8 @@ class Diarist:
                     remember_busy(books, None)
                 raise
             with self._ledger.write() as books:
-                remember_busy(books, busy)
+                # Holds come and go while the calendar is being read.
+                remember_busy(books, _unaccounted_for(busy, [*before, *books.slots.everyones()]))
                 outage_over(books, "calendar")
 
     def read_if_stale(self) -> None:
@@ -114,11 +118,7 @@ class Diarist:
             else:
                 hold = replace(meeting, uid=slot.uid, span=slot.span, summary=f"Hold: {case.title}")
                 self._calendar.put(replace(hold, attendees=(), tentative=True))
-            with self._ledger.write(lease) as books:
-                books.slots.note_told(slot)
-                outage_over(books, "calendar")
-                if slot.released:
-                    self._serve_waitlist(books)
+            self._note_told(lease, slot)
         return None
 
     def expire_holds(self, lease: Lease) -> datetime | None:
@@ -174,6 +174,20 @@ class Diarist:
                 raise_notice(books, f"brief:{case.id}", text, [case.id])
         return start
 
+    def _note_told(self, lease: Lease, slot: Slot) -> None:
+        try:
+            with self._ledger.write(lease) as books:
+                books.slots.note_told(slot)
+                outage_over(books, "calendar")
+                if slot.released:
+                    self._serve_waitlist(books)
+        except LeaseLost:
+            # Our write may have landed on top of a newer one by the worker that took over.
+            with self._ledger.write() as books:
+                books.slots.tell_again(slot)
+                books.tasks.request(TaskKind.CALENDAR, slot.case_id)
+            raise
+
     def _serve_waitlist(self, books: Books) -> None:
         """An opening brings back one guest, the most promising."""
         opening_taken = False
@@ -195,3 +209,18 @@ class Diarist:
                 )
             elif soonest != expected:
                 books.cases.save(replace(case, booking=case.booking.changed(next_free=soonest)))
+
+
+def _unaccounted_for(busy: Sequence[Span], slots: Sequence[Slot]) -> list[Span]:
+    """Leaves out our events that the ledger counts itself.
+
+    One that was written or moved after the backup that this ledger came from is busy like any other.
+    """
+    known = {(digest_of(slot.uid), slot.starts_at) for slot in slots}
+    about_to_change = {digest_of(slot.uid) for slot in slots if slot.released or not slot.in_calendar}
+    return [
+        each
+        for each in busy
+        if not isinstance(each, OwnEvent)
+        or not (each.digest in about_to_change or (each.digest, each.start) in known)
+    ]

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from greenroom.domain.slots import Span
-from greenroom.workflow.calendar_port import UID_PREFIX
+from greenroom.workflow.calendar_port import UID_PREFIX, OwnEvent, digest_of
 
 _TIMING = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}
 
@@ -64,7 +64,8 @@ def _busy_in(calendar: Any, span: Span, zone: tzinfo, own_addresses: Collection[
             start, end = moment(event["DTSTART"].dt, zone), moment(event["DTEND"].dt, zone)
             if start == end and not isinstance(event["DTSTART"].dt, datetime):
                 end += timedelta(days=1)
-            yield Span(start, end)
+            uid = str(event.get("UID", ""))
+            yield OwnEvent(start, end, digest_of(uid)) if uid.startswith(UID_PREFIX) else Span(start, end)
     for published in calendar.walk("VFREEBUSY"):
         if published.errors:
             raise Unreadable("holds busy times that cannot be read")
@@ -96,8 +97,7 @@ def _blocks(event: Any, own: set[str]) -> bool:
         for attendee in _all(event, "ATTENDEE")
     )
     return not (
-        str(event.get("UID", "")).startswith(UID_PREFIX)
-        or is_declined
+        is_declined
         or says("STATUS") == "CANCELLED"
         or says("TRANSP") == "TRANSPARENT"
         or says("X-MICROSOFT-CDO-BUSYSTATUS") == "FREE"

@@ -1,6 +1,5 @@
 """A calendar on a CalDAV server (RFC 4791)."""
 
-import hashlib
 from datetime import tzinfo
 from functools import cached_property
 from html import escape
@@ -10,6 +9,7 @@ from greenroom.adapters.calendar.busy_times import Unreadable, busy_times, widen
 from greenroom.adapters.calendar.web import Site, outage
 from greenroom.domain.itip import Meeting, stored_event
 from greenroom.domain.slots import Span
+from greenroom.workflow.calendar_port import digest_of
 
 _GONE = (404, 410)
 
@@ -52,7 +52,7 @@ class CalDavCalendar:
         return dav.discover(self._site)
 
     def _url_for(self, uid: str) -> str:
-        return f"{self._found.calendar_url}{hashlib.sha256(uid.encode()).hexdigest()[:32]}.ics"
+        return f"{self._found.calendar_url}{digest_of(uid)}.ics"
 
     def _delete(self, url: str) -> bool:
         response = self._site.ask("DELETE", url)

@@ -1,6 +1,5 @@
 """A calendar in Google Calendar, through its REST API."""
 
-import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from greenroom.adapters.calendar.busy_times import moment, widened, within
 from greenroom.adapters.calendar.web import Response, Site, outage
 from greenroom.domain.itip import Meeting, stored_description
 from greenroom.domain.slots import Span
-from greenroom.workflow.calendar_port import UID_PREFIX
+from greenroom.workflow.calendar_port import UID_PREFIX, OwnEvent, digest_of
 from greenroom_agents.errors import Outage
 
 API_URL = "https://www.googleapis.com"
@@ -41,7 +40,7 @@ class GoogleCalendar:
             events = self._list(
                 timeMin=wide.start.isoformat(), timeMax=wide.end.isoformat(), singleEvents="true"
             )
-            return within([self._span(each) for each in events if _blocks(each)], span)
+            return within([self._busy_time(each) for each in events if _blocks(each)], span)
 
     def put(self, meeting: Meeting) -> None:
         event_id, event = _id_for(meeting.uid), _event(meeting)
@@ -69,6 +68,12 @@ class GoogleCalendar:
     def _is_same(self, found: Json, wanted: Json) -> bool:
         texts = ("summary", "description", "location", "status")
         return self._span(found) == self._span(wanted) and all(found.get(k, "") == wanted[k] for k in texts)
+
+    def _busy_time(self, event: Json) -> Span:
+        span, uid = self._span(event), event.get("iCalUID", _reference(event))
+        if event["id"].startswith(_ID_PREFIX):
+            return OwnEvent(span.start, span.end, event["id"].removeprefix(_ID_PREFIX))
+        return OwnEvent(span.start, span.end, digest_of(uid)) if uid.startswith(UID_PREFIX) else span
 
     def _span(self, event: Json) -> Span:
         def read(when: Json) -> datetime:
@@ -139,7 +144,7 @@ class GoogleCalendar:
 
 
 def _id_for(uid: str) -> str:
-    return _ID_PREFIX + hashlib.sha256(uid.encode()).hexdigest()[:32]
+    return _ID_PREFIX + digest_of(uid)
 
 
 def _event(meeting: Meeting) -> Json:
@@ -162,13 +167,9 @@ def _reference(event: Json) -> str:
 
 
 def _blocks(event: Json) -> bool:
-    is_ours = event["id"].startswith(_ID_PREFIX) or event.get("iCalUID", _reference(event)).startswith(
-        UID_PREFIX
-    )
     attendees = event.get("attendees", [])
     return not (
-        is_ours
-        or any(each.get("self") and each.get("responseStatus") == "declined" for each in attendees)
+        any(each.get("self") and each.get("responseStatus") == "declined" for each in attendees)
         or event.get("status") == "cancelled"
         or event.get("transparency") == "transparent"
         or event.get("eventType") in ("workingLocation", "birthday")
