@@ -1,7 +1,6 @@
 """`ingest` and `run`."""
 
 import logging
-import signal
 import threading
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import structlog
 
+from greenroom.cli.stopping import stop_on_signal
 from greenroom.cli.terminal import err, open_parts, plain, progress_bar, say
 from greenroom.domain.lifecycle import PENDING, State
 from greenroom.domain.mail import Incoming
@@ -53,9 +53,7 @@ def run(until_idle: bool) -> None:
     with parts.ledger.read() as books:
         mode = books.controls.mode
     parts.policy.check_mode(mode)
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
+    stop = stop_on_signal()
     if until_idle:
         work_until_idle(parts, stop)
         _say_what_is_held(parts)

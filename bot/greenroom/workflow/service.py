@@ -14,8 +14,8 @@ from greenroom_agents.errors import Outage
 
 log = structlog.get_logger()
 
-# Hosts such as Heroku kill a process 30 seconds after asking it to stop.
-_STOP_SECONDS = 20
+# For running work to finish. The rest is handed back, well before the process must be gone.
+_STOP_SECONDS = 15
 _TICK_SECONDS = 10
 _LONGEST_BACKOFF_SECONDS = 120
 
