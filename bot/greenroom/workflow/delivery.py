@@ -1,6 +1,8 @@
 """The one door through which replies leave. It decides nothing, and never sends again on a guess."""
 
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -25,6 +27,8 @@ from greenroom.workflow.notices import outage_over
 from greenroom.workflow.outcomes import conclude_without_reply, record_delivery
 from greenroom.workflow.threads import correspondence
 from greenroom_agents.errors import Outage
+
+_RECORD_TRIES = 30
 
 LastLook = Callable[[Case, Approval], None]
 """Brings the ledger up to date with something that could still stop a verdict."""
@@ -151,7 +155,15 @@ class Courier:
                 )
             raise
         else:
-            self._record(outgoing, receipt)
+            self._record_patiently(outgoing, receipt)
+
+    def _record_patiently(self, outgoing: Outgoing, receipt: Receipt) -> None:
+        """Only this thread knows that the mail left, so it sits out a restart of the database."""
+        for _ in range(_RECORD_TRIES):
+            with suppress(Outage):
+                return self._record(outgoing, receipt)
+            time.sleep(1)
+        return self._record(outgoing, receipt)
 
     def _record(self, outgoing: Outgoing, receipt: Receipt) -> None:
         """Needs no lease: that the mail left is a fact, and it is safer known than lost."""

@@ -100,6 +100,10 @@ class Postroom:
         days = max(self._backlog_days, _SENT_HISTORY_DAYS if folder is Folder.SENT else 0)
         place = _VOID if days else self._mailbox.end_of(folder) or _VOID
         with self._ledger.write() as books:
+            latest: dict[str, Any] | None = books.controls.get(name)
+            if latest and latest != earlier:
+                # Another process began meanwhile, and our later start would skip the mail in between.
+                return latest
             since = books.now - timedelta(days=days)
             if earlier:
                 since = min(since, datetime.fromisoformat(earlier["since"]))

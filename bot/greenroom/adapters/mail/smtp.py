@@ -4,6 +4,7 @@ import base64
 import re
 import smtplib
 import ssl
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from greenroom_agents.errors import Outage
 # smtplib would look up this machine's name, which can hang, and recipients would see it.
 CLIENT_NAME = "[127.0.0.1]"
 CLOSING, LOGIN_REQUIRED = 421, 530
+# The least time for which a stalled process keeps a default lease.
+STALE_SECONDS = 90
 
 # Refusals that any mail of ours would get, though servers give them late in the dialogue.
 _OVER_QUOTA = re.compile(r"\b5\.4\.5\b|SubmissionQuotaExceeded|sender thread limit", re.IGNORECASE)
@@ -99,12 +102,17 @@ class _SmtpConnection:
         self._account, self._client = account, client
 
     def transmit(self, reply: Reply) -> Receipt:
-        raw = compose(reply)
+        # By the wall clock, which goes on while the machine sleeps.
+        began, raw = time.time(), compose(reply)
         try:
             self._send_all_but_the_end(author_address(reply), recipient_addresses(reply), raw)
         except OSError as error:
             self._client.close()
             raise outages.unreachable(self._account, error) from error
+        if time.time() - began > STALE_SECONDS:
+            # The host may have been asked about this mail by now, and have answered again.
+            self._client.close()
+            raise outages.not_now(self._account, "the mail took too long to transmit")
         # A server takes a mail at the final dot and never before, so only from here on can there be doubt.
         try:
             answer = self._say(".")

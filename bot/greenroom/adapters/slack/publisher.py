@@ -3,6 +3,7 @@
 import hashlib
 import json
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -11,7 +12,7 @@ from greenroom.adapters.slack.api import SlackApi, SlackOutage, SlackRefused
 from greenroom.adapters.slack.views.blocks import Message
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.posts import Post
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.tasks import Lease, LeaseLost, TaskKind
 from greenroom.workflow.notices import outage_over
 
 GONE = ("message_not_found", "thread_not_found", "cant_update_message", "edit_window_closed")
@@ -43,7 +44,8 @@ class Publisher:
         with self.ledger.write(lease) as books:
             if ts:
                 books.posts.update(key, ts=ts)
-            else:
+            elif books.posts.get(key) == post:
+                # Otherwise the post has arrived since the search, and its sender has said so.
                 books.posts.forget(key)
             return books.posts.get(key)
 
@@ -76,9 +78,7 @@ class Publisher:
                 with self.ledger.write(lease) as books:
                     books.posts.forget(key)
             raise
-        with self.ledger.write(lease) as books:
-            books.posts.update(key, channel=posted["channel"], ts=posted["ts"])
-            outage_over(books, "slack")
+        self._note_post(key, token, posted["channel"], posted["ts"])
 
     def update(self, lease: Lease, post: Post, message: Message) -> None:
         if post.content_hash == _hash(message):
@@ -86,15 +86,12 @@ class Publisher:
         try:
             self.api.call("chat.update", channel=post.channel, ts=post.ts, **_AS_TEXT, **message.payload)
         except (SlackRefused, SlackOutage) as error:
-            with self.ledger.write(lease) as books:
-                # What the message shows is unknown now, so the next update must not be skipped.
-                books.posts.update(post.key, content_hash=None)
+            # What the message shows is unknown now, so the next update must not be skipped.
+            self._note_update(lease, post, None)
             if is_gone(error):
                 raise MessageGone from error
             raise
-        with self.ledger.write(lease) as books:
-            books.posts.update(post.key, content_hash=_hash(message))
-            outage_over(books, "slack")
+        self._note_update(lease, post, _hash(message))
 
     def show(
         self, lease: Lease, key: str, message: Message, parent: Post | None = None, *, needed: bool = True
@@ -109,6 +106,33 @@ class Publisher:
                     books.posts.forget(key)
         if needed:
             self.post(lease, key, message, parent)
+
+    def _note_post(self, key: str, token: str, channel: str, ts: str) -> None:
+        """Needs no lease. If ours came so late that another worker has given up on it, it is taken down."""
+        with self.ledger.write() as books:
+            outage_over(books, "slack")
+            if (awaited := books.posts.get(key)) and awaited.token == token:
+                books.posts.update(key, channel=channel, ts=ts)
+                return
+        with suppress(SlackRefused, SlackOutage):
+            self.api.call("chat.delete", channel=channel, ts=ts)
+        raise LeaseLost(key)
+
+    def _note_update(self, lease: Lease, post: Post, content_hash: str | None) -> None:
+        try:
+            with self.ledger.write(lease) as books:
+                latest = books.posts.get(post.key)
+                is_undisturbed = latest and latest.content_hash == post.content_hash
+                books.posts.update(post.key, content_hash=content_hash if is_undisturbed else None)
+                if content_hash:
+                    outage_over(books, "slack")
+        except LeaseLost:
+            # Ours may have landed on top of a newer update. A hash that fits nothing has it drawn again,
+            # even by a worker that is in the middle of drawing it.
+            with self.ledger.write() as books:
+                books.posts.update(post.key, content_hash=uuid.uuid4().hex)
+                books.tasks.request(TaskKind(lease.kind), lease.key, urgent=True)
+            raise
 
     def _search(self, post: Post, parent: Post | None) -> str | None:
         oldest = f"{(post.attempted_at - _CLOCK_SLACK).timestamp():.6f}"
