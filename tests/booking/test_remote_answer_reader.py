@@ -16,8 +16,7 @@ def fake():
 
 def read(fake, text, guest_zone=None, meter=lambda usage: None, **reading):
     usual = {"quote": text, "explanation": "Because.", "option": None, "wall_clock": None, "zone": None}
-    # The stand-in files every prompt that it does not know under "check".
-    fake.answer("check", **usual | reading)
+    fake.answer("answer-reader", **usual | reading)
     reader = RemoteAnswerReader(ModelServer(fake.api_key, fake.url, None))
     return reader.read(question(text, guest_zone=guest_zone), meter)
 

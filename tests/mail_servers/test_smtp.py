@@ -1,9 +1,11 @@
 import asyncio
 import socket
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from greenroom.adapters.mail import smtp
 from greenroom.adapters.mail.accounts import parse_account
 from greenroom.adapters.mail.smtp import SmtpTransport
 from greenroom.workflow.mail_ports import OutcomeUnknown, Refused
@@ -178,3 +180,13 @@ def test_an_address_that_is_not_ascii_needs_a_server_that_can_carry_it(server):
     assert server.envelopes[0].rcpt_tos == ["zoë@xn--bcher-kva.example"]
     with SmtpServer(smtputf8=False) as older, pytest.raises(Refused, match="ASCII"):
         send(older.url, recipient="zoë@bücher.example")
+
+
+def test_a_mail_is_not_finished_after_a_stall_in_which_the_host_may_have_been_asked_about_it(
+    server, monkeypatch
+):
+    clock = iter([0, smtp.STALE_SECONDS + 1])
+    monkeypatch.setattr(smtp, "time", SimpleNamespace(time=lambda: next(clock)))
+    with pytest.raises(Outage, match="took too long"):
+        send(server.url)
+    assert server.messages == []

@@ -45,13 +45,14 @@ _AGENT_BY_FIELD = {
     "`topic_overlap`": "scorer",
     "`times_heard`": "freshness",
     "`invitation`": "synthesizer",
+    "`wall_clock`": "answer-reader",
 }
 
 
 @dataclass(frozen=True)
 class Request:
     agent: str
-    """sorter, extractor, scorer, freshness, synthesizer, check, embeddings or models."""
+    """sorter, extractor, scorer, freshness, synthesizer, answer-reader, check, embeddings or models."""
     body: Json
 
     @property
@@ -110,7 +111,7 @@ class FakeOpenAI:
         return [request for request in self.requests if request.agent == agent]
 
     def reply(self, path: str, authorization: str, body: Json) -> Reply | None:
-        request = Request(_agent(path, body), body)
+        request = Request(agent_of(path, body), body)
         self.requests.append(request)
         if authorization != f"Bearer {self.api_key}":
             return _error(401, f"Incorrect API key provided: {authorization[7:]}.", "invalid_api_key")
@@ -154,7 +155,7 @@ class FakeOpenAI:
         return _completion(request, {"content": json.dumps(answer)}, "stop")
 
 
-def _agent(path: str, body: Json) -> str:
+def agent_of(path: str, body: Json) -> str:
     if "messages" not in body:
         return "embeddings" if path.endswith("embeddings") else "models"
     instructions = body["messages"][0]["content"]
@@ -174,6 +175,14 @@ def _default_answer(request: Request) -> Json:
     reason = "It does not suit the show." if poor else "It suits the show."
     answers: dict[str, Json] = {
         "check": {"ready": True},
+        "answer-reader": {
+            "quote": "",
+            "explanation": "It names no time.",
+            "intent": "unclear",
+            "option": None,
+            "wall_clock": None,
+            "zone": None,
+        },
         "sorter": {
             "wants": "to be a guest",
             "kind": "pitch",

@@ -5,7 +5,6 @@ import subprocess
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
@@ -14,9 +13,25 @@ from tests.support import servers
 from tests.support.servers import HOST
 
 
-@dataclass(frozen=True)
 class Postgres:
-    port: int
+    """Databases and the port outlive `stop` and `start`."""
+
+    def __init__(self, program: Path, folder: Path, durable: bool) -> None:
+        self.port = servers.free_port()
+        fsync = f"fsync={'on' if durable else 'off'}"
+        self._command = [program, "-D", "data", "-h", HOST, "-p", str(self.port), "-k", folder, "-c", fsync]
+        self._log = folder / "log"
+
+    def start(self) -> None:
+        self._process = servers.start_process(
+            self._command, self._log, self.is_ready, **servers.as_server_user()
+        )
+
+    def stop(self, *, crash: bool = False) -> None:
+        """After a `crash`, the next start has to recover from the write-ahead log."""
+        # On SIGTERM alone it would wait for every client to leave.
+        self._process.send_signal(signal.SIGQUIT if crash else signal.SIGINT)
+        servers.stop_process(self._process)
 
     def new_database(self) -> str:
         name = f"test_{uuid.uuid4().hex}"
@@ -41,7 +56,6 @@ def postgres_server(*, durable: bool = False) -> Iterator[Postgres]:
     initdb = servers.find_program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
     if initdb is None:
         servers.missing("PostgreSQL is not installed (Debian: apt-get install postgresql).")
-    postgres = Postgres(servers.free_port())
     with servers.server_folder() as folder:
         subprocess.run(
             [
@@ -62,17 +76,9 @@ def postgres_server(*, durable: bool = False) -> Iterator[Postgres]:
             stdout=subprocess.DEVNULL,
             **servers.as_server_user(),
         )
-        program = Path(initdb).resolve().with_name("postgres")
-        fsync = f"fsync={'on' if durable else 'off'}"
-        process = servers.start_process(
-            [program, "-D", "data", "-h", HOST, "-p", str(postgres.port), "-k", folder, "-c", fsync],
-            folder / "log",
-            postgres.is_ready,
-            **servers.as_server_user(),
-        )
+        postgres = Postgres(Path(initdb).resolve().with_name("postgres"), folder, durable)
+        postgres.start()
         try:
             yield postgres
         finally:
-            # On SIGTERM alone it would wait for every client to leave.
-            process.send_signal(signal.SIGINT)
-            servers.stop_process(process)
+            postgres.stop()

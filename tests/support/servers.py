@@ -48,13 +48,15 @@ def free_port() -> int:
     raise RuntimeError("No free port on loopback.")
 
 
-def wait_until(condition: Callable[[], T], what: str = "the condition", seconds: float = 30) -> T:
+def wait_until(
+    condition: Callable[[], T], what: str = "the condition", seconds: float = 30, every: float = 0.02
+) -> T:
     """Returns the condition's first true value. The limit only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"Gave up waiting for {what}.")
-        time.sleep(0.02)
+        time.sleep(every)
     return value
 
 

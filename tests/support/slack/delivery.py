@@ -10,13 +10,14 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlencode
 
 from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
 from websockets.sync.server import ServerConnection, serve
 
 from tests.support.servers import HOST, free_port
@@ -103,8 +104,12 @@ class SocketMode:
         started = time.perf_counter()
         try:
             # With several connections open, Slack promises none of them in particular.
-            random.choice(connections).send(json.dumps(frame))
-            return Ack(envelope, answer.result(PATIENCE_SECONDS), time.perf_counter() - started)
+            connection = random.choice(connections)
+            connection.send(json.dumps(frame))
+            while not wait([answer], 0.1).done and time.perf_counter() < started + PATIENCE_SECONDS:
+                if connection.state is State.CLOSED and not wait([answer], 1).done:
+                    return Ack(envelope)
+            return Ack(envelope, answer.result(0), time.perf_counter() - started)
         except ConnectionClosed:
             return Ack(envelope)
         except TimeoutError:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Self
 
@@ -55,6 +56,11 @@ class FakeSlack(People):
     @property
     def env(self) -> dict[str, str]:
         return {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN, "SLACK_API_URL": self.api_url}
+
+    @property
+    def lock(self) -> AbstractContextManager[object]:
+        """While it is held, the app changes nothing."""
+        return self._workspace.lock
 
     def add_channel(
         self, channel: str, name: str = "", *, private: bool = False, has_bot: bool = True

@@ -1,0 +1,96 @@
+"""Real `greenroom run` processes on one database, each started again when it dies, as a supervisor would."""
+
+import json
+import signal
+import subprocess
+import threading
+from contextlib import suppress
+
+from tests.support.process import COMMAND
+from tests.support.servers import stop_process, wait_until
+
+
+class Seat:
+    """A place for one process at a time."""
+
+    def __init__(self, greenroom, world):
+        self.process = None
+        self._greenroom, self._lines = greenroom, world.connect(lambda: self.process)
+
+    def start(self, log):
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                [COMMAND, "run"], env=self._greenroom.env | self._lines, stdout=output, stderr=output
+            )
+        self.log = log
+
+    @property
+    def is_up(self):
+        return self.process.poll() is None and '"running"' in self.log.read_text()
+
+
+class Crew:
+    """Use as a context manager."""
+
+    def __init__(self, greenroom, world):
+        self.seats, self.logs = [], {}
+        self._greenroom, self._world = greenroom, world
+        self._lock, self._leaving = threading.Lock(), threading.Event()
+        self._supervisor = threading.Thread(target=self._supervise, daemon=True)
+
+    def __enter__(self):
+        self._supervisor.start()
+        return self
+
+    def __exit__(self, *_):
+        self._leaving.set()
+        self._supervisor.join()
+        for process in self.logs:
+            process.terminate()
+            process.send_signal(signal.SIGCONT)
+        for process in self.logs:
+            stop_process(process)
+
+    def hire(self):
+        seat = Seat(self._greenroom, self._world)
+        with self._lock:
+            self._start(seat)
+            self.seats.append(seat)
+        return seat
+
+    def dismiss(self, seat):
+        """Sends SIGTERM, and does not wait."""
+        with self._lock:
+            self.seats.remove(seat)
+        seat.process.terminate()
+
+    def wait_until_up(self, count):
+        wait_until(lambda: sum(seat.is_up for seat in self.seats) >= count, "the processes to start", 300)
+
+    def errors(self):
+        """Whatever the processes logged as a fault of their own, and the tracebacks that nobody caught.
+
+        Work that is cut off by a crash of the database is logged too, and is not their fault.
+        """
+        found = []
+        for log in self.logs.values():
+            text = log.read_text()
+            for line in text.splitlines():
+                with suppress(ValueError):
+                    if line.startswith("{") and (entry := json.loads(line))["level"] == "error":
+                        cause = entry.get("exception", "").strip().rpartition("\n")[2]
+                        found.append(f"{log.name}: {entry['event']}: {cause}")
+                if line.startswith("Traceback"):
+                    found.append(f"{log.name}: an uncaught exception")
+        return [each for each in found if "Outage: The database is not available" not in each]
+
+    def _start(self, seat):
+        seat.start(self._greenroom.home / f"process-{len(self.logs):03}.log")
+        self.logs[seat.process] = seat.log
+
+    def _supervise(self):
+        while not self._leaving.wait(0.05):
+            with self._lock:
+                for seat in self.seats:
+                    if seat.process.poll() is not None:
+                        self._start(seat)

@@ -1,0 +1,109 @@
+"""The scripted host, who knows only what Slack shows and what the recipients got."""
+
+import copy
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tests.faults.script import Fate, writer_in
+from tests.support.bench import ANN
+from tests.support.slack import action_ids, text_of
+
+_VERDICTS = {
+    Fate.BOOK: "approve",
+    Fate.DECLINE: "decline",
+    Fate.POOR: "decline",
+    Fate.REFUND: "approve",
+    Fate.REFUSE_REFUND: "decline",
+}
+_EMOJI = {"approve": "white_check_mark", "decline": "x"}
+_PATIENCE_SECONDS = 6
+
+
+@dataclass(frozen=True)
+class Tap:
+    writer: int
+    verdict: str
+    shown: str
+    """The card's text, as the host saw it."""
+    at: float
+
+
+class Host:
+    """Answers each card by a reaction or a button, and presses again while the card stays as it was."""
+
+    def __init__(self, world, seed):
+        self.taps = []
+        self.settles_doubts = False
+        self.is_idle = False
+        self._world, self._slack, self._chance = world, world.slack, random.Random(f"{seed} host")
+        self._seen, self._tapped_at = {}, {}
+        self._hands, self._leaving = ThreadPoolExecutor(8), threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._leaving.set()
+        self._thread.join()
+        self._hands.shutdown(cancel_futures=True)
+
+    def _watch(self):
+        while not self._leaving.wait(0.2):
+            due = [card for card in self._slack.messages if "thread_ts" not in card and self._plan(card)]
+            self.is_idle = not due
+            for card in due:
+                if (
+                    self._slack.connections
+                    and time.time() > self._tapped_at.get(card["ts"], 0) + _PATIENCE_SECONDS
+                ):
+                    self._answer(card)
+
+    def _plan(self, card):
+        """The control to press, if any."""
+        key = card["ts"], card.get("edited", {}).get("ts"), self.settles_doubts
+        if key not in self._seen:
+            self._seen[key] = self._choose(text_of(card), action_ids(card))
+        return self._seen[key]
+
+    def _choose(self, shown, controls):
+        if (number := writer_in(shown)) is None:
+            return None
+        if "confirm-sent" in controls:
+            got_it = any(
+                writer_in(each.recipients[0]) == number and each.body in shown
+                for each in self._world.accepted
+            )
+            return ("confirm-sent" if got_it else "retry") if self.settles_doubts else None
+        fate = self._world.writers[number].fate
+        if "takeover" not in controls or "retry" in controls or fate not in _VERDICTS:
+            return None
+        # A time that could not be checked is picked by hand, and a refund that is already made is explained.
+        picks = [each for each in controls if each.startswith("pick-time:")]
+        wanted = [_VERDICTS[fate], *picks, *(["decline"] if fate is Fate.REFUND else []), "takeover"]
+        return next(each for each in wanted if each in controls)
+
+    def _answer(self, card):
+        is_first = card["ts"] not in self._tapped_at
+        self._tapped_at[card["ts"]] = time.time()
+        with self._slack.lock:
+            seen = copy.deepcopy(card)
+            if not (control := self._plan(seen)):
+                return
+            shown = text_of(seen)
+            self.taps.append(Tap(writer_in(shown), control, shown, time.time()))
+            if is_first and control in _EMOJI and self._chance.random() < 0.5:
+                event = self._slack.react(ANN, card, _EMOJI[control], deliver=False)
+                self._hands.submit(_unanswered_is_fine, self._slack.redeliver, event)
+            else:
+                self._hands.submit(_unanswered_is_fine, self._slack.click, ANN, seen, control)
+
+
+def _unanswered_is_fine(action, *arguments):
+    with suppress(AssertionError):
+        action(*arguments)

@@ -1,0 +1,161 @@
+"""Narrow windows that the fault run hits by chance, held open in one process."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from greenroom.adapters.slack.board import Board
+from greenroom.adapters.slack.publisher import Publisher
+from greenroom.ledger.tasks import LeaseLost, TaskKind
+from greenroom.workflow import booking, delivery, recovery, review
+from greenroom.workflow.diary import Diarist
+from greenroom.workflow.mailbox import Postroom
+from greenroom.workflow.offers import why_gone
+from greenroom_agents.errors import Outage
+from tests.support.bench import PERSON
+from tests.support.dovecot import Dovecot
+from tests.support.mails import pitch
+from tests.support.radicale import Radicale
+from tests.support.slack import action_ids, text_of
+
+
+@pytest.fixture
+def just_before(monkeypatch):
+    """Runs `meanwhile` ahead of the first call of a method whose arguments start with `given`."""
+
+    def arrange(owner, name, meanwhile, *given):
+        method, pending = getattr(owner, name), [meanwhile]
+
+        def delayed(*arguments, **named):
+            if pending and arguments[: len(given)] == given:
+                pending.pop()()
+            return method(*arguments, **named)
+
+        monkeypatch.setattr(owner, name, delayed)
+
+    return arrange
+
+
+@pytest.fixture
+def radicale():
+    with Radicale() as server:
+        yield server
+
+
+def claim(bench, kind):
+    with bench.ledger.write() as books:
+        return books.tasks.claim(kind, timedelta(minutes=2))
+
+
+def draw_card(bench):
+    board = Board(bench.ledger, Publisher(bench.ledger, bench.parts.slack), bench.policy)
+    board.draw_card(claim(bench, TaskKind.CARD))
+
+
+def diarist_of(bench):
+    return Diarist(bench.ledger, bench.parts.calendar, bench.policy, lambda _: ())
+
+
+def test_a_card_that_a_frozen_worker_posts_late_is_taken_down(slack_bench, just_before):
+    bench = slack_bench
+    bench.receive(pitch())
+    with bench.ledger.write() as books:
+        recovery.rescue(books, 1, PERSON)
+    just_before(bench.parts.slack, "call", lambda: bench.wait(minutes=3), "chat.postMessage")
+    with pytest.raises(LeaseLost):
+        draw_card(bench)
+
+    assert [post for post in bench.posts if "approve" in action_ids(post)] == [bench.card()]
+
+
+def test_a_card_that_a_frozen_worker_updates_late_is_drawn_again(slack_bench, just_before):
+    bench = slack_bench
+    bench.decide(bench.receive(pitch()), "approve")
+    just_before(bench.parts.slack, "call", lambda: bench.wait(minutes=3), "chat.update")
+    with pytest.raises(LeaseLost):
+        draw_card(bench)
+    bench.work()
+
+    assert "The invitation was sent." in text_of(bench.card())
+
+
+def test_a_hold_that_a_frozen_worker_writes_after_its_release_is_removed(new_bench, radicale, just_before):
+    def undo_and_take_over():
+        with bench.ledger.write() as books:
+            review.undo(books, bench.policy, 1, PERSON)
+        bench.wait(minutes=3)
+
+    bench = new_bench(GREENROOM_CALENDAR_URL=radicale.url)
+    bench.decide(bench.receive(pitch()), "approve")
+    just_before(bench.parts.calendar, "put", undo_and_take_over)
+    with pytest.raises(LeaseLost):
+        diarist_of(bench).write(claim(bench, TaskKind.CALENDAR))
+    assert len(radicale.events()) == 1
+    bench.work()
+
+    assert radicale.events() == []
+
+
+def test_a_recording_that_a_frozen_worker_writes_after_its_move_is_moved_back(
+    new_bench, radicale, just_before
+):
+    def book(start):
+        with bench.ledger.write() as books:
+            booking.pick_time(books, bench.policy, 1, start, PERSON)
+        bench.answer(1, "approve")
+        bench.wait(minutes=3)
+
+    bench = new_bench(GREENROOM_CALENDAR_URL=radicale.url)
+    bench.answer(bench.receive(pitch()), "approve")
+    first, second, _ = bench.case().proposed_times
+    book(first)
+    with bench.ledger.write() as books:
+        books.slots.tell_again(*books.slots.of_case(1))
+        books.tasks.request(TaskKind.CALENDAR, 1)
+    just_before(bench.parts.calendar, "put", lambda: book(second))
+    with pytest.raises(LeaseLost):
+        diarist_of(bench).write(claim(bench, TaskKind.CALENDAR))
+    bench.work()
+
+    assert [event.start for event in radicale.events()] == [second]
+
+
+def test_holds_that_are_written_while_the_calendar_is_read_do_not_clash_with_themselves(
+    new_bench, radicale, just_before
+):
+    def approve():
+        bench.decide(1, "approve")
+        bench.work()
+
+    bench = new_bench(GREENROOM_CALENDAR_URL=radicale.url)
+    bench.receive(pitch())
+    just_before(bench.parts.calendar, "busy", approve)
+    diarist_of(bench).read()
+
+    with bench.ledger.read() as books:
+        gone = why_gone(books, bench.policy, books.cases.get(1), books.outbox.get(1).draft)
+    assert (len(radicale.events()), gone) == (3, None)
+
+
+def test_a_reply_that_leaves_as_the_database_restarts_is_still_recorded_as_sent(new_bench, just_before):
+    def restart():
+        raise Outage("database", "The database is not available.")
+
+    bench = new_bench()
+    just_before(delivery, "record_delivery", restart)
+    bench.answer(bench.receive(pitch()), "approve")
+
+    assert (bench.state(), len(bench.sent)) == ("invited", 1)
+
+
+def test_two_processes_that_first_meet_the_mailbox_together_skip_no_mail(new_bench, just_before):
+    def the_other_starts_and_mail_comes():
+        Postroom(bench.ledger, bench.parts.mailbox, bench.policy).catch_up()
+        imap.append(pitch().as_bytes())
+
+    with Dovecot() as imap:
+        bench = new_bench(IMAP_URL=imap.url, start=datetime.now(UTC))
+        just_before(bench.parts.mailbox, "end_of", the_other_starts_and_mail_comes)
+        bench.work()
+
+    assert bench.states == ["awaiting-review"]
