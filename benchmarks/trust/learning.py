@@ -28,7 +28,7 @@ from greenroom.wiring.service import build_service
 from greenroom.workflow import review
 from greenroom.workflow.evaluation import Example, mark
 from greenroom.workflow.intake import store
-from greenroom.workflow.preview import PassingSteps
+from greenroom.workflow.passing_steps import PassingSteps
 from greenroom.workflow.suggestions import apply_suggestion
 from greenroom_agents.contracts import Kind, Recommendation
 

@@ -9,7 +9,6 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 from typer.main import get_command
 
-from greenroom.adapters.http.metrics import metrics_router
 from greenroom.adapters.slack.listeners.commands import SUBCOMMANDS
 from greenroom.adapters.slack.manifest import EVENTS_PATH
 from greenroom.adapters.slack.taps import Action
@@ -22,6 +21,7 @@ from greenroom.domain.refunds import Rule
 from greenroom.ledger.schema import metadata
 from greenroom.ledger.tasks import TaskKind
 from greenroom.settings import NAMES, Settings
+from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.web import build_web
 from greenroom_agents.contracts import Recommendation
@@ -87,7 +87,7 @@ def _stored_names():
 
 def _web(home, url):
     parts = Parts(Settings(GREENROOM_HOME=home, DATABASE_URL=url, GREENROOM_API_TOKEN="t" * 32))
-    web = build_web(parts, [metrics_router(parts.ledger, "t" * 32)])
+    web = build_web(parts, Assembly(listening=True))
     scraped = TestClient(web).get("/metrics", headers={"Authorization": f"Bearer {'t' * 32}"}).text
     parts.ledger.close()
     yield from (f"metric {family.name}" for family in text_string_to_metric_families(scraped))

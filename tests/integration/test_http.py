@@ -6,6 +6,7 @@ import json
 import pytest
 
 from greenroom.adapters.http.server import serving
+from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.web import build_web
 from greenroom_agents.errors import Outage
 from tests.support.mails import pitch
@@ -35,7 +36,7 @@ class Client:
 @pytest.fixture
 def call(request, new_bench):
     bench, port = new_bench(GREENROOM_API_TOKEN=getattr(request, "param", TOKEN)), free_port()
-    with serving(build_web(bench.parts), HOST, port):
+    with serving(build_web(bench.parts, Assembly(listening=True)), HOST, port):
         yield Client(bench, port)
 
 
@@ -117,6 +118,19 @@ def test_the_three_steps_chain_and_store_no_case(call):
     assert call.bench.states == []
 
 
+def test_the_steps_spend_from_the_days_budget_and_past_it_a_person_sees_the_pitch(new_bench):
+    bench, port = new_bench(GREENROOM_API_TOKEN=TOKEN, GREENROOM_DAILY_BUDGET_USD=0.00045), free_port()
+    call, given = Client(bench, port), {"guest_email": "jo@b.example", "pitch_text": TEXT}
+    with serving(build_web(bench.parts, Assembly(listening=True)), HOST, port):
+        assert call("/decide", given)[1]["route"] == "auto-decline"
+        bench.judges.before("extract", Outage("model", "Paid for, and lost."))
+        assert call("/extract", given)[0] == 503
+        paid_for = len(bench.judges.calls)
+
+        assert call("/decide", given)[1]["route"] == "review"
+    assert (len(bench.judges.calls), "budget" in bench.problems[0]) == (paid_for, True)
+
+
 def test_a_model_outage_is_a_503_with_its_cause(call):
     call.bench.judges.before("extract", Outage("model", "The quota is spent."))
 
@@ -124,4 +138,4 @@ def test_a_model_outage_is_a_503_with_its_cause(call):
 
 
 def test_the_api_documents_itself(call):
-    assert set(call("/openapi.json", token=None)[1]["paths"]) == {*ROUTES, "/healthz"}
+    assert set(call("/openapi.json", token=None)[1]["paths"]) == {*ROUTES, "/healthz", "/metrics"}

@@ -184,3 +184,30 @@ def test_preferences_that_want_nothing_are_refused(bench):
     save_preferences(bench, "## Not interested\n\n- Everything\n")
 
     assert "names no topic" in bench.dialog["errors"]["part-0"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("report", "Agreement"),
+        ("digest", "Your week"),
+        ("mode auto", "Switch to auto"),
+        ("search ada", "Ada Okafor"),
+    ],
+)
+def test_a_command_that_reads_the_whole_record_is_acknowledged_before_it_reads(
+    bench, monkeypatch, typed, answer
+):
+    order, read = [], bench.ledger.read
+    monkeypatch.setattr(bench.ledger, "read", lambda: order.append("read") or read())
+    bench.on_ack = lambda: order.append("ack")
+
+    assert answer in bench.command(typed)
+    assert order[:2] == ["ack", "read"]
+
+
+def test_a_failure_after_the_acknowledgement_is_still_answered(bench, monkeypatch):
+    bench.expects_faults = True
+    monkeypatch.setattr(bench.ledger, "read", lambda: 1 / 0)
+
+    assert "Something went wrong" in bench.command("report")

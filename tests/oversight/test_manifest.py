@@ -1,7 +1,9 @@
+import json
 import re
 
 from greenroom.adapters.slack import app
 from greenroom.adapters.slack.manifest import manifest
+from tests.support.process import Greenroom
 from tests.support.shared import ROOT
 
 
@@ -36,3 +38,16 @@ def test_the_manifest_asks_for_exactly_what_the_code_uses():
         app.HOME_EVENT,
     }
     assert [each["command"] for each in declared["features"]["slash_commands"]] == [app.COMMAND]
+
+
+def test_with_an_address_the_manifest_sends_everything_there_and_uses_no_socket(tmp_path):
+    greenroom = Greenroom(tmp_path, with_show=False)
+    printed = json.loads(greenroom("manifest", "--url", "https://show.example/"))
+
+    settings, (command,) = printed["settings"], printed["features"]["slash_commands"]
+    urls = {
+        command["url"],
+        *(settings[each]["request_url"] for each in ("event_subscriptions", "interactivity")),
+    }
+    assert (urls, settings["socket_mode_enabled"]) == ({"https://show.example/slack/events"}, False)
+    assert "https://" in greenroom.complaint("manifest", "--url", "show.example")

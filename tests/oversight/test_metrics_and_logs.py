@@ -8,6 +8,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from greenroom.adapters.http.metrics import LedgerMetrics
+from greenroom.adapters.http.server import serving
+from greenroom.ledger.tasks import TaskKind
+from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.web import build_web
 from greenroom.workflow.notices import report_outage
 from greenroom_agents.errors import Outage
 from tests.oversight.monitors import PING_PATH, ROUTING_KEY
@@ -32,18 +36,35 @@ def scrape(port, token):
 
 
 def test_metrics_follow_the_ledger_from_one_scrape_to_the_next(bench):
-    metrics = LedgerMetrics(bench.ledger)
+    metrics = LedgerMetrics(bench.ledger, [])
     bench.receive(pitch())
     metrics.collect()
     bench.receive(*bad_pitches(2))
     report_outage(bench.ledger, Outage("imap", "No login."))
     found = by_name(metrics.collect())
 
-    assert found == by_name(LedgerMetrics(bench.ledger).collect())
+    assert found == by_name(LedgerMetrics(bench.ledger, []).collect())
     assert found["greenroom_handoffs_total", "score"] == found["greenroom_cases", "awaiting-review"] == 3
     assert found["greenroom_model_cost_usd_total", "score"] == pytest.approx(0.0003)
     assert found["greenroom_pitches_last_day", "auto-decline"] == 2
     assert found["greenroom_alert", "outage:imap"] == found["greenroom_mode", "review"] == 1
+
+
+def test_cards_that_wait_for_slack_are_no_backlog_and_appear_once_it_is_set_up(new_bench):
+    port = free_port()
+    bench = new_bench(GREENROOM_API_TOKEN=TOKEN)
+    bench.receive(pitch(), pitch("Bo Lindgren", sender="bo@b.example"))
+    bench.answer(2, "decline")
+    bench.store(pitch("Cleo Marsh", sender="cleo@c.example"))
+    assembly = Assembly(listening=True)
+    assembly.add_lane({TaskKind.TRIAGE: None, TaskKind.SEND: None})
+    with serving(build_web(bench.parts, assembly), "127.0.0.1", port):
+        due = {key[1]: count for key, count in scrape(port, TOKEN).items() if key[0] == "greenroom_tasks_due"}
+    assert due == {"triage": 1, "send": 0}
+
+    with_slack = new_bench(slack=True, start=bench.clock())
+    with_slack.work()
+    assert sorted(post["text"].split()[0] for post in with_slack.posts) == ["Ada", "Cleo"]
 
 
 def test_a_real_run_logs_each_handoff_and_no_secret_or_mail_and_guards_its_metrics(tmp_path, monitors):
@@ -70,6 +91,7 @@ def test_a_real_run_logs_each_handoff_and_no_secret_or_mail_and_guards_its_metri
         monitors.faults.append(500)
         with greenroom.running():
             wait_until(lambda: scrape(port, TOKEN)["greenroom_cases", "awaiting-review"], "the card", 120)
+            assert ("greenroom_tasks_due", "card") in scrape(port, TOKEN)
             greenroom("decide", 1, "approve")
             wait_until(lambda: smtp.messages, "the invitation")
             with pytest.raises(HTTPError, match="401"):

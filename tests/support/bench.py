@@ -61,6 +61,7 @@ class Bench:
     def __init__(self, home, *, mode="review", slack=False, start=TUESDAY_MORNING, **settings):
         self.home, self.clock, self.judges = home, Clock(start), ScriptedJudges()
         self.expects_faults = False
+        self.on_ack = lambda: None
         self._mode, self._has_slack, self._settings = mode, slack, settings
 
     def __enter__(self):
@@ -202,6 +203,7 @@ class Bench:
 
     def _dispatch(self, body, headers):
         status, _, text = answer_request(self.bolt, body, headers)
+        self.on_ack()
         while self._answers:
             self._answers.pop(0)()
         return status, text

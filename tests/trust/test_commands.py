@@ -56,6 +56,18 @@ def test_with_a_model_eval_adds_the_single_prompt_and_lists_the_lost_guest_first
     assert not any("secret-label" in request.material for request in fake.requests)
 
 
+def test_eval_says_what_it_cost_and_neither_stops_at_the_days_budget_nor_takes_from_it(tmp_path):
+    rows = labelled("sewers", "book"), labelled("tunnels", "book")
+    with FakeOpenAI() as fake:
+        keys = {"OPENAI_API_KEY": fake.api_key, "OPENAI_BASE_URL": fake.url}
+        greenroom = Greenroom(tmp_path, GREENROOM_DAILY_BUDGET_USD="0.000001", GREENROOM_WORKERS=1, **keys)
+        greenroom("mode", "review")
+        shown = greenroom("eval", write_lines(tmp_path / "labelled.jsonl", *rows), "--no-baseline")
+
+    assert ("Greenroom cost $" in shown, len(fake.asked("synthesizer"))) == (True, 2)
+    assert greenroom.json("digest")[0]["cost_usd"] == 0
+
+
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [

@@ -20,7 +20,8 @@ from greenroom.domain.labels import split_labels
 from greenroom.domain.scorecard import Figures, Mistake
 from greenroom.domain.wording import counted
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.evaluation import Example, MeteredSteps, call_of_one_prompt, example_from, mark
+from greenroom.workflow.evaluation import Example, call_of_one_prompt, example_from, mark
+from greenroom.workflow.passing_steps import MeteredSteps
 from greenroom.workflow.replay import stored_pitches
 from greenroom.workflow.show import check_understood, compose_show
 from greenroom_agents.contracts import Show

@@ -1,4 +1,4 @@
-"""The digest, alerts, the nightly check and metrics: their share of the service."""
+"""The digest, alerts and the nightly check: their share of the service."""
 
 import threading
 from functools import partial
@@ -51,10 +51,6 @@ def wire_oversight(parts: Parts, assembly: Assembly) -> None:
         assembly.add_lane({TaskKind.HEARTBEAT: Handler(heartbeat.run)})
         with ledger.write(alone=False) as books:
             books.tasks.request(TaskKind.HEARTBEAT, "ping")
-    if assembly.listening and (token := reveal(settings.api_token)):
-        from greenroom.adapters.http.metrics import metrics_router
-
-        assembly.routers.append(metrics_router(ledger, token))
 
 
 def all_checks(parts: Parts) -> dict[str, Check]:

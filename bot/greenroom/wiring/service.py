@@ -1,17 +1,17 @@
 """The parts put together as a running service."""
 
-from functools import cache, partial
+from functools import partial
 
 from greenroom.ledger.books import LedgerVectors
 from greenroom.ledger.tasks import TaskKind
 from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.budget import build_budget
 from greenroom.wiring.oversight import wire_oversight
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
 from greenroom.wiring.web import web_listeners
 from greenroom.workflow.background import BackgroundReader
-from greenroom.workflow.budget import Budget, Staff
 from greenroom.workflow.delivery import Courier
 from greenroom.workflow.diary import Diarist
 from greenroom.workflow.episodes import refresh_episodes
@@ -23,11 +23,8 @@ from greenroom.workflow.schedule import Schedule
 from greenroom.workflow.service import Service, Source
 from greenroom.workflow.triage import Triage
 from greenroom.workflow.worker import Handler, Worker
-from greenroom_agents.answers import AnswerReader
-from greenroom_agents.answers.local import LocalAnswerReader
 from greenroom_agents.contracts import RecentGuest
-from greenroom_agents.embeddings import LocalEmbedder, StoredEmbeddings
-from greenroom_agents.local import local_agents
+from greenroom_agents.embeddings import StoredEmbeddings
 
 # Long enough for a server that greylists to change its mind.
 _SMTP_BACKOFF_SECONDS = (5, 600)
@@ -45,26 +42,10 @@ def _wire_triage(parts: Parts, assembly: Assembly) -> None:
     ledger = parts.ledger
     diarist = _wire_booking(parts, assembly)
     background = BackgroundReader(ledger, parts.library)
-    triage = Triage(ledger, background, _budget(parts).staff, parts.policy, diarist.read_if_stale)
+    triage = Triage(ledger, background, build_budget(parts).staff, parts.policy, diarist.read_if_stale)
     assembly.add_lane({TaskKind.TRIAGE: Handler(triage.run, triage.give_up)}, parts.judges)
     assembly.add_lane({TaskKind.REFRESH_FEED: Handler(lambda _: refresh_episodes(ledger, _episodes_in))})
     assembly.ticks.append(Schedule(ledger, parts.policy, has_slack=parts.slack is not None).tick)
-
-
-def _budget(parts: Parts) -> Budget:
-    reader: AnswerReader = LocalAnswerReader()
-    if parts.settings.uses_a_model:
-        from greenroom_agents.answers.remote import RemoteAnswerReader
-
-        reader = RemoteAnswerReader(parts.model_server)
-
-    @cache
-    def free_staff() -> Staff:
-        embedder = parts.embedder if parts.settings.embeddings == "local" else LocalEmbedder()
-        agents = local_agents(StoredEmbeddings(embedder, LedgerVectors(parts.ledger)))
-        return Staff(agents, LocalAnswerReader(), over_budget=True)
-
-    return Budget(parts.ledger, parts.policy, Staff(parts.agents, reader), free_staff)
 
 
 def _wire_booking(parts: Parts, assembly: Assembly) -> Diarist:

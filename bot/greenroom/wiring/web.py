@@ -1,15 +1,16 @@
 """The web server's share of the service."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.budget import build_budget
 from greenroom.wiring.parts import Parts, reveal
 
 if TYPE_CHECKING:
-    from fastapi import APIRouter, FastAPI
+    from fastapi import FastAPI
 
 
 def web_listeners(parts: Parts, assembly: Assembly) -> list[Callable[[], AbstractContextManager[None]]]:
@@ -17,17 +18,26 @@ def web_listeners(parts: Parts, assembly: Assembly) -> list[Callable[[], Abstrac
         return []
     from greenroom.adapters.http.server import serving
 
-    return [partial(serving, build_web(parts, assembly.routers), parts.settings.bind, parts.settings.port)]
+    return [partial(serving, build_web(parts, assembly), parts.settings.bind, parts.settings.port)]
 
 
-def build_web(parts: Parts, routers: Sequence["APIRouter"] = ()) -> "FastAPI":
+def build_web(parts: Parts, assembly: Assembly) -> "FastAPI":
     from greenroom.adapters.http.api import Api
+    from greenroom.adapters.http.metrics import metrics_router
     from greenroom.adapters.http.server import build_web_app
 
+    ledger, routers = parts.ledger, assembly.routers
     if token := reveal(parts.settings.api_token):
         reader = parts.reader
         api = Api(
-            token, parts.ledger, parts.policy, parts.library, parts.agents, reader.read, reader.read_fields
+            token,
+            ledger,
+            parts.policy,
+            parts.library,
+            build_budget(parts).staff,
+            reader.read,
+            reader.read_fields,
         )
-        routers = [*routers, api.router()]
-    return build_web_app(parts.ledger, routers, documented=bool(token))
+        worked_on = [kind for lane in assembly.lanes for kind in lane.handlers]
+        routers = [*routers, api.router(), metrics_router(ledger, token, worked_on)]
+    return build_web_app(ledger, routers, documented=bool(token))

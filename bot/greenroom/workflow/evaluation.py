@@ -1,9 +1,9 @@
 """Judging labelled mail as triage would, without storing or sending anything."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from greenroom.domain.doubts import History
 from greenroom.domain.ignoring import is_machine_written, why_ignored
@@ -13,13 +13,12 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
 from greenroom.domain.scorecard import Call, Marked
 from greenroom.domain.track_record import ANSWERS, Answer
-from greenroom.ledger.trail import total_cost
-from greenroom.workflow.judging import Judge, Result, assess, pitch_input
-from greenroom.workflow.preview import PassingSteps
+from greenroom.workflow.judging import Judge, assess, pitch_input
+from greenroom.workflow.passing_steps import PassingSteps
 from greenroom.workflow.replay import StoredPitch
-from greenroom_agents.contracts import Kind, PastVerdict, Recommendation, Show, Usage
+from greenroom_agents.contracts import Kind, PastVerdict, Recommendation, Show
 from greenroom_agents.errors import BadAnswer
-from greenroom_agents.ports import Agents, Meter
+from greenroom_agents.ports import Agents
 
 if TYPE_CHECKING:
     from greenroom_agents.remote import ModelServer
@@ -32,20 +31,6 @@ class Example:
     show: Show
     received_at: datetime
     past: Sequence[PastVerdict] = ()
-
-
-@dataclass
-class MeteredSteps(PassingSteps):
-    used: list[Usage] = field(default_factory=list)
-
-    def run(
-        self, step: str, given: dict[str, Any], result: type[Result], compute: Callable[[Meter], Result]
-    ) -> Result:
-        return super().run(step, given, result, lambda _: compute(self.used.append))
-
-    @property
-    def cost_usd(self) -> float | None:
-        return total_cost(self.used)
 
 
 def example_from(pitch: StoredPitch, show: Show, policy: Policy) -> Example:

@@ -1,10 +1,7 @@
 """Judging mail without storing or sending anything."""
 
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from greenroom.domain.approval import Verdict
 from greenroom.domain.case import Assessment
@@ -14,30 +11,11 @@ from greenroom.domain.ignoring import is_machine_written, why_ignored
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import DESKS, Route
-from greenroom.workflow.judging import Findings, Judge, Result, assess, pitch_input, tells_in
+from greenroom.workflow.judging import Findings, Judge, assess, pitch_input, tells_in
+from greenroom.workflow.passing_steps import PassingSteps
 from greenroom_agents.contracts import Kind, Recommendation, Show
-from greenroom_agents.errors import BadAnswer, Outage
-from greenroom_agents.ports import Agents, Meter
-
-_BACKOFF_SECONDS = (0.5, 2)
-
-
-class PassingSteps:
-    """Retries a bad answer or a rate limit twice, and remembers nothing."""
-
-    def run(
-        self, step: str, given: dict[str, Any], result: type[Result], compute: Callable[[Meter], Result]
-    ) -> Result:
-        for backoff in _BACKOFF_SECONDS:
-            try:
-                return compute(lambda _: None)
-            except BadAnswer:
-                time.sleep(backoff)
-            except Outage as outage:
-                if not outage.is_brief:
-                    raise
-                time.sleep(outage.retry_after or backoff)
-        return compute(lambda _: None)
+from greenroom_agents.errors import BadAnswer
+from greenroom_agents.ports import Agents
 
 
 @dataclass(frozen=True)
@@ -73,10 +51,12 @@ def preview(incoming: Incoming, agents: Agents, show: Show, policy: Policy, now:
 
 
 def conclude(
-    mail: Mail, findings: Findings, show: Show, policy: Policy, now: datetime
+    mail: Mail, findings: Findings, show: Show, policy: Policy, now: datetime, *, over_budget: bool = False
 ) -> tuple[Assessment, str]:
     """The assessment of a pitch that has no history, and the reply that fits the advice."""
-    _, assessment = assess(mail, findings, tells_in(mail, show), History(), policy.thresholds, now)
+    _, assessment = assess(
+        mail, findings, tells_in(mail, show), History(over_budget=over_budget), policy.thresholds, now
+    )
     drafts = write_drafts(mail, show, findings.extraction, findings.decision)
     declines = assessment.advice.recommendation is Recommendation.DECLINE
     return assessment, drafts[Verdict.DECLINE if declines else Verdict.APPROVE].body

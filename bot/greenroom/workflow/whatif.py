@@ -9,8 +9,8 @@ from greenroom.domain.errors import UserError
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Facts, Route, advise, route_pitch
 from greenroom.ledger.books import Ledger
-from greenroom.workflow.evaluation import MeteredSteps
 from greenroom.workflow.judging import Judge, pitch_input
+from greenroom.workflow.passing_steps import MeteredSteps
 from greenroom.workflow.replay import StoredPitch
 from greenroom.workflow.show import check_understood
 from greenroom.workflow.spending import budget_left, note_spending

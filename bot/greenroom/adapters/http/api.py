@@ -1,7 +1,8 @@
 """The routes behind GREENROOM_API_TOKEN. None of them approves or sends anything."""
 
 import hmac
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl
@@ -17,13 +18,15 @@ from greenroom.adapters.http.shapes import Judgement, Pitch, Progress, Received
 from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Ledger
+from greenroom.workflow.budget import Staff
 from greenroom.workflow.intake import store
 from greenroom.workflow.judging import Findings, Judge
-from greenroom.workflow.preview import PassingSteps, conclude
+from greenroom.workflow.passing_steps import MeteredSteps
+from greenroom.workflow.preview import conclude
 from greenroom.workflow.recovery import ReadMail
 from greenroom.workflow.show import Library
+from greenroom.workflow.spending import note_spending
 from greenroom_agents.contracts import Extraction, Scores
-from greenroom_agents.ports import Agents
 
 _FORM = "application/x-www-form-urlencoded"
 _FIELDS = {
@@ -40,7 +43,7 @@ class Api:
     ledger: Ledger
     policy: Policy
     library: Library
-    agents: Agents
+    staff: Callable[[], Staff]
     read_mail: ReadMail
     read_fields: Callable[[Mapping[str, object], str], Incoming]
 
@@ -61,23 +64,26 @@ class Api:
 
     def extract(self, pitch: Pitch) -> Extraction:
         """Who the guest is, and what they would talk about."""
-        return self._judge(pitch).extract()
+        with self._judging(pitch, self.staff()) as judge:
+            return judge.extract()
 
     def score(self, progress: Progress) -> Scores:
         """How the pitch compares with the show's preferences and recent guests."""
-        judge = self._judge(progress.text)
-        return judge.score(progress.extraction or judge.extract())
+        with self._judging(progress.text, self.staff()) as judge:
+            return judge.score(progress.extraction or judge.extract())
 
     def decide(self, progress: Progress) -> Judgement:
-        """The advice, a draft, and the route that Greenroom would take. Nothing is stored or sent."""
-        pitch = progress.text
-        judge = self._judge(pitch)
-        extraction = progress.extraction or judge.extract()
-        scores = progress.scores or judge.score(extraction)
-        findings = Findings(judge.sort(), extraction, scores, judge.synthesize(extraction, scores))
+        """The advice, a draft, and the route that Greenroom would take. No case is stored, and nothing is sent."""
+        pitch, staff = progress.text, self.staff()
+        with self._judging(pitch, staff) as judge:
+            extraction = progress.extraction or judge.extract()
+            scores = progress.scores or judge.score(extraction)
+            findings = Findings(judge.sort(), extraction, scores, judge.synthesize(extraction, scores))
         address = pitch.guest_email
         mail = Mail(author=address, sender=address, sender_name=pitch.sender_name, subject=pitch.subject)
-        assessment, draft = conclude(mail, findings, judge.show, self.policy, self.ledger.clock())
+        assessment, draft = conclude(
+            mail, findings, judge.show, self.policy, self.ledger.clock(), over_budget=staff.over_budget
+        )
         return Judgement(
             reasoning=findings.decision.reasoning,
             recommendation=assessment.advice.recommendation,
@@ -87,8 +93,15 @@ class Api:
             rules=assessment.routing.rules,
         )
 
-    def _judge(self, pitch: Pitch) -> Judge:
-        return Judge(self.agents, PassingSteps(), self.library.show(), pitch)
+    @contextmanager
+    def _judging(self, pitch: Pitch, staff: Staff) -> Iterator[Judge]:
+        """A workflow engine passes on strangers' mail unattended, so it spends from the day's budget."""
+        steps = MeteredSteps()
+        try:
+            yield Judge(staff.agents, steps, self.library.show(), pitch)
+        finally:
+            with self.ledger.write() as books:
+                note_spending(books, "http", steps.used)
 
     def _store(self, body: bytes, content_type: str) -> Received:
         incoming = self._read(body, content_type)

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from fastapi import APIRouter, Depends, Response
 from fastapi.security import HTTPBearer
@@ -27,15 +27,16 @@ _STEP_COUNTERS = {
 
 
 class LedgerMetrics(Collector):
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, worked_on: Collection[str]) -> None:
+        """Other kinds of task wait for a service that is not set up, such as Slack, and are no backlog."""
+        self._ledger, self._worked_on = ledger, worked_on
         self._lock = threading.Lock()
         self._counted_up_to = 0
         self._totals: dict[str, dict[str, float]] = {field: {} for field in _STEP_COUNTERS}
 
     def collect(self) -> Iterable[Metric]:
         with self._lock, self._ledger.read() as books:
-            return [*_gauges(books), *self._counters(books)]
+            return [*_gauges(books, self._worked_on), *self._counters(books)]
 
     def _counters(self, books: Books) -> Iterator[Metric]:
         """Hand-offs are the largest table, so each scrape adds only the new ones."""
@@ -50,9 +51,9 @@ class LedgerMetrics(Collector):
             yield counter
 
 
-def metrics_router(ledger: Ledger, token: str) -> APIRouter:
+def metrics_router(ledger: Ledger, token: str, worked_on: Collection[str]) -> APIRouter:
     router = APIRouter(route_class=guarded(token), dependencies=[Depends(HTTPBearer(auto_error=False))])
-    collector = LedgerMetrics(ledger)
+    collector = LedgerMetrics(ledger, worked_on)
 
     @router.get("/metrics")
     def metrics() -> Response:
@@ -62,12 +63,18 @@ def metrics_router(ledger: Ledger, token: str) -> APIRouter:
     return router
 
 
-def _gauges(books: Books) -> Iterator[Metric]:
+def _gauges(books: Books, worked_on: Collection[str]) -> Iterator[Metric]:
     watch, history = books.oversight.watch, books.oversight.history
     counts, mode = books.cases.count_by_state(), books.controls.mode
     states = {str(state): counts.get(state, 0) for state in State if state not in GONE}
     yield _gauge("cases", "Cases in each state.", "state", states)
-    yield _gauge("tasks_due", "Work that is due or running.", "kind", watch.due_tasks())
+    due = watch.due_tasks()
+    yield _gauge(
+        "tasks_due",
+        "Work that is due or running.",
+        "kind",
+        {str(kind): due.get(kind, 0) for kind in worked_on},
+    )
     yield _gauge("mode", "1 for the mode in force.", "mode", {str(each): each is mode for each in Mode})
     alerts = {notice.topic: 1 for notice in books.notices.standing() if is_an_alert(notice.topic)}
     yield _gauge("alert", "1 for each alert that stands.", "topic", alerts)

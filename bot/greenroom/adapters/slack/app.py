@@ -10,7 +10,7 @@ from slack_bolt import Ack, App, BoltContext, BoltResponse
 
 from greenroom.adapters.slack.listeners import trust
 from greenroom.adapters.slack.listeners.commands import handle_command
-from greenroom.adapters.slack.listeners.office import Office
+from greenroom.adapters.slack.listeners.office import FAILED, Office
 from greenroom.adapters.slack.listeners.reacting import NOT_AN_APPROVER, handle_reaction
 from greenroom.adapters.slack.listeners.submitting import Submitting
 from greenroom.adapters.slack.listeners.tapping import Tapping
@@ -24,7 +24,6 @@ REACTION_EVENTS = ("reaction_added", "reaction_removed")
 HOME_EVENT = "app_home_opened"
 _ABOUT_A_CASE = ("block_actions", "view_submission")
 _ANY = re.compile(".+")
-_FAILED = "Something went wrong on my side, and nothing was changed. Please try again."
 
 
 def build_app(office: Office, signing_secret: str | None) -> App:
@@ -56,7 +55,7 @@ def build_app(office: Office, signing_secret: str | None) -> App:
         log.error("a Slack request failed", exc_info=error)
         if "event" in body:
             return BoltResponse(status=500)  # Slack delivers it again.
-        return _turn_down(office, body, context.user_id, _FAILED)
+        return _turn_down(office, body, context.user_id, FAILED)
 
     def on_reaction(event: dict[str, Any]) -> None:
         handle_reaction(office, event)

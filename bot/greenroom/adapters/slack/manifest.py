@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from greenroom.domain.errors import UserError
+
 EVENTS_PATH = "/slack/events"
 
 
@@ -12,6 +14,8 @@ def manifest(public_url: str | None = None) -> dict[str, Any]:
     """For Socket Mode, or for HTTP if the service has a public address."""
     app: dict[str, Any] = json.loads(Path(__file__).with_name("manifest.json").read_text(encoding="utf-8"))
     if public_url:
+        if not public_url.startswith(("https://", "http://")):
+            raise UserError(f"Slack needs the whole address; write it like https://{public_url[:80]}.")
         url = public_url.rstrip("/") + EVENTS_PATH
         app["features"]["slash_commands"][0]["url"] = url
         app["settings"]["event_subscriptions"]["request_url"] = url

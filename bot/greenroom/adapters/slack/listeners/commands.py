@@ -4,15 +4,17 @@ import difflib
 from functools import partial
 from typing import Any
 
+import structlog
 from slack_bolt import Ack
 
 from greenroom.adapters.slack.listeners import oversight, trust
-from greenroom.adapters.slack.listeners.office import Office
-from greenroom.adapters.slack.listeners.requests import Reply, Request, Subcommand
+from greenroom.adapters.slack.listeners.office import FAILED, Office
+from greenroom.adapters.slack.listeners.requests import Reply, Request, Slow, Subcommand
 from greenroom.adapters.slack.listeners.tapping import preferences_dialog
 from greenroom.adapters.slack.taps import Action, Tap
 from greenroom.adapters.slack.views import overview, show
 from greenroom.adapters.slack.views.blocks import (
+    Block,
     Message,
     actions,
     button,
@@ -30,6 +32,8 @@ from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.workflow import modes, recovery, senders
+
+log = structlog.get_logger()
 
 _PREFERENCE_VERSIONS_SHOWN = 6
 
@@ -62,7 +66,7 @@ def _show(request: Request) -> Reply:
     return [*card(dossier, request.office.policy.hours).blocks, read_it]
 
 
-def _search(request: Request) -> Reply:
+def _search(request: Request) -> list[Block]:
     if not request.words:
         raise UserError("Give some words to look for: a guest, a sender or a topic.")
     with request.office.ledger.read() as books:
@@ -93,7 +97,7 @@ def _prefs(request: Request) -> Reply:
     return show.preferences_blocks(in_force, history, office.policy.hours)
 
 
-def _mode(request: Request) -> Reply:
+def _mode(request: Request) -> Reply | Slow:
     office = request.office
     if not request.words:
         return overview.mode_blocks(office.overview())
@@ -101,12 +105,16 @@ def _mode(request: Request) -> Reply:
         raise UserError("The modes are shadow, review and auto.")
     mode = Mode(request.words.lower())
     if mode is Mode.AUTO:
-        with office.ledger.read() as books:
-            record, warning = modes.case_against_auto(books, office.policy)
-        confirm = button("Switch to auto", Tap(Action.SWITCH_MODE, mode), "danger" if warning else "primary")
-        return [*literal("\n".join(record)), *literal(warning or ""), actions(confirm)]
+        return Slow(_offer_auto)
     with office.ledger.write() as books:
         return str(modes.switch_mode(books, office.policy, mode, request.actor))
+
+
+def _offer_auto(request: Request) -> list[Block]:
+    with request.office.ledger.read() as books:
+        record, warning = modes.case_against_auto(books, request.office.policy)
+    confirm = button("Switch to auto", Tap(Action.SWITCH_MODE, Mode.AUTO), "danger" if warning else "primary")
+    return [*literal("\n".join(record)), *literal(warning or ""), actions(confirm)]
 
 
 def _pause(paused: bool, request: Request) -> Reply:
@@ -137,7 +145,7 @@ def _remove_standing(standing: Standing, request: Request) -> Reply:
 SUBCOMMANDS = {
     "queue": Subcommand("", "what waits for you, best first", _queue),
     "show": Subcommand("CASE", "one case", _show),
-    "search": Subcommand("WORDS", "find a case", _search),
+    "search": Subcommand("WORDS", "find a case", lambda _: Slow(_search)),
     "ignored": Subcommand("", "what was skipped, and why", _ignored),
     "stats": Subcommand("", "the last seven days", _stats),
     **oversight.SUBCOMMANDS,
@@ -169,18 +177,34 @@ SUBCOMMANDS = {
 
 def handle_command(office: Office, ack: Ack, body: dict[str, Any]) -> None:
     name, *rest = body.get("text", "").split() or ["help"]
+    request = Request(office, Actor(body["user_id"], Via.COMMAND), " ".join(rest))
     try:
-        reply = _subcommand(name.lower()).run(
-            Request(office, Actor(body["user_id"], Via.COMMAND), " ".join(rest))
-        )
+        reply = _subcommand(name.lower()).run(request)
     except UserError as refusal:
         reply = str(refusal)
-    if isinstance(reply, dict):
+    if isinstance(reply, Slow):
+        ack()
+        office.afterwards(lambda: office.respond(body, _message(office, name, _read(reply, request))))
+    elif isinstance(reply, dict):
         ack()
         office.afterwards(lambda: office.api.call("views.open", trigger_id=body["trigger_id"], view=reply))
     else:
-        message = office.saying(reply) if isinstance(reply, str) else Message(f"Greenroom: {name}", reply)
-        ack(message.payload | {"response_type": "ephemeral"})
+        ack(_message(office, name, reply).payload | {"response_type": "ephemeral"})
+
+
+def _read(slow: Slow, request: Request) -> str | list[Block]:
+    """Bolt's error handler is past by now, and a failure must not leave the person waiting."""
+    try:
+        return slow.read(request)
+    except UserError as refusal:
+        return str(refusal)
+    except Exception:
+        log.exception("a Slack request failed")
+        return FAILED
+
+
+def _message(office: Office, name: str, reply: str | list[Block]) -> Message:
+    return office.saying(reply) if isinstance(reply, str) else Message(f"Greenroom: {name}", reply)
 
 
 def _subcommand(name: str) -> Subcommand:

@@ -24,6 +24,8 @@ from greenroom_agents.ports import Agents
 
 log = structlog.get_logger()
 
+FAILED = "Something went wrong on my side, and nothing was changed. Please try again."
+
 
 class NotYourDesk(UserError):
     pass

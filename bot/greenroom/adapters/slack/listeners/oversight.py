@@ -1,8 +1,9 @@
 """/greenroom digest, and the audit's buttons."""
 
 from greenroom.adapters.slack.listeners.office import Office
-from greenroom.adapters.slack.listeners.requests import Outcome, Reply, Request, Subcommand, TapHandler
+from greenroom.adapters.slack.listeners.requests import Outcome, Reply, Request, Slow, Subcommand, TapHandler
 from greenroom.adapters.slack.taps import Action, Tap
+from greenroom.adapters.slack.views.blocks import Block
 from greenroom.adapters.slack.views.digest import WRONG, digest_message
 from greenroom.domain.approval import Actor
 from greenroom.domain.errors import UserError
@@ -10,7 +11,7 @@ from greenroom.workflow.digest import answer_audit, read_digest, request_digest_
 from greenroom.workflow.digest_page import read_page
 
 
-def _digest(request: Request) -> Reply:
+def _digest(request: Request) -> Reply | Slow:
     ledger, policy = request.office.ledger, request.office.policy
     if request.words.lower() == "post":
         with ledger.write() as books:
@@ -18,7 +19,12 @@ def _digest(request: Request) -> Reply:
         return "The digest is on its way to where your cards are, with its chart and review sheet."
     if request.words:
         raise UserError("Type /greenroom digest to see it yourself, or /greenroom digest post to share it.")
-    with ledger.read() as books:
+    return Slow(_read_digest)
+
+
+def _read_digest(request: Request) -> list[Block]:
+    policy = request.office.policy
+    with request.office.ledger.read() as books:
         page = read_page(books, policy, read_digest(books, policy))
     # A message that only one person sees cannot carry files.
     return digest_message(page, "`/greenroom digest post` posts this with the chart and review sheet.").blocks

@@ -36,7 +36,13 @@ class Request:
         return re.sub(r"^<(?:[^|>]*\|)?(?:mailto:)?([^>]*)>$", r"\1", self.words)
 
 
+class Slow(NamedTuple):
+    """A reply that reads the whole record, which may take longer than Slack waits for an acknowledgement."""
+
+    read: Callable[[Request], str | list[Block]]
+
+
 class Subcommand(NamedTuple):
     takes: str
     does: str
-    run: Callable[[Request], Reply]
+    run: Callable[[Request], Reply | Slow]

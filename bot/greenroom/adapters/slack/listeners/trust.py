@@ -7,10 +7,10 @@ from typing import Any
 from slack_bolt import Ack, App
 
 from greenroom.adapters.slack.listeners.office import Office
-from greenroom.adapters.slack.listeners.requests import Outcome, Reply, Request, Subcommand, TapHandler
+from greenroom.adapters.slack.listeners.requests import Outcome, Reply, Request, Slow, Subcommand, TapHandler
 from greenroom.adapters.slack.taps import Action, Tap
 from greenroom.adapters.slack.views import trust as views
-from greenroom.adapters.slack.views.blocks import clip, modal, plain, section
+from greenroom.adapters.slack.views.blocks import Block, clip, modal, plain, section
 from greenroom.adapters.slack.views.dialogs import typed_preferences
 from greenroom.adapters.slack.views.show import source_of
 from greenroom.domain.approval import Actor, Via
@@ -25,7 +25,7 @@ from greenroom.workflow.trust import read_trust
 _Submit = Callable[[Office, dict[str, str], dict[str, Any], Actor], str]
 
 
-def _report(request: Request) -> Reply:
+def _report(request: Request) -> list[Block]:
     with request.office.ledger.read() as books:
         return views.report_blocks(read_trust(books, request.office.policy))
 
@@ -76,7 +76,7 @@ def _ask_for_replay(office: Office, text: str, based_on: int) -> str:
 
 
 SUBCOMMANDS: dict[str, Subcommand] = {
-    "report": Subcommand("", "how far auto mode can be trusted", _report),
+    "report": Subcommand("", "how far auto mode can be trusted", lambda _: Slow(_report)),
     "whatif": Subcommand("", "see what an edit of your preferences would flip", _whatif),
 }
 TAPS: dict[Action, TapHandler] = {Action.SUGGESTION: _tap_suggestion, Action.WHATIF: _apply_proposal}
