@@ -46,8 +46,18 @@ def test_was_sent_settles_an_unconfirmed_reply_without_a_second_mail(greenroom, 
     assert "no reply to confirm" in greenroom.complaint("decide", 1, "was-sent")
     smtp.drop_next()
     greenroom("decide", 1, "decline")
-    assert "decide 1 was-sent" in greenroom("run", "--until-idle") + greenroom("show", 1)
+    greenroom("run", "--until-idle")
+    assert "greenroom decide 1 was-sent" in greenroom("show", 1)
 
     greenroom("decide", 1, "was-sent")
     greenroom("run", "--until-idle")
     assert (greenroom.states, len(smtp.messages)) == (["declined"], 1)
+
+
+def test_show_offers_the_commands_that_fit_the_cases_state(greenroom):
+    assert "greenroom decide 1 waitlist" in greenroom("show", 1)
+    greenroom("decide", 1, "approve")
+    greenroom("run", "--until-idle")
+
+    shown = greenroom("show", 1)
+    assert ("greenroom cancel 1" in shown, "greenroom decide" in shown) == (True, False)

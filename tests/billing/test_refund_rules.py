@@ -51,7 +51,7 @@ def judge(accounts, mail=MAIL, policy=POLICY):
         (account(charge(), charge(days=90, amount_refunded=1)), "ineligible", "1 earlier refund", "before"),
         (account(charge(amount_refunded=12000)), "already-refunded", "in full", "already been refunded"),
         (account(charge(days=90, amount_refunded=12000)), "already-refunded", "in full", "already been"),
-        (Accounts(connected=False), "needs-a-person", "STRIPE_API_KEY", "address that you paid with"),
+        (Accounts(connected=False), "needs-a-person", "STRIPE_API_KEY", "send me its date"),
         (Accounts(connected=True), "needs-a-person", "No customer", "address that you paid with"),
         (
             Accounts(connected=True, customers=account(charge()).customers * 2),

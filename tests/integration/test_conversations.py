@@ -149,7 +149,7 @@ def test_the_senders_record_counts_their_other_pitches(bench):
     bench.receive(pitch("Ada Okafor"), pitch("Bo Lindgren"), pitch("Cy Moreau"))
     bench.answer(1, "approve")
 
-    assert "1 of 2 booked" in sender_of(dossier(bench, 3))
+    assert "1 of 2 invited" in sender_of(dossier(bench, 3))
 
 
 def test_a_bounce_of_our_reply_reopens_the_case(bench):

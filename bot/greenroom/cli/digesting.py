@@ -50,7 +50,8 @@ def _print(page: DigestPage) -> None:
         _print_days(digest)
     if page.stuck:
         rows = [(case.id, case.state, case.title, case.note) for case in page.stuck]
-        print_table(["ID", "State", "From", "Why"], rows, "Rescue one with `greenroom retry ID`")
+        say("These were stuck or skipped. Rescue one with `greenroom retry ID`.", "bold")
+        print_table(["ID", "State", "From", "Why"], rows)
     if page.audits:
         asked = [(c.id, c.title, c.about, c.assessment and c.assessment.main_reason) for _, c in page.audits]
         say("Were these auto-declines right? Answer with `greenroom audit ID right|wrong`.", "bold")

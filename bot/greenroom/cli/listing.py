@@ -16,7 +16,7 @@ def list_cases(parts: Parts, states: list[State], as_json: bool) -> None:
     elif not cases:
         say("No such cases." if states else "No cases yet. `greenroom ingest PATH` stores mail.")
     else:
-        columns = [Column(name, no_wrap=True) for name in ("ID", "State", "Kind")]
+        columns = [Column(name, no_wrap=True) for name in ("ID", "State", "Kind", "Route")]
         print_table(
             [*columns, Column("Guest or sender", overflow="fold"), Column("Subject", overflow="fold")],
             (
@@ -24,6 +24,7 @@ def list_cases(parts: Parts, states: list[State], as_json: bool) -> None:
                     case.id,
                     plain(case.state, "yellow" if case.state in NEEDS_A_PERSON else ""),
                     case.kind,
+                    case.route,
                     case.guest_name or case.sender,
                     plain(case.subject[:100]) + plain(f"\n{case.note}" if case.note else "", "dim"),
                 ]

@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.panel import Panel
 
+from greenroom.cli.next_steps import next_steps
 from greenroom.cli.terminal import open_parts, out, plain, print_facts, print_json, print_table, say
 from greenroom.domain.approval import Approval, Draft, Verdict
 from greenroom.domain.hours import Hours
@@ -55,18 +56,21 @@ def show_case(case_id: int, as_json: bool) -> None:
         print_table(["Step", "ms", "Tokens", "Cost", "Result"], map(_handoff_row, handoffs), "Hand-offs")
     rows = ([hours.spell(each.at), each.name, each.actor, _details(each.detail)] for each in events)
     print_table(["When", "What", "Who", "Detail"], rows, "Audit trail")
+    if steps := next_steps(dossier):
+        print_table(["You can type", "To"], steps)
 
 
 def print_case(dossier: Dossier, hours: Hours) -> None:
     case, assessment = dossier.case, dossier.case.assessment
     out.rule(plain(f"Case {case.id}: {heading_of(case)}", "bold"), align="left")
     because = f", because {MEANINGS[assessment.routing.rules[0]]}" if assessment else ""
+    status = status_of(dossier, hours)
     print_facts(
         [
             ("About", case.about),
-            ("State", f"{case.state}. {status_of(dossier, hours)}"),
+            ("State", case.state if status.lower() == f"{case.state}." else f"{case.state}. {status}"),
             ("Finding", " ".join(finding_of(case) or ())),
-            *(("Careful", warning) for warning in warnings_of(dossier)),
+            *(("Note" if warning == case.note else "Careful", warning) for warning in warnings_of(dossier)),
             ("Sender", sender_of(dossier).removeprefix("From ")),
             ("Scores", assessment and scores_of(assessment)),
             *details_of(case, hours).items(),
@@ -123,13 +127,9 @@ def _handoff_row(handoff: Handoff) -> list[object]:
 
 def _details(values: dict[str, Any]) -> str:
     def spell(value: Any) -> str:
-        return (
-            ", ".join(map(str, value))
-            if isinstance(value, list)
-            else f"{value:.2f}"
-            if isinstance(value, float)
-            else str(value)
-        )
+        if isinstance(value, list):
+            return ", ".join(map(str, value))
+        return f"{value:.2f}" if isinstance(value, float) else str(value)
 
     told = {name: value for name, value in values.items() if value or isinstance(value, float)}
     return "; ".join(f"{name} {shorten(spell(value), 100, placeholder='…')}" for name, value in told.items())

@@ -31,6 +31,7 @@ def policy_message(validation: Validation, policy: RefundPolicy) -> str:
     terms = f"The refund policy covers payments from the last {counted(policy.days, 'day')}, up to {limit}, "
     terms += f"and allows {counted(policy.earlier_refunds + 1, 'refund')} for each customer."
     explanations = {
+        Rule.NO_KEY: "If your payment falls within that, please send me its date and amount.",
         Rule.DISPUTE: "A payment of yours was disputed with your bank, so I can't make a refund here.",
         Rule.SEVERAL_CHARGES: "I see more than one recent payment. Could you tell me which one you mean?",
         Rule.NO_PAYMENT: "I can't see a completed payment to refund. If you have a receipt, please send it.",

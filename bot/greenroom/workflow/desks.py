@@ -58,4 +58,4 @@ def resort(books: Books, case_id: int, kind: Kind, actor: Actor) -> str:
         void_approval(books, case, "re-sorted"), sorted_as=kind, asked_for=True, question=Question.PITCH
     )
     move(books, case, State.RECEIVED, "re-sorted", actor, {"was": case.kind, "kind": kind})
-    return f"Case {case.id} is now {kind}, and gets a new card."
+    return f"Case {case.id} is now sorted as {kind}, and gets a new card."

@@ -35,11 +35,11 @@ def week_facts(digest: Digest) -> list[Fact]:
 
         return f"{count(week)}, or {rate(week)}{compared(rate)}" if week.pitches else str(count(week))
 
-    mail = f"{week.ingested or 'None came'}{compared(lambda each: str(each.ingested))}."
+    mail = f"{week.ingested or 'None'} came{compared(lambda each: str(each.ingested))}"
     if week.ingested:
         kinds = ", ".join(f"{kind} {count}" for kind, count in week.by_kind.most_common())
-        mail += f" {week.ingested / len(week.mails):.1f} a day: {kinds}."
-    facts = [("Mail", mail)]
+        mail += f", or {week.ingested / len(week.mails):.1f} a day: {kinds}"
+    facts = [("Mail", f"{mail}.")]
     if week.pitches:
         facts += [
             ("Pitches judged", f"{week.pitches}{compared(lambda each: str(each.pitches))}"),

@@ -10,7 +10,7 @@ from greenroom.domain.routing import MEANINGS
 from greenroom.workflow.dossier import Dossier
 from greenroom_agents.contracts import Kind, Recommendation
 
-_ADVICE = {
+ADVICE = {
     Recommendation.BOOK: "invite",
     Recommendation.DECLINE: "decline",
     Recommendation.HUMAN_REVIEW: "your call",
@@ -43,7 +43,7 @@ def heading_of(case: Case) -> str:
 def advice_of(assessment: Assessment) -> str:
     advice = assessment.advice
     sure = "" if advice.recommendation is Recommendation.HUMAN_REVIEW else f" ({advice.confidence:.0%} sure)"
-    return _ADVICE[advice.recommendation] + sure
+    return ADVICE[advice.recommendation] + sure
 
 
 def finding_of(case: Case) -> tuple[str, str] | None:
@@ -110,8 +110,8 @@ def sender_of(dossier: Dossier) -> str:
         if case.sender_name
         else f"From {case.sender or 'no address'}"
     ]
-    if case.question is Question.PITCH:
-        parts.append(f"{record.invited} of {record.pitched} booked" if record.pitched else "first pitch")
+    if case.question is Question.PITCH and case.kind is Kind.PITCH:
+        parts.append(f"{record.invited} of {record.pitched} invited" if record.pitched else "first pitch")
     if dossier.nudges:
         parts.append("nudged once" if dossier.nudges == 1 else f"nudged {dossier.nudges} times")
     return " · ".join(parts)

@@ -9,8 +9,6 @@ from greenroom.domain.track_record import RoutedPitch
 from greenroom.domain.trust_report import TrustReport, build_report
 from greenroom.ledger.books import Books
 
-__all__ = ["FELL_BACK", "TrustReport", "read_pitches", "read_trust"]
-
 FELL_BACK = "fell-back"
 
 

@@ -9,6 +9,7 @@ from greenroom.domain.errors import UserError
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Facts, Route, advise, route_pitch
 from greenroom.ledger.books import Ledger
+from greenroom.workflow.evidence import ADVICE
 from greenroom.workflow.judging import Judge, pitch_input
 from greenroom.workflow.passing_steps import MeteredSteps
 from greenroom.workflow.replay import StoredPitch
@@ -20,11 +21,6 @@ from greenroom_agents.ports import Agents
 
 USUAL_LIMIT = 200
 _TRY_LATER = "raise GREENROOM_DAILY_BUDGET_USD, or try again tomorrow"
-_ADVICE = {
-    Recommendation.BOOK: "invite",
-    Recommendation.HUMAN_REVIEW: "your call",
-    Recommendation.DECLINE: "decline",
-}
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,7 @@ class Outcome:
     reason: str
 
     def __str__(self) -> str:
-        return "auto-decline" if self.route is Route.AUTO_DECLINE else _ADVICE[self.recommendation]
+        return "auto-decline" if self.route is Route.AUTO_DECLINE else ADVICE[self.recommendation]
 
 
 @dataclass(frozen=True)
