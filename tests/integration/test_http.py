@@ -119,7 +119,9 @@ def test_the_three_steps_chain_and_store_no_case(call):
 
 
 def test_the_steps_spend_from_the_days_budget_and_past_it_a_person_sees_the_pitch(new_bench):
-    bench, port = new_bench(GREENROOM_API_TOKEN=TOKEN, GREENROOM_DAILY_BUDGET_USD=0.00045), free_port()
+    # Only a show with a model has a budget. The scripted judges answer in its place, for $0.0001 a step.
+    model = {"OPENAI_BASE_URL": f"http://{HOST}:{free_port()}", "GREENROOM_DAILY_BUDGET_USD": 0.00045}
+    bench, port = new_bench(GREENROOM_API_TOKEN=TOKEN, OPENAI_API_KEY="unused", **model), free_port()
     call, given = Client(bench, port), {"guest_email": "jo@b.example", "pitch_text": TEXT}
     with serving(build_web(bench.parts, Assembly(listening=True)), HOST, port):
         assert call("/decide", given)[1]["route"] == "auto-decline"

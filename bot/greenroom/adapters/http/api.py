@@ -100,8 +100,9 @@ class Api:
         try:
             yield Judge(staff.agents, steps, self.library.show(), pitch)
         finally:
-            with self.ledger.write() as books:
-                note_spending(books, "http", steps.used)
+            if steps.used:
+                with self.ledger.write() as books:
+                    note_spending(books, "http", steps.used)
 
     def _store(self, body: bytes, content_type: str) -> Received:
         incoming = self._read(body, content_type)
