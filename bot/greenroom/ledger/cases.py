@@ -14,12 +14,12 @@ from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.routing import Route
 from greenroom.ledger.prepared import Prepared
-from greenroom.ledger.schema import cases, mails
+from greenroom.ledger.schema import HAS_A_CARD, cases, mails
 from greenroom.ledger.section import Section, columns_of
 from greenroom_agents.contracts import Kind
 
 _RIVAL_CARDS = 12
-_ON_AN_OPEN_CARD = (cases.c.state == State.AWAITING_REVIEW, cases.c.card_number > 0)
+_ON_AN_OPEN_CARD = (cases.c.state == State.AWAITING_REVIEW, HAS_A_CARD)
 _LISTED = and_(*(cases.c.state != state for state in sorted(GONE)))
 _LARGEST_ID = 2**31 - 1
 _BEST_FIRST = (cases.c.promise.desc(), cases.c.id)

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    literal_column,
 )
 from sqlalchemy.schema import SchemaItem
 
@@ -87,6 +88,16 @@ cases = numbered(
     Column("validation", Document(Validation)),
     Column("refund_id", Text),
 )
+# Spelled out, since a database uses a partial index only for a condition that it can see to be the same.
+HAS_A_CARD = cases.c.card_number > literal_column("0")
+Index(
+    "ix_cases_on_cards",
+    cases.c.state,
+    cases.c.promise.desc(),
+    cases.c.id,
+    sqlite_where=HAS_A_CARD,
+    postgresql_where=HAS_A_CARD,
+)
 
 mails = numbered(
     "mails",
@@ -136,6 +147,8 @@ drafts = numbered(
     Column("edited_by", Text),
     required("current", Boolean),
 )
+IS_EDITED = drafts.c.edited_by.is_not(None)
+Index("ix_drafts_edited", drafts.c.id, sqlite_where=IS_EDITED, postgresql_where=IS_EDITED)
 
 approvals = numbered(
     "approvals",
@@ -192,6 +205,7 @@ tasks = numbered(
     UniqueConstraint("kind", "key"),
     Index("ix_tasks_queue", "kind", "due_at"),
 )
+Index("ix_tasks_in_line", tasks.c.kind, tasks.c.urgent.desc(), tasks.c.due_at, tasks.c.id)
 
 posts = Table(
     "posts",

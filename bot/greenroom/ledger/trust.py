@@ -17,7 +17,7 @@ from greenroom.domain.track_record import RoutedPitch, hosts_verdict
 from greenroom.domain.voice import Edit
 from greenroom.ledger.columns import Document, Name, Words
 from greenroom.ledger.prepared import Prepared
-from greenroom.ledger.schema import approvals, cases, drafts, events, handoffs, numbered, required
+from greenroom.ledger.schema import IS_EDITED, approvals, cases, drafts, events, handoffs, numbered, required
 from greenroom.ledger.section import Section, columns_of
 from greenroom.ledger.trail import Event
 from greenroom_agents.contracts import Kind, Recommendation
@@ -51,7 +51,7 @@ class Proposal:
     """The version that was in force."""
 
 
-_AN_EDIT = Prepared(select(drafts.c.id).where(drafts.c.edited_by.is_not(None)).limit(1))
+_AN_EDIT = Prepared(select(drafts.c.id).where(IS_EDITED).limit(1))
 
 
 class Trust(Section):
@@ -134,7 +134,7 @@ class Trust(Section):
             .join_from(drafts, cases)
             .join(approvals, (approvals.c.case_id == cases.c.id) & (approvals.c.verdict == drafts.c.verdict))
             .where(
-                drafts.c.edited_by.is_not(None),
+                IS_EDITED,
                 approvals.c.question == Question.PITCH,
                 approvals.c.verdict.in_([Verdict.APPROVE, Verdict.DECLINE]),
                 approvals.c.voided_by.is_(None),

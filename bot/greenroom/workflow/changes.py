@@ -90,7 +90,12 @@ def quarantine(books: Books, case: Case, reason: str) -> Case:
 
 
 def page_with_room(books: Books, kind: ListingKind, day: date) -> str:
+    """Pages fill in order, so the search starts at the last one in use."""
     listing = Listing(kind, day)
+    latest = books.controls.get(f"latest-{kind}-page")
+    if latest and Listing.from_key(latest).day == day:
+        listing = Listing.from_key(latest)
     while books.cases.count_on_listing(listing.key) >= LINES_PER_PAGE:
         listing = replace(listing, page=listing.page + 1)
+        books.controls.set(f"latest-{kind}-page", listing.key)
     return listing.key

@@ -34,7 +34,7 @@ _ASKED_AT = "@"
 def read_digest(books: Books, policy: Policy, last_day: date | None = None) -> Digest:
     """Of the seven days that end with `last_day`, or with today."""
     week = Week(last_day or policy.hours.day(books.now), policy.hours.zone)
-    counts, trust = books.cases.count_by_state(), read_trust(books, policy)
+    counts, trust = books.cases.count_by_state(among=NEEDS_A_PERSON), read_trust(books, policy)
     checks = books.oversight.watch.checks(week.days[0], week.last_day)
     return Digest(
         week=_read_figures(books, week),

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import NEEDS_A_PERSON, State
+from greenroom.domain.lifecycle import NEEDS_A_PERSON, PENDING, State
 from greenroom.domain.mode import Mode
 from greenroom.ledger.books import Books
 
 _WEEK = timedelta(days=7)
+_OPEN = NEEDS_A_PERSON | PENDING | {State.RECEIVED, State.LATER}
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Overview:
     paused: bool
     problems: list[str]
     counts: dict[State, int]
+    """Of the cases that are still open."""
     queue: list[Case]
     """Best first."""
     held: list[Case]
@@ -34,7 +36,7 @@ def read_overview(books: Books, lines: int) -> Overview:
         mode=books.controls.mode,
         paused=books.controls.paused,
         problems=[notice.text for notice in books.notices.standing() if not notice.case_ids],
-        counts=books.cases.count_by_state(),
+        counts=books.cases.count_by_state(among=_OPEN),
         queue=books.cases.in_states(NEEDS_A_PERSON, lines),
         held=books.cases.in_states({State.HELD}, lines),
         week=books.cases.count_by_state(books.now - _WEEK),

@@ -1,0 +1,67 @@
+"""What a pitch costs at the default model's list price, from the tokens of the real requests.
+
+GPT-2's tokenizer does the counting, since the model's own is not published. The stand-in writes no real answers,
+so every answer is counted at the most tokens that its request allows.
+Run from the checkout: python -m benchmarks.speed.cost [SHOW_FOLDER]
+"""
+
+import json
+import statistics
+import sys
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
+from greenroom.adapters.mail.reading.sources import read_paths
+from greenroom.domain.mail import Mail
+from greenroom.settings import Settings
+from greenroom.wiring.parts import Parts
+from greenroom.workflow.judging import pitch_input
+from greenroom_agents.contracts import PastVerdict, Show
+from greenroom_agents.ports import Agents
+from greenroom_agents.remote.prices import priced
+from greenroom_agents.remote.server import DEFAULT_MODEL
+from tests.support.fake_openai import FakeOpenAI
+from tests.support.sample import SAMPLE
+
+
+def judge(agents: Agents, mail: Mail, show: Show, past: list[PastVerdict]) -> None:
+    pitch, unmetered = pitch_input([mail]), lambda _usage: None
+    agents.sorter.sort(pitch, show, unmetered)
+    extraction = agents.extractor.extract(pitch, show, unmetered)
+    scores = agents.scorer.score(pitch, extraction, show, unmetered)
+    agents.synthesizer.decide(pitch, extraction, scores, show, past, unmetered)
+    past.append(PastVerdict(guest_name=extraction.guest_name, topics=extraction.topics_pitched, booked=False))
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]) if sys.argv[1:] else SAMPLE
+    tokenizer = Tokenizer.from_file(hf_hub_download("openai-community/gpt2", "tokenizer.json"))
+    pitches, past = [], []
+    with FakeOpenAI() as model:
+        parts = Parts(
+            Settings(GREENROOM_HOME=folder, OPENAI_API_KEY=model.api_key, OPENAI_BASE_URL=model.url)
+        )
+        agents, show = parts.agents_with(), parts.show_without_storing()
+        for incoming in read_paths([folder / "inbox.jsonl"], parts.reader, print):
+            model.requests.clear()
+            judge(agents, incoming.mail, show, past)
+            sent = [
+                f"{r.instructions}\n{r.material}\n{json.dumps(r.body['response_format'])}"
+                for r in model.requests
+            ]
+            read = sum(len(tokenizer.encode(text)) for text in sent)
+            written = sum(request.body["max_completion_tokens"] for request in model.requests)
+            pitches.append((priced(DEFAULT_MODEL, read, written).cost_usd, read, written))
+    for label, (cost, read, written) in {
+        "median": statistics.median_low(pitches),
+        "dearest": max(pitches),
+    }.items():
+        print(
+            f"{label} of {len(pitches)}: {read} tokens in, at most {written} out: ${cost:.4f} (target $0.002)"
+        )
+
+
+if __name__ == "__main__":
+    main()

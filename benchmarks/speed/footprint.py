@@ -1,0 +1,112 @@
+"""The real command's time and memory: a large mbox, the running service, and starting up. Needs Linux.
+
+Run from the checkout: python -m benchmarks.speed.footprint [mbox] [judged-mbox] [service] [start]
+"""
+
+import mailbox
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.speed.workload import numbered_pitch
+from tests.support.bench import ANN, strict_slack
+from tests.support.dovecot import Dovecot
+from tests.support.process import COMMAND, Greenroom
+from tests.support.servers import free_port, wait_until
+from tests.support.slack import FakeSlack
+
+SIZES = (1000, 10_000)
+SERVICE_MAILS = 200
+
+
+@contextmanager
+def new_show(**settings: object) -> Iterator[Greenroom]:
+    with tempfile.TemporaryDirectory() as home:
+        yield Greenroom(Path(home), **settings)
+
+
+def write_mbox(greenroom: Greenroom, mails: int) -> Path:
+    box = mailbox.mbox(path := greenroom.home / "inbox.mbox")
+    for number in range(mails):
+        box.add(numbered_pitch(number).as_bytes().replace(b"\r\n", b"\n"))
+    box.close()
+    return path
+
+
+def measured(greenroom: Greenroom, *arguments: object) -> tuple[float, float]:
+    """Seconds, and the most megabytes that the process held."""
+    started = time.perf_counter()
+    process = subprocess.Popen([COMMAND, *map(str, arguments)], env=greenroom.env, stdout=subprocess.DEVNULL)
+    peak = 0.0
+    # Not `ru_maxrss`, which starts from what this process held when it forked.
+    while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        peak = max(peak, peak_megabytes(process.pid))
+        time.sleep(0.005 if time.perf_counter() - started < 2 else 0.1)
+    assert process.wait() == 0
+    return time.perf_counter() - started, peak
+
+
+def peak_megabytes(pid: int) -> float:
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) * 1024 / 1e6 if found else 0
+
+
+def mbox(*, judged: bool = False) -> None:
+    runs: dict[str, list[tuple[float, float]]] = {"ingest": [], "run --until-idle": []}
+    for size in SIZES:
+        with new_show() as greenroom:
+            runs["ingest"].append(measured(greenroom, "ingest", write_mbox(greenroom, size)))
+            if judged:
+                runs["run --until-idle"].append(measured(greenroom, "run", "--until-idle"))
+            assert len(states := greenroom.states) == size and ("received" in states) != judged
+    for command, ((short, small), (long, large)) in ((name, each) for name, each in runs.items() if each):
+        print(
+            f"{command}, {SIZES[1]} mails against {SIZES[0]}: {long:.1f} s, {long / short:.1f}x (target 11x); "
+            f"{large:.0f} MB, {large / small:.2f}x (target 1.3x)"
+        )
+
+
+def service() -> None:
+    """With a mailbox, Slack and the HTTP API on, after a burst of mail and a digest with its chart."""
+    with Dovecot() as inbox, strict_slack() as slack:
+        http = {"PORT": free_port(), "GREENROOM_API_TOKEN": "a-token-for-the-benchmark"}
+        with new_show(IMAP_URL=inbox.url, GREENROOM_APPROVERS=ANN, **http, **slack.env) as greenroom:
+            with greenroom.running() as process:
+                slack.wait_for_connection()
+                inbox.append(*(numbered_pitch(number).as_bytes() for number in range(SERVICE_MAILS)))
+                wait_until(lambda: _has_judged(greenroom), "the mail to be judged", 600)
+                _draw_digest(slack)
+                print(f"the running service: at most {peak_megabytes(process.pid):.0f} MB (target 450)")
+
+
+def _has_judged(greenroom: Greenroom) -> bool:
+    return len(states := greenroom.states) == SERVICE_MAILS and "received" not in states
+
+
+def _draw_digest(slack: FakeSlack) -> None:
+    slack.command(ANN, "digest")
+    wait_until(lambda: any(file.name.endswith(".png") for file in slack.files), "the digest's chart", 120)
+
+
+def start() -> None:
+    with new_show() as greenroom:
+        greenroom("ingest", write_mbox(greenroom, SIZES[0]))
+        for arguments, target in ((["--help"], 0.3), (["list"], 0.8), (["list", "--json"], 0.8)):
+            seconds = statistics.median(measured(greenroom, *arguments)[0] for _ in range(9))
+            print(
+                f"greenroom {' '.join(arguments)}, with {SIZES[0]} cases: {seconds:.2f} s (target {target})"
+            )
+
+
+MEASURES = {"mbox": mbox, "judged-mbox": lambda: mbox(judged=True), "service": service, "start": start}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("mbox", "service", "start"):
+        MEASURES[name]()
