@@ -75,15 +75,18 @@ def mbox(*, judged: bool = False) -> None:
 
 def service() -> None:
     """With a mailbox, Slack and the HTTP API on, after a burst of mail and a digest with its chart."""
-    with Dovecot() as inbox, strict_slack() as slack:
-        http = {"PORT": free_port(), "GREENROOM_API_TOKEN": "a-token-for-the-benchmark"}
-        with new_show(IMAP_URL=inbox.url, GREENROOM_APPROVERS=ANN, **http, **slack.env) as greenroom:
-            with greenroom.running() as process:
-                slack.wait_for_connection()
-                inbox.append(*(numbered_pitch(number).as_bytes() for number in range(SERVICE_MAILS)))
-                wait_until(lambda: _has_judged(greenroom), "the mail to be judged", 600)
-                _draw_digest(slack)
-                print(f"the running service: at most {peak_megabytes(process.pid):.0f} MB (target 450)")
+    http = {"PORT": free_port(), "GREENROOM_API_TOKEN": "a-token-for-the-benchmark"}
+    with (
+        Dovecot() as inbox,
+        strict_slack() as slack,
+        new_show(IMAP_URL=inbox.url, GREENROOM_APPROVERS=ANN, **http, **slack.env) as greenroom,
+        greenroom.running() as process,
+    ):
+        slack.wait_for_connection()
+        inbox.append(*(numbered_pitch(number).as_bytes() for number in range(SERVICE_MAILS)))
+        wait_until(lambda: _has_judged(greenroom), "the mail to be judged", 600)
+        _draw_digest(slack)
+        print(f"the running service: at most {peak_megabytes(process.pid):.0f} MB (target 450)")
 
 
 def _has_judged(greenroom: Greenroom) -> bool:
@@ -91,7 +94,7 @@ def _has_judged(greenroom: Greenroom) -> bool:
 
 
 def _draw_digest(slack: FakeSlack) -> None:
-    slack.command(ANN, "digest")
+    slack.command(ANN, "digest post")
     wait_until(lambda: any(file.name.endswith(".png") for file in slack.files), "the digest's chart", 120)
 
 

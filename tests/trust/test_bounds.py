@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from benchmarks.trust.simulation import Taste, alarm_at, looks, misses, one_week
 from greenroom.domain.bounds import Trial, first_alarm, lower_bound, rules_out, successes_needed, upper_bound
 from greenroom.domain.estimates import calibration_error, correlation, share
-from greenroom.domain.track_record import fair_samples, lost_trials, rate_of, wrong_trials
+from greenroom.domain.totals import Checks
+from greenroom.domain.track_record import fair_samples, lost_trials, wrong_trials
 
 RIGHT, WRONG = Trial(False), Trial(True)
 
@@ -64,8 +65,8 @@ def test_the_simulation_reads_the_same_rates_as_the_report():
 
     for at, (wrong, lost) in list(zip(answered, looks(weeks), strict=True))[::9]:
         samples = fair_samples(pitches[:at])
-        assert astuple(wrong) == pytest.approx(astuple(rate_of(wrong_trials(samples))))
-        assert astuple(lost) == pytest.approx(astuple(rate_of(lost_trials(samples))))
+        assert astuple(wrong) == pytest.approx(astuple(Checks.of(wrong_trials(samples)).rate))
+        assert astuple(lost) == pytest.approx(astuple(Checks.of(lost_trials(samples)).rate))
 
 
 def test_in_auto_the_bound_on_lost_guests_holds_where_a_plain_one_fails():

@@ -160,13 +160,6 @@ def lost_trials(samples: Iterable[Sample]) -> list[tuple[Sample, Trial]]:
     return [(each, Trial(each.pitch.auto_declined, each.chance)) for each in wanted]
 
 
-def rate_of(trials: Sequence[tuple[Sample, Trial]]) -> Rate:
-    weight = sum(sample.weight for sample, _ in trials)
-    mistaken = [sample.weight for sample, trial in trials if trial.is_mistake]
-    worth = sum(trial.worth for _, trial in trials if not trial.is_mistake)
-    return Rate(len(mistaken), len(trials), worth, sum(mistaken) / weight if weight else None)
-
-
 _Stratum = tuple[int, int, float]
 
 

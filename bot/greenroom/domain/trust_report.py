@@ -1,28 +1,15 @@
 """How far auto mode can be trusted, in figures and in plain words."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 from greenroom.domain.bounds import successes_needed
 from greenroom.domain.mode import Mode
-from greenroom.domain.track_record import (
-    Answer,
-    Rate,
-    RoutedPitch,
-    fair_samples,
-    lost_trials,
-    rate_of,
-    wrong_trials,
-)
+from greenroom.domain.track_record import Rate
 from greenroom.domain.trust_policy import TrustPolicy
 from greenroom.domain.wording import counted
-from greenroom_agents.contracts import Recommendation
 
-_OVERDUE = timedelta(days=3)
 _NO_BOUND = 0.999
-_AGREES_WITH = {Answer.WANTED: Recommendation.BOOK, Answer.UNWANTED: Recommendation.DECLINE}
 
 
 @dataclass(frozen=True)
@@ -135,37 +122,6 @@ class TrustReport:
             f"Agreement: the advice matched {self.agreed} of your {counted(self.compared, 'verdict')} "
             f"({_share(self.agreement)}) in shadow and review mode."
         )
-
-
-def build_report(
-    pitches: Sequence[RoutedPitch],
-    limits: TrustPolicy,
-    mode: Mode,
-    shadow_days: float,
-    now: datetime,
-    *,
-    after_a_fall_back: bool = False,
-) -> TrustReport:
-    samples = fair_samples(pitches)
-    declines = [pitch for pitch in pitches if pitch.auto_declined]
-    fair = {each.pitch.case_id for each in samples}
-    compared = [each.pitch for each in samples if each.pitch.mode is not Mode.AUTO]
-    return TrustReport(
-        limits=limits,
-        mode=mode,
-        shadow_days=shadow_days,
-        agreed=sum(p.answer is not None and _AGREES_WITH.get(p.answer) is p.recommendation for p in compared),
-        compared=len(compared),
-        wrong=rate_of(wrong_trials(samples)),
-        lost=rate_of(lost_trials(samples)),
-        lost_cases=tuple(sorted(pitch.case_id for pitch in declines if pitch.answer is Answer.WANTED)),
-        left_out=sum(not pitch.is_unanswered and pitch.case_id not in fair for pitch in declines),
-        overdue=sum(
-            pitch.is_unanswered and pitch.mode is not Mode.AUTO and now - pitch.routed_at > _OVERDUE
-            for pitch in declines
-        ),
-        after_a_fall_back=after_a_fall_back,
-    )
 
 
 def _at_most(rate: Rate) -> str:

@@ -14,14 +14,13 @@ from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.routing import Route
 from greenroom.ledger.prepared import Prepared
-from greenroom.ledger.schema import HAS_A_CARD, cases, mails
+from greenroom.ledger.schema import HAS_A_CARD, LARGEST_ID, cases, mails
 from greenroom.ledger.section import Section, columns_of
 from greenroom_agents.contracts import Kind
 
 _RIVAL_CARDS = 12
 _ON_AN_OPEN_CARD = (cases.c.state == State.AWAITING_REVIEW, HAS_A_CARD)
 _LISTED = and_(*(cases.c.state != state for state in sorted(GONE)))
-_LARGEST_ID = 2**31 - 1
 _BEST_FIRST = (cases.c.promise.desc(), cases.c.id)
 
 
@@ -73,7 +72,7 @@ class Cases(Section):
         self._change(cases, case.id, **_values(case))
 
     def get(self, case_id: int) -> Case:
-        case = self._first(Case, _WITH_ID, id=case_id) if 0 < case_id <= _LARGEST_ID else None
+        case = self._first(Case, _WITH_ID, id=case_id) if 0 < case_id <= LARGEST_ID else None
         if case is None:
             raise UserError(f"There is no case {case_id}; check the number in the list of cases.")
         return case

@@ -32,6 +32,8 @@ from greenroom.domain.terms import Terms
 from greenroom.ledger.columns import Document, Moment, Moments, Name, Words
 from greenroom_agents.contracts import Kind, RecentGuest
 
+LARGEST_ID = 2**31 - 1
+
 metadata = MetaData(
     naming_convention={
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import Boolean, Integer, func, select
+from sqlalchemy import Boolean, Integer, exists, select
 
-from greenroom.domain.approval import Actor, Approval, Draft, Question, Verdict, Via
+from greenroom.domain.approval import Approval, Draft, Question, Verdict, Via
 from greenroom.domain.case import Case
 from greenroom.domain.errors import UserError
 from greenroom.domain.mode import Mode
@@ -17,9 +18,20 @@ from greenroom.domain.track_record import RoutedPitch, hosts_verdict
 from greenroom.domain.voice import Edit
 from greenroom.ledger.columns import Document, Name, Words
 from greenroom.ledger.prepared import Prepared
-from greenroom.ledger.schema import IS_EDITED, approvals, cases, drafts, events, handoffs, numbered, required
+from greenroom.ledger.schema import (
+    IS_EDITED,
+    LARGEST_ID,
+    approvals,
+    cases,
+    drafts,
+    events,
+    handoffs,
+    numbered,
+    required,
+)
 from greenroom.ledger.section import Section, columns_of
 from greenroom.ledger.trail import Event
+from greenroom.ledger.verdicts import approval_in
 from greenroom_agents.contracts import Kind, Recommendation
 
 suggestions = numbered(
@@ -55,17 +67,23 @@ _AN_EDIT = Prepared(select(drafts.c.id).where(IS_EDITED).limit(1))
 
 
 class Trust(Section):
-    def routed_pitches(self, *, given_before: datetime | None = None) -> list[RoutedPitch]:
-        """Oldest first. Verdicts given after `given_before` are left out."""
-        verdicts = self.hosts_verdicts(given_before)
-        rescued = set(self._db.scalars(select(events.c.case_id).where(events.c.name == "rescued")))
-        resorted = self._moved_to_desks()
-        first = select(func.min(handoffs.c.id)).where(handoffs.c.step == "route").group_by(handoffs.c.case_id)
+    def routed_pitches(self, since: datetime, *, given_before: datetime | None = None) -> list[RoutedPitch]:
+        """Those first routed since then, oldest first. Verdicts given after `given_before` are left out."""
+        earlier = handoffs.alias()
+        routed = handoffs.c.step == "route", handoffs.c.at >= since
+        was_routed_before = exists().where(
+            earlier.c.case_id == handoffs.c.case_id, earlier.c.step == "route", earlier.c.id < handoffs.c.id
+        )
+        first_case = min(self._db.scalars(select(handoffs.c.case_id).where(*routed)), default=None)
+        if first_case is None:
+            return []
+        verdicts = self.hosts_verdicts(given_before, from_case=first_case)
+        rescued, sorted_as = self._events("rescued", first_case), self._events("re-sorted", first_case)
         query = (
             select(handoffs.c.case_id, handoffs.c.at, handoffs.c.input, handoffs.c.output, cases.c.listing)
             .join_from(handoffs, cases)
-            .where(handoffs.c.id.in_(first))
-            .order_by(handoffs.c.id)
+            .where(*routed, ~was_routed_before)
+            .order_by(handoffs.c.at, handoffs.c.id)
         )
         return [
             RoutedPitch(
@@ -78,28 +96,50 @@ class Trust(Section):
                 verdict=verdicts.get(row.case_id),
                 page=row.listing,
                 rescued=row.case_id in rescued,
-                resorted=row.case_id in resorted,
+                resorted=row.case_id in sorted_as and sorted_as[row.case_id]["kind"] != Kind.PITCH,
             )
             for row in self._db.execute(query)
         ]
 
-    def _moved_to_desks(self) -> set[int]:
-        query = select(events.c.case_id, events.c.detail).where(events.c.name == "re-sorted")
-        latest = {
-            case_id: detail["kind"] for case_id, detail in self._db.execute(query.order_by(events.c.id))
-        }
-        return {case_id for case_id, kind in latest.items() if kind != Kind.PITCH}
+    def _events(self, name: str, from_case: int) -> dict[int, dict[str, Any]]:
+        """The detail of each case's latest event of that name."""
+        query = select(events.c.id, events.c.case_id, events.c.detail)
+        # The upper limit tells SQLite that the index is worth using.
+        rows = self._db.execute(
+            query.where(events.c.case_id.between(from_case, LARGEST_ID), events.c.name == name)
+        )
+        return {row.case_id: row.detail for row in sorted(rows, key=lambda row: row.id)}
 
-    def hosts_verdicts(self, given_before: datetime | None = None) -> dict[int, Approval]:
-        query = select(approvals).where(approvals.c.via != Via.POLICY).order_by(approvals.c.id)
+    def hosts_verdicts(
+        self, given_before: datetime | None = None, *, from_case: int = 0
+    ) -> dict[int, Approval]:
+        query = select(approvals).where(approvals.c.via != Via.POLICY, approvals.c.case_id >= from_case)
         if given_before:
             query = query.where(approvals.c.given_at <= given_before)
         given = defaultdict(list)
-        for row in self._db.execute(query):
-            values = row._asdict()
-            case_id, actor = values.pop("case_id"), Actor(values.pop("actor"), values.pop("via"))
-            given[case_id].append(Approval(actor=actor, **values))
+        for row in self._db.execute(query.order_by(approvals.c.case_id, approvals.c.id)):
+            given[row.case_id].append(approval_in(row))
         return {case_id: found for case_id, each in given.items() if (found := hosts_verdict(each))}
+
+    def reach_of_lists(self, since: datetime) -> datetime:
+        """When the oldest case came that shares a list with one routed since then, if that is earlier."""
+        routed = select(handoffs.c.case_id).where(handoffs.c.step == "route", handoffs.c.at >= since)
+        lists = select(cases.c.listing).where(cases.c.id.in_(routed)).correlate(None)
+        return min([since, *self._db.scalars(select(cases.c.created_at).where(cases.c.listing.in_(lists)))])
+
+    def last_event(self) -> int:
+        """Of any case. Their writers take turns, so no event with a lower id can still be committed."""
+        query = select(events.c.id).where(events.c.case_id.is_not(None)).order_by(events.c.id.desc())
+        return self._db.scalar(query.limit(1)) or 0
+
+    def old_cases_changed(self, came_before: datetime, after_event: int) -> bool:
+        """Whether anything has happened to a case that old, or to one on the same list."""
+        changed = cases.c.id.in_(select(events.c.case_id).where(events.c.id > after_event))
+        lists = select(cases.c.listing).where(changed).correlate(None)
+        return any(
+            min(self._db.scalars(select(cases.c.created_at).where(among)), default=came_before) < came_before
+            for among in (changed, cases.c.listing.in_(lists))
+        )
 
     def latest_verdict_id(self, given_before: datetime) -> int:
         by_a_person = approvals.c.via != Via.POLICY, approvals.c.given_at <= given_before

@@ -1,6 +1,7 @@
 """Earned autonomy's share of the service, and what its commands need."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.ledger.books import LedgerVectors
@@ -9,8 +10,9 @@ from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
 from greenroom.workflow.autonomy import Watch
 from greenroom.workflow.suggestions import Suggester
+from greenroom.workflow.track_record import sum_up_old_weeks
 from greenroom.workflow.whatif import Replayer
-from greenroom.workflow.worker import Handler
+from greenroom.workflow.worker import Handler, tell_the_host
 from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.matching.space import Spaces
 
@@ -21,11 +23,16 @@ if TYPE_CHECKING:
 def wire_trust(parts: Parts, assembly: Assembly) -> None:
     spaces = Spaces(StoredEmbeddings(parts.embedder, LedgerVectors(parts.ledger)))
     suggester, board = Suggester(parts.ledger, parts.policy, spaces), _board(parts)
-    assembly.ticks += [Watch(parts.ledger, parts.policy).tick, suggester.tick]
+    assembly.ticks += [
+        Watch(parts.ledger, parts.policy).tick,
+        suggester.tick,
+        partial(sum_up_old_weeks, parts.ledger),
+    ]
     assembly.add_lane({TaskKind.FIND_SUGGESTIONS: Handler(suggester.search)})
     if board:
         assembly.add_lane({TaskKind.SUGGESTION: Handler(board.draw_suggestion)})
-        assembly.add_lane({TaskKind.WHATIF: Handler(board.answer_whatif)})
+        # It costs model calls, so it is not tried again unasked.
+        assembly.add_lane({TaskKind.WHATIF: Handler(board.answer_whatif, tell_the_host)})
 
 
 class BorrowedVectors(LedgerVectors):

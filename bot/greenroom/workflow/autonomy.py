@@ -9,7 +9,7 @@ from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.workflow.modes import switch_mode
 from greenroom.workflow.notices import clear_notice, raise_notice
-from greenroom.workflow.trust import FELL_BACK, read_pitches
+from greenroom.workflow.track_record import FELL_BACK, read_pitches
 
 
 class Watch:
@@ -40,9 +40,9 @@ class Watch:
     def _alarm(self, books: Books) -> Alarm | None:
         # The host switched with the earlier record in front of them, so only what came after counts.
         switches = books.trust.show_events("mode-switched")
-        pitches = read_pitches(books, given_before=books.now - self._undo_window)
-        since = [each for each in pitches if not switches or each.routed_at >= switches[-1].at]
-        return find_alarm([each for each in since if each.mode is Mode.AUTO], self._policy.trust)
+        since = switches[-1].at if switches else None
+        pitches = read_pitches(books, since=since, given_before=books.now - self._undo_window)
+        return find_alarm([each for each in pitches if each.mode is Mode.AUTO], self._policy.trust)
 
     def _fall_back(self, books: Books, alarm: Alarm) -> None:
         switched = switch_mode(books, self._policy, Mode.REVIEW, STANDING_POLICY)

@@ -6,7 +6,7 @@ from greenroom.domain.case import Case
 from greenroom.domain.old_decisions import match_decisions
 from greenroom.domain.track_record import Answer
 from greenroom.ledger.books import Books
-from greenroom.workflow.trust import read_pitches
+from greenroom.workflow.track_record import read_pitches
 from greenroom_agents.contracts import Recommendation
 
 _HOSTS_DECISION: dict[Answer | None, Recommendation] = {

@@ -70,10 +70,12 @@ class Suggester:
                     books.tasks.request(TaskKind.SUGGESTION, books.trust.suggest(wanted, line, case_ids))
 
     def _unused_verdicts(self, books: Books) -> list[_Judged]:
-        verdicts = books.trust.hosts_verdicts(books.now - timedelta(seconds=self.policy.undo_seconds))
+        latest = books.trust.judged_cases(_LATEST_PITCHES)
+        given_before = books.now - timedelta(seconds=self.policy.undo_seconds)
+        verdicts = books.trust.hosts_verdicts(given_before, from_case=latest[-1].id) if latest else {}
         used = {case_id for each in books.trust.suggestions() for case_id in each.case_ids}
         judged = []
-        for case in books.trust.judged_cases(_LATEST_PITCHES):
+        for case in latest:
             verdict, assessment = verdicts.get(case.id), case.assessment
             if verdict is None or assessment is None or case.id in used:
                 continue

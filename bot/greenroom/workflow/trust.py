@@ -1,36 +1,29 @@
 """Reading how far auto mode can be trusted."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
-from greenroom.domain.track_record import RoutedPitch
-from greenroom.domain.trust_report import TrustReport, build_report
+from greenroom.domain.trust_report import TrustReport
 from greenroom.ledger.books import Books
-
-FELL_BACK = "fell-back"
+from greenroom.workflow.track_record import FELL_BACK, read_totals
 
 
 def read_trust(books: Books, policy: Policy) -> TrustReport:
-    pitches = read_pitches(books)
-    days = _time_in_shadow(books, pitches[0].routed_at) / timedelta(days=1) if pitches else 0
-    fall_backs = books.trust.show_events(FELL_BACK)
-    if fall_backs:
-        # The good record from before says nothing about the host's taste as it is now.
-        since = datetime.fromisoformat(fall_backs[-1].detail["since"])
-        pitches = [pitch for pitch in pitches if pitch.routed_at >= since]
-    return build_report(
-        pitches, policy.trust, books.controls.mode, days, books.now, after_a_fall_back=bool(fall_backs)
+    totals, first = read_totals(books), books.oversight.history.first_routing()
+    return TrustReport(
+        limits=policy.trust,
+        mode=books.controls.mode,
+        shadow_days=_time_in_shadow(books, first) / timedelta(days=1) if first else 0,
+        agreed=totals.agreed,
+        compared=totals.compared,
+        wrong=totals.wrong.rate,
+        lost=totals.lost.rate,
+        lost_cases=tuple(sorted(totals.lost_cases)),
+        left_out=totals.left_out,
+        overdue=totals.overdue,
+        after_a_fall_back=bool(books.trust.show_events(FELL_BACK)),
     )
-
-
-def read_pitches(books: Books, *, given_before: datetime | None = None) -> list[RoutedPitch]:
-    audited = {audit.case_id: audit.wrong for audit in books.oversight.audits()}
-    return [
-        replace(pitch, audited_as_wrong=audited[pitch.case_id]) if pitch.case_id in audited else pitch
-        for pitch in books.trust.routed_pitches(given_before=given_before)
-    ]
 
 
 def _time_in_shadow(books: Books, first_pitch: datetime) -> timedelta:

@@ -141,6 +141,8 @@ class Worker:
                 following = self._attempt(lease, lane)
             except LeaseLost:
                 log.warning("lease lost", task=lease.kind, key=lease.key)
+            except Outage as outage:
+                log.warning("left to its lease", task=lease.kind, key=lease.key, problem=str(outage))
             except Exception:
                 log.exception("left to its lease", task=lease.kind, key=lease.key)
             finally:
