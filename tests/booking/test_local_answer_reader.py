@@ -42,11 +42,17 @@ def test_a_proposal_follows_the_clock_change_in_its_own_zone():
     assert read("How about March 14 at 2:30am ET?").intent == "unclear"
 
 
+@pytest.mark.parametrize("text", ["The 3th works.", "The 3th slot works.", "The 3rd one works."])
+def test_a_place_in_our_list_is_read_even_when_misspelt(text):
+    assert read(text).start == THURSDAY
+
+
 def test_a_long_run_of_joining_words_is_read_to_the_end():
     assert read("Tuesday " + "in the " * 300 + "x 3pm").intent == "unclear"
 
 
 WORDS = (
+    "3th|the 1nd slot|"
     "Thursday|the 2nd|the 99th|option 9|option3|no.2|#|0|31/31|2027-13-45|Feb 30|at 25|13pm|noon|3pm|1-2pm|UTC+99|ET|"
     "my time|same time|next|tomorrow|works|not|how about|move|to|but|or|if|thanks for|anything but|§|(|,|.|\n|>|٣|é"
 )

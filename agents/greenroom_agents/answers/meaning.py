@@ -11,7 +11,7 @@ from greenroom_agents.answers.mentions import MONTHS, WEEKDAYS, Mention, to_numb
 from greenroom_agents.answers.zones import zones_named
 
 FURTHEST = timedelta(days=180)
-_PLACES = {"first": 1, "1st": 1, "earliest": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4}
+_PLACES = {"first": 1, "earliest": 1, "second": 2, "third": 3, "fourth": 4}
 _DAYPARTS = {"mor": range(4, 12), "lun": range(11, 15), "aft": range(12, 18), "eve": range(17, 24)}
 _WAKING_HOURS = range(8, 20)
 
@@ -84,9 +84,12 @@ def _at_the_booked_hour(mention: Mention, question: Question) -> Meaning:
 
 def _by_place(mention: Mention, question: Question, zones: list[ZoneInfo]) -> Meaning:
     offered = question.offered
-    words = re.findall(r"\w+", mention.parts.get("option") or mention.parts["number"])
+    written = mention.parts.get("option") or mention.parts["number"]
+    words = re.findall(r"\w+", written)
     if {"last", "final", "latest"} & set(words):
         place = len(offered)
+    elif figures := _digits(written):
+        place = figures[0]
     elif "middle" in words:
         place = 2 if len(offered) == 3 else 0
     else:

@@ -3,6 +3,7 @@
 import getpass
 import json
 import logging
+import os
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -30,6 +31,8 @@ def open_parts(log_level: int = logging.WARNING) -> Parts:
 
 
 def start_logging(level: int) -> None:
+    if not sys.stderr.isatty():  # The model's download would draw its bar among the lines of JSON.
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     # Rich tracebacks would print local variables, which hold mail and secrets.
     for_people = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
     for_machines = [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]

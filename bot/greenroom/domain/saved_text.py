@@ -34,8 +34,8 @@ _INVISIBLE = re.compile(
 # Normalising an endless run of combining accents takes quadratic time, so it is done in pieces.
 _ACCENTED_RUN = re.compile("[\x00-\x7f]?[^\x00-\x7f]{1,100}")
 # Strings come first, so that a comma or a slash inside one is left alone.
-_JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_JSON_COMMENT = re.compile(_JSON_STRING + r"|(?://|```)[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
+_JSON_STRING = r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*"?)'
+_JSON_COMMENT = re.compile(_JSON_STRING + r"|(?://|```)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
 _JSON_TRAILING_COMMA = re.compile(_JSON_STRING + r"|,(?=\s*+[\]}])")
 _NOT_A_GAP = re.compile(r"[^\s\ufeff\x1a]")
 

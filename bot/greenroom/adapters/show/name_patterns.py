@@ -2,7 +2,7 @@
 
 import re
 
-WORD = r"[A-ZÀ-ÞĀ-ŽА-Я](?:\.(?:[A-Z]\.)*|[^\W\d_]*+(?:(?:-|['’](?!s\b))[^\W\d_]++)*+)(?!\w)"
+WORD = r"[A-ZÀ-ÞĀ-ŽА-Я](?:\.(?:[A-Z]\.)*|[^\W\d_]*+(?>(?:(?:-|['’](?!s\b))[^\W\d_]++)*))(?!\w)"
 HONORIFIC = r"(?:(?:Dr|Prof|Mr|Mrs|Ms|Rev)\.? |(?:Doc|Professor|Doctor|Sir|Dame|Chef|Senator) )"
 SPEAKS = (
     r"(?:talk|chat|speak|explain|share|join|return|tell|describe|reveal|recount|interview|sit)s?"
@@ -11,7 +11,7 @@ SPEAKS = (
 _PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|du|dos|la|le|bin|al|ten|ter)"
 _LINKING_WORDS = "on|and|with|about|of|from|in|at|is|the|part|guests?|hosts?|this|today|we|i|our"
 NAME_WORD = rf"(?!(?i:{SPEAKS}|{_LINKING_WORDS})\b(?!['’-])){WORD}"
-NAME = rf"{HONORIFIC}?{NAME_WORD}(?: (?:{_PARTICLE} ){{0,2}}{NAME_WORD}){{0,4}}+"
+NAME = rf"{HONORIFIC}?{NAME_WORD}(?>(?: (?:{_PARTICLE} ){{0,2}}{NAME_WORD}){{0,4}})"
 _NAMES = rf"(?<![\w'’-])(?P<names>{NAME}(?:(?:, {NAME}){{0,4}},? (?:and|And|&) {NAME})?)(?!['’]s\b)"
 _EMPLOYER = rf"(?:{NAME}['’]s )?"
 _DESCRIPTION = rf"{_EMPLOYER}(?:(?!about |on |to |the |a |an )[a-z][a-z-]+,? ){{0,4}}?"

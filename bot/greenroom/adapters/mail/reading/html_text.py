@@ -15,8 +15,8 @@ _QUOTE_OPENS, _QUOTE_CLOSES = "\ue000", "\ue001"
 _EMBEDDED_DATA = re.compile(r"base64,[A-Za-z0-9+/=\s]{200,}+")
 # Browsers show what follows these, and the parser would drop it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
-_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
-_TAG = re.compile(rf"<[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{MAX_HTML_ATTRIBUTES}}}+(?P<excess>{_ATTRIBUTE})?")
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?"""
+_TAG = re.compile(rf"<[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{MAX_HTML_ATTRIBUTES}}}(?P<excess>{_ATTRIBUTE})?")
 _MAX_DEPTH = 200
 
 
