@@ -122,7 +122,7 @@ def test_slack_and_mail_can_both_arrive_over_http(greenroom, slack, smtp):
         slack.click(ANN, card, "approve")
         wait_until(lambda: smtp.messages, "the invitation")
         slack.command(ANN, "stats")
-    assert "Mail in the last 7 days: 1" in text_of(slack.ephemerals[ANN][-1])
+    assert "New cases in the last 7 days: 1" in text_of(slack.ephemerals[ANN][-1])
 
 
 def test_five_pitches_end_in_the_expected_actions(tmp_path, smtp):

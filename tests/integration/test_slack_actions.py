@@ -181,7 +181,7 @@ def test_home_ranks_the_queue_and_shows_held_declines_mode_and_the_week(bench):
     home = text_of(bench.slack.homes[ANN])
 
     assert home.index("Ada Okafor") < home.index("Bo Lindgren") < home.index("Held declines: 1")
-    assert "Mode: *auto*" in home and "Mail in the last 7 days: 3" in home
+    assert "Mode: *auto*" in home and "New cases in the last 7 days: 3" in home
     bench.tap(bench.slack.homes[ANN], "Rescue")
     assert "Waiting for you: 3" in text_of(bench.slack.homes[ANN])
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from greenroom.ledger.tasks import TaskKind
-from greenroom.wiring import oversight
+from greenroom.wiring import alerts
 from greenroom.wiring.service import build_service
 from greenroom.workflow.notices import clear_notice, raise_notice
 from greenroom.workflow.presence import Presence
@@ -206,7 +206,7 @@ def test_the_nightly_check_tries_each_thrice_records_all_and_tells_once(new_benc
         return "Fine."
 
     checks = {name: lambda name=name: check(name) for name in failures}
-    monkeypatch.setattr(oversight, "build_checks", lambda _: dict(checks))
+    monkeypatch.setattr(alerts, "build_checks", lambda _: dict(checks))
     bench = new_bench(slack=True, DATABASE_URL=database_url, GREENROOM_CHECK_TIME="03:00")
     bench.work()
     bench.wait(days=1)

@@ -13,7 +13,6 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from greenroom.ledger.tasks import TaskKind, Tasks
-from greenroom.wiring import oversight
 from greenroom.wiring.service import build_service
 from greenroom.workflow.presence import Presence
 from greenroom_agents.errors import BadAnswer, Outage
@@ -218,7 +217,7 @@ def test_eight_weeks_give_one_true_digest_a_week_and_each_alert_on_its_day(new_b
         "request",
         lambda self, kind, *rest, **more: kind in left_out or request(self, kind, *rest, **more),
     )
-    monkeypatch.setattr(oversight, "draw_chart", lambda _: b"chart")
+    monkeypatch.setattr("greenroom.wiring.digest.draw_chart", lambda _: b"chart")
     bench = new_bench(
         slack=True,
         mode="shadow",

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from greenroom.domain.errors import UserError
 from greenroom.ledger.schema import metadata
-from greenroom.workflow import booking, sheet
+from greenroom.workflow import booking, review_sheet
 from greenroom.workflow.backups import back_up
 from greenroom.workflow.delivery import Courier
 from tests.support.bench import ANN, PERSON
@@ -46,9 +46,9 @@ def test_export_opens_in_a_spreadsheet_with_no_formula_from_a_sender(bench, comm
 
 
 def test_a_long_export_has_every_case_once(bench, monkeypatch):
-    monkeypatch.setattr(sheet, "_CASES_AT_ONCE", 2)
+    monkeypatch.setattr(review_sheet, "_CASES_AT_ONCE", 2)
     bench.store(*bad_pitches(5))
-    lines = b"".join(sheet.sheet(bench.ledger, UTC)).splitlines()
+    lines = b"".join(review_sheet.review_sheet(bench.ledger, UTC)).splitlines()
     assert [line.partition(b",")[0] for line in lines[1:]] == [b"1", b"2", b"3", b"4", b"5"]
 
 

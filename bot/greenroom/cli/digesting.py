@@ -9,7 +9,7 @@ from rich.table import Column
 from greenroom.cli.terminal import open_parts, person, print_facts, print_json, print_table, say
 from greenroom.domain.errors import UserError
 from greenroom.domain.figures import Digest, Figures
-from greenroom.wiring.oversight import draw_chart
+from greenroom.wiring.digest import draw_chart
 from greenroom.workflow.digest import answer_audit, read_digest
 from greenroom.workflow.digest_page import DigestPage, read_page
 from greenroom.workflow.digest_text import digest_facts, digest_title, spell_day

@@ -1,7 +1,7 @@
 """`doctor`."""
 
 from greenroom.cli.terminal import open_parts, out, plain, print_json
-from greenroom.wiring.oversight import all_checks
+from greenroom.wiring.alerts import all_checks
 from greenroom.workflow.checks import run_checks
 
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import typer
 
+from greenroom.adapters.show.folder import GUESTS, PREFERENCES
 from greenroom.cli.backing_up import backup_folder
 from greenroom.cli.terminal import is_interactive, open_parts, person, say
 from greenroom.domain.wording import counted
 from greenroom.ledger.copying import compact
-from greenroom.wiring.oversight import bring_slack_up_to_date
+from greenroom.wiring.forgetting import bring_slack_up_to_date
 from greenroom.wiring.parts import Parts
 from greenroom.workflow.forgetting import Erased, Traces, erase, find_traces
 
-_SHOW_FILES = ("preferences.md", "recent_guests.json")
 _TABLES = {
     "old_decisions": "Imported decisions about other senders",
     "episodes": "The episodes from your feed",
@@ -80,7 +80,7 @@ def _remains(parts: Parts, traces: Traces, erased: Erased) -> Iterator[str]:
     for table, found in holding.items():
         if None in found and table != "contacts":
             yield f"{_TABLES.get(table, f'The table {table}')}, where they or their guest are named."
-    for name in _SHOW_FILES:
+    for name in (PREFERENCES, GUESTS):
         if _names_them(parts.settings.home / name, traces):
             yield f"{name} names them or their guest. It is yours, so edit it yourself."
     if not traces.own_cases:

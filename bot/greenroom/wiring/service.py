@@ -4,9 +4,10 @@ from functools import partial
 
 from greenroom.ledger.books import LedgerVectors
 from greenroom.ledger.tasks import TaskKind
+from greenroom.wiring.alerts import wire_alerts
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.budget import build_budget
-from greenroom.wiring.oversight import wire_oversight
+from greenroom.wiring.digest import wire_digest
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
@@ -32,7 +33,15 @@ _SMTP_BACKOFF_SECONDS = (5, 600)
 
 def build_service(parts: Parts, *, listening: bool = False) -> Service:
     assembly = Assembly(listening)
-    for wire in (_wire_mailbox, wire_slack, _wire_triage, _wire_delivery, wire_trust, wire_oversight):
+    for wire in (
+        _wire_mailbox,
+        wire_slack,
+        _wire_triage,
+        _wire_delivery,
+        wire_trust,
+        wire_digest,
+        wire_alerts,
+    ):
         wire(parts, assembly)
     worker = Worker(parts.ledger, assembly.lanes, parts.settings.lease_seconds)
     return Service(parts.ledger, worker, assembly.ticks, assembly.sources, web_listeners(parts, assembly))

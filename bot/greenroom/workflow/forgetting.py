@@ -16,6 +16,7 @@ from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.oversight import Upload
 from greenroom.ledger.tasks import TaskKind
 from greenroom.workflow.changes import amend, void_approval
+from greenroom.workflow.review_sheet import sheet_key
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,6 @@ def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erase
             erasure.drop_contact(traces.address)
     files = [Path(each.written_to) for each in replies if each.written_to]
     return Erased(mails, imported, files, still_blocked, had_times)
-
-
-def sheet_key(digest_key: str) -> str:
-    return f"digest:{digest_key}:sheet"
 
 
 def _empty(books: Books, case: Case, actor: Actor) -> None:

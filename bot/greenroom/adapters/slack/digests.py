@@ -15,9 +15,8 @@ from greenroom.ledger.posts import Post
 from greenroom.ledger.tasks import Lease
 from greenroom.workflow.digest import is_weekly
 from greenroom.workflow.digest_page import read_page
-from greenroom.workflow.forgetting import sheet_key
 from greenroom.workflow.notices import clear_notice, raise_notice
-from greenroom.workflow.sheet import sheet
+from greenroom.workflow.review_sheet import review_sheet, sheet_key
 
 _NO_FILES = "digest-files"
 _FILE_IS_GONE = ("file_not_found", "file_deleted")
@@ -49,7 +48,7 @@ class DigestBoard:
             f"digest:{lease.key}:chart": (f"mail-{week.last_day}.png", lambda: self.draw_chart(digest)),
             sheet_key(lease.key): (
                 f"review-sheet-{week.last_day}.csv",
-                lambda: b"".join(sheet(self.ledger, week.zone, week.span)),
+                lambda: b"".join(review_sheet(self.ledger, week.zone, week.span)),
             ),
         }
         try:

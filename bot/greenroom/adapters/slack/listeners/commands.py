@@ -7,7 +7,7 @@ from typing import Any
 import structlog
 from slack_bolt import Ack
 
-from greenroom.adapters.slack.listeners import oversight, trust
+from greenroom.adapters.slack.listeners import digest, trust
 from greenroom.adapters.slack.listeners.office import FAILED, Office
 from greenroom.adapters.slack.listeners.requests import Reply, Request, Slow, Subcommand
 from greenroom.adapters.slack.listeners.tapping import preferences_dialog
@@ -148,7 +148,7 @@ SUBCOMMANDS = {
     "search": Subcommand("WORDS", "find a case", lambda _: Slow(_search)),
     "ignored": Subcommand("", "what was skipped, and why", _ignored),
     "stats": Subcommand("", "the last seven days", _stats),
-    **oversight.SUBCOMMANDS,
+    **digest.SUBCOMMANDS,
     **trust.SUBCOMMANDS,
     "prefs": Subcommand("[edit]", "your preferences and their history", _prefs),
     "guests": Subcommand(

@@ -35,11 +35,7 @@ class Submitting:
 
     def handle(self, ack: Ack, body: dict[str, Any]) -> None:
         view, actor = body["view"], Actor(body["user"]["id"], Via.BUTTON)
-        typed = {
-            block_id: clean_text(_value_of(entry)).strip()
-            for block_id, entries in view["state"]["values"].items()
-            for entry in entries.values()
-        }
+        typed = typed_in(view)
         about = json.loads(view.get("private_metadata") or "{}")
         try:
             following = self._submit(Dialog(view["callback_id"]), typed, about, actor)
@@ -114,6 +110,14 @@ def _typed_draft(original: Draft, typed: dict[str, str], body_field: str) -> Dra
     for field, problem in why_unsendable(draft).items():
         raise FieldError(body_field if field == "body" else field, problem)
     return draft
+
+
+def typed_in(view: dict[str, Any]) -> dict[str, str]:
+    return {
+        block_id: clean_text(_value_of(entry)).strip()
+        for block_id, entries in view["state"]["values"].items()
+        for entry in entries.values()
+    }
 
 
 def _value_of(entry: dict[str, Any]) -> str:

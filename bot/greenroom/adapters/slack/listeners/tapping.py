@@ -8,7 +8,7 @@ from typing import Any
 
 from slack_bolt import Ack
 
-from greenroom.adapters.slack.listeners import oversight, trust
+from greenroom.adapters.slack.listeners import digest, trust
 from greenroom.adapters.slack.listeners.office import Office
 from greenroom.adapters.slack.listeners.reacting import NOT_AN_APPROVER
 from greenroom.adapters.slack.listeners.requests import Outcome
@@ -24,7 +24,7 @@ from greenroom.workflow.dossier import Dossier
 from greenroom.workflow.modes import switch_mode
 from greenroom_agents.contracts import Kind
 
-_ELSEWHERE = oversight.TAPS | trust.TAPS
+_ELSEWHERE = digest.TAPS | trust.TAPS
 _BLOCKS = (Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
 _USUAL_DELAY = timedelta(days=7)
 

@@ -8,6 +8,7 @@ from slack_bolt import Ack, App
 
 from greenroom.adapters.slack.listeners.office import Office
 from greenroom.adapters.slack.listeners.requests import Outcome, Reply, Request, Slow, Subcommand, TapHandler
+from greenroom.adapters.slack.listeners.submitting import typed_in
 from greenroom.adapters.slack.taps import Action, Tap
 from greenroom.adapters.slack.views import trust as views
 from greenroom.adapters.slack.views.blocks import Block, clip, modal, plain, section
@@ -15,7 +16,6 @@ from greenroom.adapters.slack.views.dialogs import typed_preferences
 from greenroom.adapters.slack.views.show import source_of
 from greenroom.domain.approval import Actor, Via
 from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import clean_text
 from greenroom.domain.suggestions import Fate, with_line
 from greenroom.ledger.tasks import TaskKind
 from greenroom.workflow.show import check_understood
@@ -89,11 +89,7 @@ _DIALOGS: dict[str, _Submit] = {
 def register_dialogs(app: App, office: Office) -> None:
     def on_submit(ack: Ack, body: dict[str, Any]) -> None:
         view = body["view"]
-        typed = {
-            block_id: clean_text(entry.get("value") or "").strip()
-            for block_id, entries in view["state"]["values"].items()
-            for entry in entries.values()
-        }
+        typed = typed_in(view)
         about, actor = json.loads(view["private_metadata"]), Actor(body["user"]["id"], Via.BUTTON)
         try:
             said = _DIALOGS[view["callback_id"]](office, typed, about, actor)

@@ -70,7 +70,7 @@ def held_blocks(overview: Overview, hours: Hours) -> list[Block]:
 
 def week_blocks(overview: Overview) -> list[Block]:
     counts = sorted(overview.week.items(), key=lambda item: -item[1])
-    lines = [f"*Mail in the last 7 days: {sum(overview.week.values())}*"]
+    lines = [f"*New cases in the last 7 days: {sum(overview.week.values())}*"]
     lines += [f"{count} {state.replace('-', ' ')}" for state, count in counts]
     if overview.week_cost_usd:
         lines.append(f"Spent on models: ${overview.week_cost_usd:.3f}")

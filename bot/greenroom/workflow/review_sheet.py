@@ -20,7 +20,11 @@ _BYTE_ORDER_MARK = "\ufeff"
 _CASES_AT_ONCE = 500
 
 
-def sheet(ledger: Ledger, zone: tzinfo, span: Span | None = None) -> Iterator[bytes]:
+def sheet_key(digest_key: str) -> str:
+    return f"digest:{digest_key}:sheet"
+
+
+def review_sheet(ledger: Ledger, zone: tzinfo, span: Span | None = None) -> Iterator[bytes]:
     """In pieces, so that neither memory nor a transaction grows with the ledger."""
     yield _BYTE_ORDER_MARK.encode() + _csv([COLUMNS])
     with ledger.read() as books:

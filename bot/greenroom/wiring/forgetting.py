@@ -1,0 +1,34 @@
+"""The part of the service that `forget` runs itself, so that Slack stops showing a person at once."""
+
+import threading
+
+from greenroom.ledger.tasks import TaskKind
+from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.digest import wire_digest
+from greenroom.wiring.parts import Parts
+from greenroom.wiring.slack import wire_slack
+from greenroom.wiring.trust import wire_trust
+from greenroom.workflow.worker import Worker
+
+_SHOWS_CASES = (
+    TaskKind.CARD,
+    TaskKind.LISTING,
+    TaskKind.NOTICE,
+    TaskKind.DIGEST,
+    TaskKind.SUGGESTION,
+    TaskKind.DELETE_ERASED_POSTS,
+)
+
+
+def bring_slack_up_to_date(parts: Parts) -> bool:
+    """Redraws without the service, and so without judging or sending. False if some of it is left over."""
+    if parts.slack:
+        assembly = Assembly(listening=False)
+        wire_slack(parts, assembly)
+        wire_trust(parts, assembly)
+        wire_digest(parts, assembly)
+        lanes = [lane for lane in assembly.lanes if set(lane.handlers) <= set(_SHOWS_CASES)]
+        Worker(parts.ledger, lanes, parts.settings.lease_seconds).run_until_idle(threading.Event())
+    with parts.ledger.read() as books:
+        is_behind = parts.slack is not None and books.tasks.due_kinds(_SHOWS_CASES)
+        return not is_behind and not books.oversight.erasure.posts_of_erased_cases()
