@@ -108,8 +108,9 @@ def _web(home, url):
 def _json_fields(greenroom):
     home, cases = greenroom.home, greenroom.json("list")
     booked = next(case["id"] for case in cases if case["sender"] == address_of("booked"))
-    labelled = {"from": "ada@leeds.example", "subject": "Guest pitch", "body": _PITCH, "decision": "book"}
-    (home / "mail.jsonl").write_text(json.dumps(labelled))
+    pitch = {"from": "ada@leeds.example", "subject": "Guest pitch", "body": _PITCH}
+    # With opposite labels there is a mistake to list, however the pitch is judged.
+    dump.write_lines(home / "mail.jsonl", (pitch | {"decision": each} for each in ("book", "decline")))
     (home / "edited.md").write_text("## Topics I want\n- Baking\n\n## Not interested\n- Sewers\n")
     (home / "old.csv").write_text(f"email,decision\n{address_of('booked')},book\n")
     arguments = {

@@ -565,11 +565,15 @@ CREATE INDEX ix_cases_invited_at ON public.cases USING btree (invited_at);
 
 CREATE INDEX ix_cases_listing ON public.cases USING btree (listing);
 
+CREATE INDEX ix_cases_on_cards ON public.cases USING btree (state, promise DESC, id) WHERE (card_number > 0);
+
 CREATE INDEX ix_cases_sender ON public.cases USING btree (sender);
 
 CREATE INDEX ix_cases_state ON public.cases USING btree (state);
 
 CREATE INDEX ix_drafts_case_id ON public.drafts USING btree (case_id);
+
+CREATE INDEX ix_drafts_edited ON public.drafts USING btree (id) WHERE (edited_by IS NOT NULL);
 
 CREATE INDEX ix_events_by_time ON public.events USING btree (at);
 
@@ -598,6 +602,8 @@ CREATE INDEX ix_posts_message ON public.posts USING btree (channel, ts);
 CREATE INDEX ix_slots_case_id ON public.slots USING btree (case_id);
 
 CREATE INDEX ix_slots_starts_at ON public.slots USING btree (starts_at);
+
+CREATE INDEX ix_tasks_in_line ON public.tasks USING btree (kind, urgent DESC, due_at, id);
 
 CREATE INDEX ix_tasks_queue ON public.tasks USING btree (kind, due_at);
 

@@ -328,11 +328,15 @@ CREATE INDEX ix_cases_invited_at ON cases (invited_at);
 
 CREATE INDEX ix_cases_listing ON cases (listing);
 
+CREATE INDEX ix_cases_on_cards ON cases (state, promise DESC, id) WHERE card_number > 0;
+
 CREATE INDEX ix_cases_sender ON cases (sender);
 
 CREATE INDEX ix_cases_state ON cases (state);
 
 CREATE INDEX ix_drafts_case_id ON drafts (case_id);
+
+CREATE INDEX ix_drafts_edited ON drafts (id) WHERE edited_by IS NOT NULL;
 
 CREATE INDEX ix_events_by_time ON events (at);
 
@@ -361,5 +365,7 @@ CREATE INDEX ix_posts_message ON posts (channel, ts);
 CREATE INDEX ix_slots_case_id ON slots (case_id);
 
 CREATE INDEX ix_slots_starts_at ON slots (starts_at);
+
+CREATE INDEX ix_tasks_in_line ON tasks (kind, urgent DESC, due_at, id);
 
 CREATE INDEX ix_tasks_queue ON tasks (kind, due_at);
