@@ -77,6 +77,12 @@ def test_html_gives_exactly_the_words_that_are_shown(blocks):
     assert html_to_text(html).split() == " ".join(text for shape, text in blocks if shape in SHOWN).split()
 
 
+def test_a_link_keeps_parameters_that_begin_like_an_entity():
+    html = '<a href="https://rye.example/?a=1&amp;region=eu">Bio</a>'
+
+    assert html_to_text(html).strip() == "Bio <https://rye.example/?a=1&region=eu>"
+
+
 @reusing_a_folder
 @given(st.lists(paragraphs, min_size=1, max_size=3), encodings, line_ends)
 def test_an_mbox_gives_back_every_mail(tmp_path, texts, encoding, line_end):

@@ -40,7 +40,7 @@ def restore(
     ledger: Ledger, policy: Policy, actor: Actor, path: Path, *, replace: bool, lease_seconds: float
 ) -> int:
     """Returns the number of cases restored. The file is left as it is."""
-    if not is_a_ledger(path):
+    if not (path.is_file() and is_a_ledger(path)):
         raise UserError(f"{path} is not a Greenroom backup; give a file that `greenroom backup` wrote.")
     with ledger.read() as books:
         if running_processes(books, lease_seconds):

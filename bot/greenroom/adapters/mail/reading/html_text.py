@@ -12,6 +12,8 @@ from greenroom.domain.saved_text import clean_text
 
 # Private-use characters carry the extent of a quotation through the renderer.
 _QUOTE_OPENS, _QUOTE_CLOSES = "\ue000", "\ue001"
+# The renderer decodes entities a second time, which would turn a link's "&region=" into "®ion=".
+_AMPERSAND = "\ue002"
 _EMBEDDED_DATA = re.compile(r"base64,[A-Za-z0-9+/=\s]{200,}+")
 # Browsers show what follows these, and the parser would drop it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
@@ -34,7 +36,8 @@ def html_to_text(html: str) -> str:
         _label_first_cell(row)
     for element in list(root.iter()):
         _simplify(element)
-    return _mark_quotations(clean_text(Inscriptis(root).get_text()))
+    _shield_ampersands(root)
+    return _mark_quotations(clean_text(Inscriptis(root).get_text()).replace(_AMPERSAND, "&"))
 
 
 def _within_limits(html: str) -> str:
@@ -101,6 +104,13 @@ def _append(element: HtmlElement, text: str) -> None:
         element[-1].tail = clean_text(element[-1].tail or "") + text
     else:
         element.text = clean_text(element.text or "") + text
+
+
+def _shield_ampersands(root: HtmlElement) -> None:
+    for element in root.iter():
+        for place in ("text", "tail"):
+            if "&" in (text := getattr(element, place) or ""):
+                setattr(element, place, clean_text(text).replace("&", _AMPERSAND))
 
 
 def _mark_quotations(text: str) -> str:
