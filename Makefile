@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv)
-INSTALL := $(if $(UV),"$(UV)" pip install --python $(BIN)/python,$(BIN)/python -m pip install --disable-pip-version-check)
+INSTALL := $(if $(UV),"$(UV)" pip install --compile-bytecode --python $(BIN)/python,$(BIN)/python -m pip install --disable-pip-version-check)
 COMPILE := $(or $(UV),$(BIN)/uv) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
 .PHONY: install demo test lint pins
@@ -31,14 +31,19 @@ pins: | $(BIN)/python
 # An environment that uv made has no pip.
 ENSURE_PIP := { $(BIN)/python -m pip --version || $(BIN)/python -m ensurepip; } >/dev/null 2>&1
 
+# Where Python may not write its bytecode, every command would compile the source again.
+PRECOMPILE := $(BIN)/python -m compileall -q bot agents
+
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	@$(if $(UV),,$(ENSURE_PIP))
 	$(INSTALL) --constraint constraints.txt --editable .
+	@$(PRECOMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@$(if $(UV),,$(ENSURE_PIP))
 	$(INSTALL) --constraint constraints.txt --editable ".[dev]"
+	@$(PRECOMPILE)
 	@touch $@ .venv/installed
 
 $(BIN)/python:

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from greenroom.domain.errors import UserError
-from greenroom.domain.suggestions import plain_topic, with_line
+from greenroom.domain.preference_lines import with_line
+from greenroom.domain.suggestions import plain_topic
 from greenroom.workflow import review
 from greenroom_agents.preferences import read_preferences
 from tests.support.bench import ANN, PERSON

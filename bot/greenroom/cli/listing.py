@@ -1,10 +1,16 @@
 """`list`."""
 
-from rich.table import Column
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
 
-from greenroom.cli.terminal import plain, print_json, print_table, say
+from greenroom.cli.terminal import out, print_json, say
 from greenroom.domain.lifecycle import NEEDS_A_PERSON, State
+from greenroom.domain.saved_text import clean_text, one_line
+from greenroom.ledger.cases import Summary
 from greenroom.wiring.parts import Parts
+
+_HEADINGS = ("ID", "State", "Kind", "Route", "Guest or sender", "Subject")
+_WIDEST_NAME, _NARROWEST_SUBJECT = 40, 20
 
 
 def list_cases(parts: Parts, states: list[State], as_json: bool) -> None:
@@ -13,21 +19,34 @@ def list_cases(parts: Parts, states: list[State], as_json: bool) -> None:
     if as_json:
         for case in cases:
             print_json(vars(case))
-    elif not cases:
-        say("No such cases." if states else "No cases yet. `greenroom ingest PATH` stores mail.")
+    elif cases:
+        _print_lines(cases)
     else:
-        columns = [Column(name, no_wrap=True) for name in ("ID", "State", "Kind", "Route")]
-        print_table(
-            [*columns, Column("Guest or sender", overflow="fold"), Column("Subject", overflow="fold")],
-            (
-                [
-                    case.id,
-                    plain(case.state, "yellow" if case.state in NEEDS_A_PERSON else ""),
-                    case.kind,
-                    case.route,
-                    case.guest_name or case.sender,
-                    plain(case.subject[:100]) + plain(f"\n{case.note}" if case.note else "", "dim"),
-                ]
-                for case in cases
-            ),
-        )
+        say("No such cases." if states else "No cases yet. `greenroom ingest PATH` stores mail.")
+
+
+def _print_lines(cases: list[Summary]) -> None:
+    """Not a rich table, which takes a second for every thousand rows."""
+    rows = [_cells(case) for case in cases]
+    *columns, _ = zip(_HEADINGS, *rows, strict=True)
+    widths = [min(max(map(cell_len, column)), _WIDEST_NAME) for column in columns]
+    widths.append(max(out.width - sum(widths) - 2 * len(widths), _NARROWEST_SUBJECT))
+
+    def line(cells: tuple[str, ...]) -> str:
+        return "  ".join(map(_fit, cells, widths)).rstrip()
+
+    lines = [Text(line(_HEADINGS), "bold")]
+    for case, cells in zip(cases, rows, strict=True):
+        lines.append(Text(line(cells), "yellow" if case.state in NEEDS_A_PERSON else ""))
+        if case.note:
+            lines.append(Text(" " * (widths[0] + 2) + one_line(clean_text(case.note)), "dim"))
+    out.print(*lines, sep="\n", soft_wrap=True)
+
+
+def _cells(case: Summary) -> tuple[str, ...]:
+    values = case.id, case.state, case.kind, case.route, case.guest_name or case.sender, case.subject
+    return tuple(one_line(clean_text(str(value or ""))) for value in values)
+
+
+def _fit(text: str, width: int) -> str:
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"

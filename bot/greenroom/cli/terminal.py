@@ -6,13 +6,11 @@ import logging
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import structlog
 from pydantic_core import to_jsonable_python
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -20,6 +18,9 @@ from greenroom.domain.approval import Actor, Via
 from greenroom.domain.saved_text import clean_text
 from greenroom.settings import load_settings
 from greenroom.wiring.parts import Parts
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 out = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 140)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -31,6 +32,8 @@ def open_parts(log_level: int = logging.WARNING) -> Parts:
 
 
 def start_logging(level: int) -> None:
+    import structlog
+
     if not sys.stderr.isatty():  # The model's download would draw its bar among the lines of JSON.
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     # Rich tracebacks would print local variables, which hold mail and secrets.
@@ -90,6 +93,8 @@ def print_facts(facts: Iterable[tuple[str, object]]) -> None:
     out.print(grid)
 
 
-def progress_bar() -> Progress:
+def progress_bar() -> "Progress":
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     return Progress(*columns, console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal)

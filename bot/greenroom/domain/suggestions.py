@@ -1,17 +1,14 @@
 """Turning the host's repeated overrides into one more line for their preferences."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
 from greenroom.domain.approval import Approval, DeclineReason, Verdict, Via
 from greenroom.domain.case import Assessment
-from greenroom.domain.errors import UserError
 from greenroom.domain.saved_text import one_line
 from greenroom.domain.track_record import wants_the_guest
 from greenroom_agents.contracts import Recommendation
-from greenroom_agents.preferences import read_preferences
 
 OVERRIDES_FOR_A_SUGGESTION = 3
 MAX_LINE = 300
@@ -19,7 +16,6 @@ _WORDS_OF_A_TOPIC = 10
 _FITS_ALREADY = 0.5
 _SUBJECT_LABEL = re.compile(r"^(?:guest|podcast|pitch|episode|interview)\b[\w ]{0,20}(?::| [-–—] )", re.I)
 _LOOSE_END = re.compile(r"(?: (?:a|an|the|all|and|or|of|to|in|on|for|with|that|is|how|why))+$")
-_LIST_ITEM = re.compile(r"(?:([-*+•])|(\d+)([.)])) +\S")
 
 
 class Fate(StrEnum):
@@ -64,26 +60,3 @@ def plain_topic(topic: str) -> str:
     without_links = re.sub(r"\S*(?:://|@|www\.)\S*", " ", _SUBJECT_LABEL.sub("", one_line(topic)))
     first_words = re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", without_links)[:_WORDS_OF_A_TOPIC]
     return _LOOSE_END.sub("", " ".join(first_words)[:90])
-
-
-def with_line(preferences: str, line: str, *, wanted: bool) -> str:
-    """The text with the line added where it is understood as meant, and nothing else changes its meaning."""
-    line = one_line(line)[:MAX_LINE]
-    before = read_preferences(preferences)
-    for edited in _placements(preferences.rstrip(), line, wanted):
-        after = read_preferences(edited)
-        more_wanted = set(after.wanted) > set(before.wanted) and after.unwanted == before.unwanted
-        more_unwanted = set(after.unwanted) > set(before.unwanted) and after.wanted == before.wanted
-        if more_wanted if wanted else more_unwanted:
-            return edited
-    raise UserError("That line is there already, or would not be understood; reword it as a plain subject.")
-
-
-def _placements(text: str, line: str, wanted: bool) -> Iterator[str]:
-    """At the end of each of the host's lists, and else under a heading of its own."""
-    lines = text.split("\n")
-    for at, (written, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
-        if (item := _LIST_ITEM.match(written)) and not following.strip():
-            mark = item[1] or f"{int(item[2]) + 1}{item[3]}"
-            yield "\n".join([*lines[:at], f"{mark} {line}", *lines[at:], ""])
-    yield f"{text}\n\n## {'Topics I want' if wanted else 'Topics I do not want'}\n\n- {line}\n"

@@ -9,7 +9,6 @@ from greenroom.adapters.show.folder import ShowFolder
 from greenroom.ledger.books import Clock, Ledger, LedgerVectors, system_clock
 from greenroom.settings import Settings
 from greenroom.workflow.mail_ports import Transport
-from greenroom.workflow.show import Library, check_understood, compose_show
 from greenroom_agents.contracts import Show
 from greenroom_agents.ports import Agents, VectorStore
 
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from greenroom.adapters.slack.api import SlackApi
     from greenroom.workflow.billing_port import Billing
     from greenroom.workflow.calendar_port import Calendar
+    from greenroom.workflow.show import Library
     from greenroom_agents.embeddings import Embedder
     from greenroom_agents.remote import ModelServer
 
@@ -50,10 +50,14 @@ class Parts:
         )
 
     @cached_property
-    def library(self) -> Library:
+    def library(self) -> "Library":
+        from greenroom.workflow.show import Library
+
         return Library(self.ledger, self.files, self.policy)
 
     def show_without_storing(self) -> Show:
+        from greenroom.workflow.show import check_understood, compose_show
+
         has_a_ledger = self.settings.database_url or self._sqlite_file.exists()
         if has_a_ledger and not self.settings.database_would_be_lost:
             return self.library.show(record=False)

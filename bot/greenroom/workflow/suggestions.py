@@ -10,13 +10,13 @@ from greenroom.domain.case import Case
 from greenroom.domain.conversation import guest_key
 from greenroom.domain.errors import UserError
 from greenroom.domain.policy import Policy
+from greenroom.domain.preference_lines import with_line
 from greenroom.domain.suggestions import (
     OVERRIDES_FOR_A_SUGGESTION,
     Fate,
     Suggestion,
     overrides_taste,
     plain_topic,
-    with_line,
 )
 from greenroom.domain.track_record import wants_the_guest
 from greenroom.ledger.books import Books, Ledger

@@ -31,9 +31,12 @@ def list_cases(
     as_json: AsJson = False,
 ) -> None:
     """List the cases."""
-    from greenroom.cli import listing, terminal
+    from greenroom.cli import listing
+    from greenroom.settings import load_settings
+    from greenroom.wiring.parts import Parts
 
-    listing.list_cases(terminal.open_parts(), state or [], as_json)
+    # Nothing here logs, and scripts call it often enough to notice the logger's import.
+    listing.list_cases(Parts(load_settings()), state or [], as_json)
 
 
 @app.command()

@@ -16,7 +16,8 @@ from greenroom.adapters.slack.views.dialogs import typed_preferences
 from greenroom.adapters.slack.views.show import source_of
 from greenroom.domain.approval import Actor, Via
 from greenroom.domain.errors import UserError
-from greenroom.domain.suggestions import Fate, with_line
+from greenroom.domain.preference_lines import with_line
+from greenroom.domain.suggestions import Fate
 from greenroom.ledger.tasks import TaskKind
 from greenroom.workflow.show import check_understood
 from greenroom.workflow.suggestions import apply_suggestion, open_suggestion, settle
