@@ -81,7 +81,7 @@ def answer(parts: Parts, talks: Sequence[Talk], *, applies_edits: bool) -> None:
                 )
     build_service(parts).run_until_idle(threading.Event())
     with parts.ledger.read() as books:
-        suggested = [each for each in books.trust.suggestions() if each.fate is Fate.OPEN]
+        suggested = [each for each in books.learning.suggestions() if each.fate is Fate.OPEN]
     for each in suggested if applies_edits else ():
         apply_suggestion(parts.library, each.id, each.line, HOST)
         print(f"    added to {each.place}: {each.line}")

@@ -70,7 +70,7 @@ class Stories:
             review.edit(books, policy, edited.id, own_words, PERSON, version=edited.version)
             tomorrow = books.now.date() + timedelta(days=1)
             review.put_off(books, policy, later.id, tomorrow, PERSON, version=later.version)
-            suggestion = books.trust.suggest(False, "Drains", [self.ids["declined"]])
+            suggestion = books.learning.suggest(False, "Drains", [self.ids["declined"]])
             books.tasks.request(TaskKind.SUGGESTION, suggestion)
         traces = find_traces(self.bench.ledger, policy, address_of("erased"), with_mentions=False)
         erase(self.bench.ledger, policy, traces, PERSON)

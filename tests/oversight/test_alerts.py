@@ -169,7 +169,7 @@ def test_a_killed_process_is_noticed_by_the_next_and_a_stopped_one_is_not(new_be
 
     def is_seen():
         with bench.ledger.read() as books:
-            return books.oversight.watch.processes()
+            return books.alerts.processes()
 
     with greenroom.running():
         wait_until(is_seen)
@@ -212,7 +212,7 @@ def test_the_nightly_check_tries_each_thrice_records_all_and_tells_once(new_benc
     bench.wait(days=1)
     bench.wait(hours=1)
     with bench.ledger.read() as books:
-        results = books.oversight.watch.checks(books.now.date(), books.now.date())
+        results = books.alerts.checks(books.now.date(), books.now.date())
     assert {each.name: (each.ok, each.attempts) for each in results} == {
         "broken": (False, 3),
         "crashing": (False, 3),
@@ -234,7 +234,7 @@ def test_doctor_runs_the_checks_of_the_night(new_bench, monitors, command_for):
     bench.work()
     bench.wait(days=1)
     with bench.ledger.read() as books:
-        at_night = {each.name for each in books.oversight.watch.checks(books.now.date(), books.now.date())}
+        at_night = {each.name for each in books.alerts.checks(books.now.date(), books.now.date())}
 
     greenroom = command_for(bench, SMTP_URL=bench.smtp.url, GREENROOM_FROM="a@show.example", **outside)
     by_day = {

@@ -28,7 +28,7 @@ def digests(bench):
 
 def audits(bench):
     with bench.ledger.read() as books:
-        return books.oversight.audits()
+        return books.digests.audits()
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_audit_answers_are_verdicts_to_learn_from_until_the_host_gives_their_own
 
     def learned():
         with bench.ledger.read() as books:
-            return {each.guest_name: each.booked for each in books.oversight.audited_verdicts(10)}
+            return {each.guest_name: each.booked for each in books.digests.audited_verdicts(10)}
 
     assert "second reply" in greenroom("audit", 1, "wrong")
     greenroom("audit", 2, "right")

@@ -242,8 +242,8 @@ def test_eight_weeks_give_one_true_digest_a_week_and_each_alert_on_its_day(new_b
     assert {moment.hour for moment in posted_at} == {13, 14}
 
     with bench.ledger.read() as books:
-        digests = books.oversight.digests()
-        samples = [books.oversight.audits(key) for key in digests]
+        digests = books.digests.all()
+        samples = [books.digests.audits(key) for key in digests]
     for week, (digest, post, sample) in enumerate(zip(digests.values(), posts, samples, strict=True), 1):
         declined = check_the_numbers(week, show.entries, digest, post)
         assert {audit.case_id for audit in sample} <= declined

@@ -211,11 +211,11 @@ def test_backup_and_restore_refuse_to_destroy_anything_unasked(bench, command_fo
     )
     assert "add --replace" in greenroom.complaint("restore", file)
     with bench.ledger.write() as books:
-        books.oversight.watch.see_process("another")
+        books.alerts.see_process("another")
     assert "is running" in greenroom.complaint("restore", file, "--replace")
     assert len(bench.states) == 2
 
     with bench.ledger.write() as books:
-        books.oversight.watch.drop_processes(["another"])
+        books.alerts.drop_processes(["another"])
     greenroom("restore", file, "--replace")
     assert len(bench.states) == 1

@@ -80,8 +80,8 @@ def test_nothing_of_a_person_is_left_in_any_table_file_or_message(new_bench, dat
     with bench.ledger.write() as books:
         raise_notice(books, "failed:tag:1", "It could not tag Aqueducts.")
         raise_notice(books, "trouble", f"The server refused {ADDRESS.upper()}.")
-        books.trust.suggest(True, "Aqueducts", [1, other])
-        books.trust.replace_old_decisions([OldDecision(ADDRESS, "Aqueducts", "", Recommendation.BOOK)])
+        books.learning.suggest(True, "Aqueducts", [1, other])
+        books.learning.replace_old_decisions([OldDecision(ADDRESS, "Aqueducts", "", Recommendation.BOOK)])
     bench.wait(days=7)
     bench.decide(1, "takeover")
     bench.clock.now = datetime.now(UTC)
@@ -211,7 +211,7 @@ def test_answers_to_what_if_from_their_time_are_deleted(bench):
     bench.clock.advance(minutes=1)
     post("whatif:3")
     with bench.ledger.read() as books:
-        assert books.oversight.erasure.posts_of_erased_cases() == ["whatif:2"]
+        assert books.erasure.posts_of_erased_cases() == ["whatif:2"]
 
 
 def test_a_slip_of_the_hand_erases_nothing(new_bench, command_for):

@@ -151,7 +151,7 @@ def test_compare_asks_which_of_two_columns_is_the_decision(greenroom):
 def test_without_slack_a_suggested_edit_is_applied_at_the_terminal(new_bench):
     bench = new_bench()
     with bench.ledger.write() as books:
-        books.trust.suggest(False, "Urban beekeeping", [])
+        books.learning.suggest(False, "Urban beekeeping", [])
     greenroom = Greenroom(bench.home)
     assert "suggest 1 edit" in greenroom("report")
 

@@ -1,7 +1,7 @@
 """Weeks that are kept as sums give the same report as reading every pitch."""
 
 from greenroom.domain.totals import add_up
-from greenroom.ledger.trust import Trust
+from greenroom.ledger.track_record import TrackRecord
 from greenroom.workflow.track_record import read_pitches, read_totals
 from tests.support.slack import text_of
 from tests.trust.hosts import answer, receive, trust
@@ -20,13 +20,13 @@ def test_old_weeks_count_without_being_read_again(bench, monkeypatch):
     bench.wait(weeks=4)
     (recent,) = receive(bench, 1)
     answer(bench, [recent], "decline")
-    read, routed_pitches = [], Trust.routed_pitches
+    read, routed_pitches = [], TrackRecord.routed_pitches
 
     def noting(*arguments, **options):
         read.extend(found := routed_pitches(*arguments, **options))
         return found
 
-    monkeypatch.setattr(Trust, "routed_pitches", noting)
+    monkeypatch.setattr(TrackRecord, "routed_pitches", noting)
 
     assert trust(bench).wrong.seen == 4
     assert [pitch.case_id for pitch in read] == [recent]

@@ -187,9 +187,9 @@ def test_answered_audits_can_end_auto_and_held_declines_then_wait_for_a_person(n
     bench.wait(hours=5)
     (held,) = receive(bench, 1)
     with bench.ledger.write() as books:
-        books.oversight.add_audits("week", sent, 1)
+        books.digests.add_audits("week", sent, 1)
         for case_id in sent[:3]:
-            books.oversight.answer_audit(case_id, wrong=True, by="UANN")
+            books.digests.answer_audit(case_id, wrong=True, by="UANN")
     bench.work()
 
     assert (mode(bench), bench.state(held), trust(bench).wrong.seen) == ("review", "awaiting-review", 3)

@@ -28,8 +28,8 @@ def compare_decisions(path: Path | None, column: str | None, means: Sequence[str
         # A later export corrects an earlier one.
         about = {(each.sender, each.subject, each.guest) for each in fresh}
         with parts.ledger.write() as books:
-            kept = [e for e in books.trust.old_decisions() if (e.sender, e.subject, e.guest) not in about]
-            books.trust.replace_old_decisions([*kept, *fresh])
+            kept = [e for e in books.learning.old_decisions() if (e.sender, e.subject, e.guest) not in about]
+            books.learning.replace_old_decisions([*kept, *fresh])
         if not as_json:
             blank = f" Skipped {counted(rows.count(None), 'row')} without a decision." if None in rows else ""
             say(f"Imported {counted(len(fresh), 'decision')}.{blank}")

@@ -67,7 +67,7 @@ def _finish(parts: Parts, erased: Erased) -> Iterator[str]:
 
 def _remains(parts: Parts, traces: Traces, erased: Erased) -> Iterator[str]:
     with parts.ledger.read() as books:
-        holding = books.oversight.erasure.holding(traces.texts)
+        holding = books.erasure.holding(traces.texts)
     if named_in := traces.named_in_mail:
         yield (
             f"Other senders' mail names them or their guest: {_cases(named_in)}. "

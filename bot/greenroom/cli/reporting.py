@@ -10,7 +10,7 @@ def report(as_json: bool) -> None:
     parts = open_parts()
     with parts.ledger.read() as books:
         trust = read_trust(books, parts.policy)
-        suggestions = [each for each in books.trust.suggestions() if each.fate is Fate.OPEN]
+        suggestions = [each for each in books.learning.suggestions() if each.fate is Fate.OPEN]
     if not as_json:
         for line in trust.lines():
             say(line)

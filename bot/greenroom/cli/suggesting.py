@@ -15,7 +15,7 @@ def suggestions(apply: int | None, dismiss: int | None, as_json: bool) -> None:
         with parts.ledger.write() as books:
             settle(books, open_suggestion(books, dismiss).id, Fate.DISMISSED, person())
     with parts.ledger.read() as books:
-        shown = [e for e in books.trust.suggestions() if e.fate is Fate.OPEN or e.id in (apply, dismiss)]
+        shown = [e for e in books.learning.suggestions() if e.fate is Fate.OPEN or e.id in (apply, dismiss)]
     for each in shown:
         if as_json:
             print_json(vars(each))

@@ -10,21 +10,25 @@ from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from greenroom.domain.errors import UserError
+from greenroom.ledger.alerts import Alerts
 from greenroom.ledger.cases import Cases
 from greenroom.ledger.contacts import Contacts
 from greenroom.ledger.controls import Controls
+from greenroom.ledger.digests import Digests
 from greenroom.ledger.engine import begin, open_engine
+from greenroom.ledger.erasure import Erasure
+from greenroom.ledger.history import History
+from greenroom.ledger.learning import Learning
 from greenroom.ledger.mails import Mails
 from greenroom.ledger.migrate import migrate
 from greenroom.ledger.notices import Notices
 from greenroom.ledger.outbox import Outbox
-from greenroom.ledger.oversight import Oversight
 from greenroom.ledger.posts import Posts
 from greenroom.ledger.show import Episodes, PreferenceVersions
 from greenroom.ledger.slots import Slots
 from greenroom.ledger.tasks import Lease, Tasks
+from greenroom.ledger.track_record import TrackRecord
 from greenroom.ledger.trail import Audit, Handoffs
-from greenroom.ledger.trust import Trust
 from greenroom.ledger.vectors import Vectors
 from greenroom.ledger.verdicts import Approvals, Drafts
 from greenroom_agents.errors import Outage
@@ -41,23 +45,27 @@ class Books:
 
     def __init__(self, connection: Connection, now: datetime) -> None:
         self.now = now
+        self.alerts = Alerts(connection, now)
         self.approvals = Approvals(connection, now)
         self.audit = Audit(connection, now)
         self.cases = Cases(connection, now)
         self.contacts = Contacts(connection, now)
         self.controls = Controls(connection, now)
+        self.digests = Digests(connection, now)
         self.drafts = Drafts(connection, now)
         self.episodes = Episodes(connection, now)
+        self.erasure = Erasure(connection, now)
         self.handoffs = Handoffs(connection, now)
+        self.history = History(connection, now)
+        self.learning = Learning(connection, now)
         self.mails = Mails(connection, now)
         self.notices = Notices(connection, now)
         self.outbox = Outbox(connection, now)
-        self.oversight = Oversight(connection, now)
-        self.trust = Trust(connection, now)
         self.posts = Posts(connection, now)
         self.preferences = PreferenceVersions(connection, now)
         self.slots = Slots(connection, now)
         self.tasks = Tasks(connection, now)
+        self.track_record = TrackRecord(connection, now)
         self.vectors = Vectors(connection, now)
 
 

@@ -19,15 +19,16 @@ from greenroom.ledger.schema import (
     mails,
     metadata,
     notices,
+    old_decisions,
     outbox,
     posts,
+    suggestions,
     tasks,
     thread_links,
     vectors,
 )
 from greenroom.ledger.section import Section
 from greenroom.ledger.tasks import TaskKind
-from greenroom.ledger.trust import old_decisions, suggestions
 from greenroom_agents.contracts import Kind
 
 ERASED = "[erased]"

@@ -23,14 +23,16 @@ from greenroom.domain.approval import DeclineReason, Question, Verdict, Via
 from greenroom.domain.booking import Booking
 from greenroom.domain.case import Assessment, Role
 from greenroom.domain.contacts import Standing
+from greenroom.domain.figures import Digest
 from greenroom.domain.lifecycle import State
 from greenroom.domain.mail import Mail
 from greenroom.domain.refunds import Validation
 from greenroom.domain.routing import Route
 from greenroom.domain.sending import Delivery
+from greenroom.domain.suggestions import Fate
 from greenroom.domain.terms import Terms
 from greenroom.ledger.columns import Document, Moment, Moments, Name, Words
-from greenroom_agents.contracts import Kind, RecentGuest
+from greenroom_agents.contracts import Kind, RecentGuest, Recommendation
 
 LARGEST_ID = 2**31 - 1
 
@@ -296,3 +298,72 @@ job_runs = Table(
 )
 
 controls = Table("controls", metadata, Column("name", Text, primary_key=True), required("value", Document()))
+
+suggestions = numbered(
+    "suggestions",
+    required("wanted", Boolean),
+    required("line", Words),
+    required("case_ids", Document()),
+    required("fate", Name(Fate)),
+)
+
+proposals = numbered("proposals", required("text", Words), required("based_on", Integer))
+
+old_decisions = numbered(
+    "old_decisions",
+    required("sender", Words),
+    required("subject", Words),
+    required("guest", Words),
+    required("decision", Name(Recommendation)),
+)
+
+# The weekly sample of auto-declines that the host is asked about.
+audits = Table(
+    "audits",
+    metadata,
+    Column("case_id", Integer, ForeignKey(cases.c.id), primary_key=True),
+    required("week", Text, index=True),
+    required("probability", Float),
+    Column("wrong", Boolean),
+    Column("answered_at", Moment),
+    Column("answered_by", Words),
+)
+
+digests = Table(
+    "digests", metadata, Column("key", Text, primary_key=True), required("digest", Document(Digest))
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("key", Text, primary_key=True),
+    required("file_id", Text),
+    required("current", Boolean),
+)
+
+# What PagerDuty has been told.
+pages = Table(
+    "pages",
+    metadata,
+    Column("notice_id", Integer, ForeignKey(notices.c.id), primary_key=True),
+    required("dedup_key", Text),
+    Column("accepted", Text),
+)
+
+check_results = Table(
+    "check_results",
+    metadata,
+    Column("night", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    required("ok", Boolean),
+    required("finding", Words),
+    required("attempts", Integer),
+    required("at", Moment),
+)
+
+processes = Table("processes", metadata, Column("id", Text, primary_key=True), required("seen_at", Moment))
+
+# So that reading a week costs the same however many weeks are stored.
+Index("ix_events_by_time", events.c.at)
+Index("ix_mails_by_time", mails.c.received_at)
+Index("ix_notices_standing", notices.c.cleared_at)

@@ -31,4 +31,4 @@ def bring_slack_up_to_date(parts: Parts) -> bool:
         Worker(parts.ledger, lanes, parts.settings.lease_seconds).run_until_idle(threading.Event())
     with parts.ledger.read() as books:
         is_behind = parts.slack is not None and books.tasks.due_kinds(_SHOWS_CASES)
-        return not is_behind and not books.oversight.erasure.posts_of_erased_cases()
+        return not is_behind and not books.erasure.posts_of_erased_cases()

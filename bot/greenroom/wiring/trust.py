@@ -8,7 +8,7 @@ from greenroom.ledger.books import LedgerVectors
 from greenroom.ledger.tasks import TaskKind
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.autonomy import Watch
+from greenroom.workflow.fall_back import FallBack
 from greenroom.workflow.suggestions import Suggester
 from greenroom.workflow.track_record import sum_up_old_weeks
 from greenroom.workflow.whatif import Replayer
@@ -24,7 +24,7 @@ def wire_trust(parts: Parts, assembly: Assembly) -> None:
     spaces = Spaces(StoredEmbeddings(parts.embedder, LedgerVectors(parts.ledger)))
     suggester, board = Suggester(parts.ledger, parts.policy, spaces), _board(parts)
     assembly.ticks += [
-        Watch(parts.ledger, parts.policy).tick,
+        FallBack(parts.ledger, parts.policy).tick,
         suggester.tick,
         partial(sum_up_old_weeks, parts.ledger),
     ]

@@ -9,7 +9,7 @@ Where to start, by subject:
     booking                     offers, booking, diary (the calendar)
     refunds                     refunds
     what a person is shown      dossier, evidence, status, overview, notices
-    can auto mode be trusted    trust, autonomy, whatif, suggestions, evaluation
+    can auto mode be trusted    trust, track_record, fall_back, whatif, suggestions, evaluation
     the digest and alerts       digest, alerts, nightly, presence (crashes), paging
     what runs it all            service, worker, schedule
 """

@@ -34,7 +34,7 @@ def settle(books: Books, name: str, finding: Finding | None) -> None:
 
 def quarantine(books: Books) -> Finding:
     """One alert for all, since one broken model can quarantine a whole morning's mail."""
-    first = books.oversight.watch.quarantined(1)
+    first = books.alerts.quarantined(1)
     if not first:
         return WELL
     return Finding(
@@ -45,7 +45,7 @@ def quarantine(books: Books) -> Finding:
 
 def embeddings(books: Books) -> Finding:
     """The scorer works around their outage, so only its latest result tells of it."""
-    latest = books.oversight.history.last_routing()
+    latest = books.history.last_routing()
     if latest is None or not latest.degraded:
         return WELL
     return Finding(
@@ -58,7 +58,7 @@ def backlog(books: Books, policy: Policy) -> Finding | None:
     limits, hours = policy.oversight, policy.hours
     if books.controls.mode is Mode.SHADOW:
         return WELL
-    waits = books.oversight.watch.longest_waits(limits.backlog_cases + 1)
+    waits = books.alerts.longest_waits(limits.backlog_cases + 1)
     if (
         len(waits) <= limits.backlog_cases
         or hours.after_waking(waits[-1], limits.backlog_hours * 3600) >= books.now
@@ -74,7 +74,7 @@ def backlog(books: Books, policy: Policy) -> Finding | None:
 
 def silence(books: Books, policy: Policy) -> Finding | None:
     """Compares with the same hours of earlier weeks, so that a weekend or a small show is not an alarm."""
-    limits, history = policy.oversight, books.oversight.history
+    limits, history = policy.oversight, books.history
     last = history.last_arrival()
     if last is None or books.now - last < timedelta(hours=limits.silent_hours):
         return WELL
@@ -99,12 +99,12 @@ def silence(books: Books, policy: Policy) -> Finding | None:
 
 def measure_baseline(books: Books, policy: Policy, last_day: date) -> Tally | None:
     """The show's first week of pitches, or as many weeks as it takes to have enough."""
-    first = books.oversight.history.first_routing()
+    first = books.history.first_routing()
     if first is None:
         return None
     week, routings = Week(policy.hours.day(first) + WEEK - DAY, policy.hours.zone), []
     while week.last_day <= last_day:
-        routings += books.oversight.history.routings(week.span)
+        routings += books.history.routings(week.span)
         if len(routings) >= max(_BASELINE_PITCHES, policy.oversight.drift_min_pitches):
             return Tally.of(routings)
         week = week.after
@@ -145,7 +145,7 @@ class Lookout:
                 return
             stored = books.controls.get("decline-baseline")
             baseline = Tally(**stored) if stored else measure_baseline(books, self.policy, week.last_day)
-            recent, before = (books.oversight.history.routings(each.span) for each in (week, week.before))
+            recent, before = (books.history.routings(each.span) for each in (week, week.before))
         with self.ledger.write() as books:
             if books.controls.has_run("drift", str(week.last_day)):
                 return

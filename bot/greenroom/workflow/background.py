@@ -44,4 +44,4 @@ class BackgroundReader:
             raise Outage("show files", str(error)) from error
         with self._ledger.read() as books:
             given = books.approvals.past_verdicts(_PAST_VERDICTS)
-            return Background(show, (*given, *books.oversight.audited_verdicts(_PAST_AUDITS)), books.now)
+            return Background(show, (*given, *books.digests.audited_verdicts(_PAST_AUDITS)), books.now)

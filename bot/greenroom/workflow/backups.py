@@ -75,7 +75,7 @@ def _disarm(copy: Ledger, policy: Policy, actor: Actor) -> int:
             switch_mode(books, policy, Mode.REVIEW, actor)
         _withdraw_approvals(books)
         _outrun_calendar_messages(books)
-        books.oversight.watch.drop_processes(books.oversight.watch.processes())
+        books.alerts.drop_processes(books.alerts.processes())
         text = (
             f"This is a backup from {policy.hours.spell(books.now)}, so it is paused and out of auto mode. "
             "Replies that were waiting need a fresh verdict: check your Sent folder, since they may have left. "
@@ -104,7 +104,7 @@ def _withdraw_approvals(books: Books) -> None:
 
 def _outrun_calendar_messages(books: Books) -> None:
     """A guest's calendar ignores a move or a cancellation whose number is lower than one it has had."""
-    for case_id in books.oversight.history.holding_times():
+    for case_id in books.history.holding_times():
         case = books.cases.get(case_id)
         booking = case.booking.changed(sequence=case.booking.sequence + _SEQUENCE_LEAP)
         amend(books, case, booking=booking)

@@ -33,8 +33,8 @@ class Comparison:
 
 
 def compare(books: Books) -> Comparison:
-    imported = books.trust.old_decisions()
-    cases = {case.id: case for case in books.trust.judged_cases()}
+    imported = books.learning.old_decisions()
+    cases = {case.id: case for case in books.track_record.judged_cases()}
     old = match_decisions(imported, list(cases.values()))
     pitches = [
         Compared(

@@ -35,7 +35,7 @@ def read_digest(books: Books, policy: Policy, last_day: date | None = None) -> D
     """Of the seven days that end with `last_day`, or with today."""
     week = Week(last_day or policy.hours.day(books.now), policy.hours.zone)
     counts, trust = books.cases.count_by_state(among=NEEDS_A_PERSON), read_trust(books, policy)
-    checks = books.oversight.watch.checks(week.days[0], week.last_day)
+    checks = books.alerts.checks(week.days[0], week.last_day)
     return Digest(
         week=_read_figures(books, week),
         before=_read_figures(books, week.before),
@@ -74,13 +74,13 @@ def is_weekly(key: str) -> bool:
 
 
 def answer_audit(books: Books, case_id: int, actor: Actor, *, wrong: bool) -> str:
-    case, audit = books.cases.get(case_id), books.oversight.audit(case_id)
+    case, audit = books.cases.get(case_id), books.digests.audit(case_id)
     if audit is None:
         raise UserError(f"Case {case_id} was not drawn for an audit; the digest lists those that were.")
     call = "wrong" if wrong else "right"
     if audit.wrong is wrong:
         return f"Case {case_id} is on record as a {call} call already."
-    books.oversight.answer_audit(case_id, wrong=wrong, by=actor.name)
+    books.digests.answer_audit(case_id, wrong=wrong, by=actor.name)
     books.audit.record(case_id, "audited", actor.name, wrong=wrong)
     books.tasks.request(TaskKind.DIGEST, audit.week, urgent=True)
     noted = f"Noted as a {call} call."
@@ -100,13 +100,13 @@ class Editor:
     def make(self, lease: Lease) -> None:
         """The numbers and the sample are fixed once, however often the digest is drawn."""
         with self.ledger.read() as books:
-            stored = books.oversight.digest(lease.key)
+            stored = books.digests.get(lease.key)
             last_day = date.fromisoformat(lease.key.partition(_ASKED_AT)[0])
             digest = stored or read_digest(books, self.policy, last_day)
             can_pay = budget_left(books, self.policy) > 0
         if stored is None:
             with self.ledger.write(lease) as books:
-                books.oversight.save_digest(lease.key, digest)
+                books.digests.save(lease.key, digest)
                 if is_weekly(lease.key):
                     self._draw_sample(books, lease.key, Week(last_day, self.policy.hours.zone))
             # A retry skips this, so that a model that hangs cannot keep the digest back.
@@ -114,10 +114,10 @@ class Editor:
                 self._add_summary(lease, digest, self.summarise)
 
     def _draw_sample(self, books: Books, key: str, week: Week) -> None:
-        declined = books.oversight.auditable(week.span)
+        declined = books.digests.auditable(week.span)
         if declined:
             drawn = random.sample(declined, min(self.policy.oversight.audit_size, len(declined)))
-            books.oversight.add_audits(key, drawn, len(drawn) / len(declined))
+            books.digests.add_audits(key, drawn, len(drawn) / len(declined))
 
     def _add_summary(self, lease: Lease, digest: Digest, summarise: Summarise) -> None:
         usage: list[Usage] = []
@@ -127,12 +127,12 @@ class Editor:
             log.warning("the digest goes without a summary", problem=str(problem))
             summary = ""
         with self.ledger.write(lease) as books:
-            books.oversight.save_digest(lease.key, digest.model_copy(update={"summary": summary}))
+            books.digests.save(lease.key, digest.model_copy(update={"summary": summary}))
             note_spending(books, "digest", usage)
 
 
 def _read_figures(books: Books, week: Week) -> Figures:
-    history, span = books.oversight.history, week.span
+    history, span = books.history, week.span
     return count_week(
         week, history.arrivals(span), history.routings(span), history.changes(span), *history.cost(span)
     )

@@ -8,7 +8,7 @@ from greenroom.domain.lifecycle import State
 from greenroom.domain.periods import Week
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.oversight import Audit
+from greenroom.ledger.digests import Audit
 
 _LINES = 4
 
@@ -26,13 +26,13 @@ def read_page(books: Books, policy: Policy, digest: Digest, audits: list[Audit] 
     """Without a sample of its own, it asks again about earlier ones."""
     span = Week(digest.last_day, policy.hours.zone).span
     if audits is None:
-        audits = books.oversight.open_audits(policy.oversight.audit_size)
+        audits = books.digests.open_audits(policy.oversight.audit_size)
     return DigestPage(
         digest,
         [books.notices.get(notice_id).text for notice_id in digest.problems[:_LINES]],
         [
             *books.cases.latest({State.QUARANTINED}, min(digest.quarantined, _LINES)),
-            *books.oversight.history.set_aside(span, _LINES),
+            *books.history.set_aside(span, _LINES),
         ],
         [(audit, books.cases.get(audit.case_id)) for audit in audits],
     )

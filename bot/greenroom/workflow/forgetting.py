@@ -13,7 +13,7 @@ from greenroom.domain.lifecycle import IN_FLIGHT, State
 from greenroom.domain.periods import WEEK
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.oversight import Upload
+from greenroom.ledger.digests import Upload
 from greenroom.ledger.tasks import TaskKind
 from greenroom.workflow.changes import amend, void_approval
 from greenroom.workflow.review_sheet import sheet_key
@@ -54,7 +54,7 @@ def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bo
     if address in policy.own_addresses:
         raise UserError(f"{address} is your own address, which is in every mail; give the other person's.")
     with ledger.read() as books:
-        erasure = books.oversight.erasure
+        erasure = books.erasure
         naming = list(erasure.mail_naming(address))
         own = erasure.cases_of(address) | {case_id for case_id, name in naming if name is not None}
         theirs = [case for case in map(books.cases.get, own) if case.sender == address]
@@ -74,7 +74,7 @@ def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bo
 
 def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erased:
     with ledger.write() as books:
-        erasure = books.oversight.erasure
+        erasure = books.erasure
         # More mail may have come while the traces were being read.
         case_ids = traces.own_cases | erasure.cases_of(traces.address)
         cases = [books.cases.get(case_id) for case_id in sorted(case_ids)]
@@ -121,13 +121,13 @@ def _empty(books: Books, case: Case, actor: Actor) -> None:
 
 
 def _renew_digests(books: Books, policy: Policy, case_ids: Collection[int]) -> None:
-    days = {policy.hours.day(change.at) for change in books.oversight.history.changes_of(case_ids)}
-    for key, digest in books.oversight.digests().items():
+    days = {policy.hours.day(change.at) for change in books.history.changes_of(case_ids)}
+    for key, digest in books.digests.all().items():
         if days and min(days) <= digest.last_day:
             books.tasks.request(TaskKind.DIGEST, key)
-        upload = books.oversight.upload(sheet_key(key))
+        upload = books.digests.upload(sheet_key(key))
         if upload and any(digest.last_day - WEEK < day <= digest.last_day for day in days):
-            books.oversight.save_upload(Upload(upload.key, upload.file_id, current=False))
+            books.digests.save_upload(Upload(upload.key, upload.file_id, current=False))
 
 
 def _cases(found: set[int | None]) -> set[int]:

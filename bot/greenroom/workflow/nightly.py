@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from greenroom.domain.periods import latest_due, moment_of
 from greenroom.domain.policy import Policy
+from greenroom.ledger.alerts import CheckResult
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.tasks import Lease, TaskKind
-from greenroom.ledger.watch import CheckResult
 from greenroom.workflow.alerts import overseen_since
 from greenroom.workflow.checks import Check, Checked, run_checks
 from greenroom.workflow.notices import ALERT, clear_notice, raise_notice
@@ -37,7 +37,7 @@ class NightlyCheck:
         failed = []
         for checked in run_checks(self.checks, RETRY_AFTER_SECONDS):
             with self.ledger.write(lease) as books:
-                books.oversight.watch.save_check(CheckResult(lease.key, **vars(checked)))
+                books.alerts.save_check(CheckResult(lease.key, **vars(checked)))
             if not checked.ok:
                 failed.append(checked)
         with self.ledger.write(lease) as books:

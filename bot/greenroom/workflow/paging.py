@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from greenroom.domain.errors import UserError
+from greenroom.ledger.alerts import Page
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.notices import Notice
 from greenroom.ledger.tasks import Lease
-from greenroom.ledger.watch import Page
 from greenroom.workflow.notices import ALERT, PAGER, outage_over, report_outage
 from greenroom_agents.errors import Outage
 
@@ -32,13 +32,13 @@ class Paging:
     def run(self, lease: Lease) -> None:
         with self.ledger.write(lease) as books:
             notice = books.notices.get(int(lease.key))
-            page = books.oversight.watch.page(notice.id)
+            page = books.alerts.page(notice.id)
             if page is None:
                 if notice.cleared_at:
                     return
                 # Stored first, so that a trigger whose answer was lost is still resolved.
                 page = Page(notice.id, f"greenroom-{uuid.uuid4().hex}")
-                books.oversight.watch.save_page(page)
+                books.alerts.save_page(page)
         action = "resolve" if notice.cleared_at else "trigger"
         if page.accepted == action:
             return
@@ -48,7 +48,7 @@ class Paging:
             report_outage(self.ledger, Outage(PAGER, str(refusal)))
             return
         with self.ledger.write(lease) as books:
-            books.oversight.watch.save_page(replace(page, accepted=action))
+            books.alerts.save_page(replace(page, accepted=action))
             outage_over(books, PAGER)
 
     def _send(self, notice: Notice, page: Page) -> None:

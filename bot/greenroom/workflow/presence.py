@@ -18,7 +18,7 @@ _CALM = timedelta(hours=1)
 
 def running_processes(books: Books, lease_seconds: float) -> int:
     since = books.now - timedelta(seconds=lease_seconds)
-    return sum(seen_at > since for seen_at in books.oversight.watch.processes().values())
+    return sum(seen_at > since for seen_at in books.alerts.processes().values())
 
 
 def clear_old_crash(books: Books) -> None:
@@ -43,7 +43,7 @@ class Presence:
             if not self._has_left.is_set():
                 self._has_left.set()
                 with self._ledger.write(alone=False) as books:
-                    books.oversight.watch.drop_processes([self._id])
+                    books.alerts.drop_processes([self._id])
 
     def stay(self, stop: threading.Event) -> None:
         self.arrive(stop)
@@ -62,15 +62,15 @@ class Presence:
             if not self._has_left.is_set():
                 with self._ledger.write() as books:
                     self._notice_deaths(books)
-                    books.oversight.watch.see_process(self._id)
+                    books.alerts.see_process(self._id)
 
     def _notice_deaths(self, books: Books) -> None:
-        seen = books.oversight.watch.processes()
+        seen = books.alerts.processes()
         stale = {each: at for each, at in seen.items() if books.now - at > self._lease_time}
         # If our own row is stale, the database was away or the machine slept, and the others could not write either.
         if not stale or self._id in stale:
             return
-        books.oversight.watch.drop_processes(stale)
+        books.alerts.drop_processes(stale)
         books.controls.set("crash-noticed", books.now.isoformat())
         problem = (
             "A Greenroom process died without a clean stop; "

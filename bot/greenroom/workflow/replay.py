@@ -48,9 +48,9 @@ class StoredPitch:
 
 def stored_pitches(books: Books, limit: int, *, answered_only: bool = False) -> list[StoredPitch]:
     """Every guest whom the host wanted, and the latest `limit` of the other pitches. Newest first."""
-    verdicts = books.trust.hosts_verdicts()
+    verdicts = books.track_record.hosts_verdicts()
     own = {case_id: each for case_id, each in verdicts.items() if each.actor.via is not Via.BULK}
-    cases = [(case, case.assessment) for case in books.trust.judged_cases() if case.assessment]
+    cases = [(case, case.assessment) for case in books.track_record.judged_cases() if case.assessment]
     history = _history(books, {case.id: assessment for case, assessment in cases}, own)
     pitches = []
     for case, assessment in cases:
@@ -79,7 +79,7 @@ def _history(
         for case_id, each in verdicts.items()
         if each.verdict in _TELLS_OF_TASTE
     ]
-    said += [(e.answered_at, e.case_id, bool(e.wrong), "") for e in books.oversight.audits() if e.answered_at]
+    said += [(e.answered_at, e.case_id, bool(e.wrong), "") for e in books.digests.audits() if e.answered_at]
     history = []
     for at, case_id, booked, reason in sorted(said, reverse=True):
         if assessment := assessments.get(case_id):

@@ -29,12 +29,12 @@ def review_sheet(ledger: Ledger, zone: tzinfo, span: Span | None = None) -> Iter
     yield _BYTE_ORDER_MARK.encode() + _csv([COLUMNS])
     with ledger.read() as books:
         calls = {True: "wrong call", False: "right call", None: "unanswered"}
-        audited = {audit.case_id: calls[audit.wrong] for audit in books.oversight.audits()}
+        audited = {audit.case_id: calls[audit.wrong] for audit in books.digests.audits()}
     last_id = 0
     while True:
         with ledger.read() as books:
-            rows = books.oversight.history.sheet_rows(span, last_id, _CASES_AT_ONCE)
-            changes = books.oversight.history.changes_of([row.case.id for row in rows])
+            rows = books.history.sheet_rows(span, last_id, _CASES_AT_ONCE)
+            changes = books.history.changes_of([row.case.id for row in rows])
         if not rows:
             return
         settled = {each.case_id: each.settled_at for each in rounds(changes)}

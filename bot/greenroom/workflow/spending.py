@@ -16,7 +16,7 @@ def budget_left(books: Books, policy: Policy) -> float:
     if policy.daily_budget_usd is None:
         return float("inf")
     midnight = datetime.combine(policy.hours.day(books.now), time(), policy.hours.zone)
-    spent, _ = books.oversight.history.cost((midnight, midnight + DAY))
+    spent, _ = books.history.cost((midnight, midnight + DAY))
     return policy.daily_budget_usd - spent
 
 

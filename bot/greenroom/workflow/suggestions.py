@@ -46,7 +46,9 @@ class Suggester:
 
     def tick(self) -> None:
         with self.ledger.read() as books:
-            latest = books.trust.latest_verdict_id(books.now - timedelta(seconds=self.policy.undo_seconds))
+            latest = books.track_record.latest_verdict_id(
+                books.now - timedelta(seconds=self.policy.undo_seconds)
+            )
             if latest <= (books.controls.get(_SEARCHED_UP_TO) or 0):
                 return
         with self.ledger.write() as books:
@@ -67,13 +69,13 @@ class Suggester:
             )
             with self.ledger.write(lease) as books:
                 for line, case_ids in found:
-                    books.tasks.request(TaskKind.SUGGESTION, books.trust.suggest(wanted, line, case_ids))
+                    books.tasks.request(TaskKind.SUGGESTION, books.learning.suggest(wanted, line, case_ids))
 
     def _unused_verdicts(self, books: Books) -> list[_Judged]:
-        latest = books.trust.judged_cases(_LATEST_PITCHES)
+        latest = books.track_record.judged_cases(_LATEST_PITCHES)
         given_before = books.now - timedelta(seconds=self.policy.undo_seconds)
-        verdicts = books.trust.hosts_verdicts(given_before, from_case=latest[-1].id) if latest else {}
-        used = {case_id for each in books.trust.suggestions() for case_id in each.case_ids}
+        verdicts = books.track_record.hosts_verdicts(given_before, from_case=latest[-1].id) if latest else {}
+        used = {case_id for each in books.learning.suggestions() for case_id in each.case_ids}
         judged = []
         for case in latest:
             verdict, assessment = verdicts.get(case.id), case.assessment
@@ -86,7 +88,7 @@ class Suggester:
 
 
 def open_suggestion(books: Books, suggestion_id: int) -> Suggestion:
-    suggestion = books.trust.suggestion(suggestion_id)
+    suggestion = books.learning.suggestion(suggestion_id)
     if suggestion.fate is not Fate.OPEN:
         raise UserError(f"That suggestion has been {suggestion.fate} already.")
     return suggestion
@@ -105,7 +107,7 @@ def apply_suggestion(library: Library, suggestion_id: int, line: str, actor: Act
 
 
 def settle(books: Books, suggestion_id: int, fate: Fate, actor: Actor) -> None:
-    books.trust.settle_suggestion(suggestion_id, fate)
+    books.learning.settle_suggestion(suggestion_id, fate)
     books.audit.record(None, f"suggestion-{fate}", actor.name, suggestion=suggestion_id)
     books.tasks.request(TaskKind.SUGGESTION, suggestion_id, urgent=True)
 

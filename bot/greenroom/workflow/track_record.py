@@ -29,8 +29,8 @@ class _OldWeeks(Frozen):
 def read_pitches(
     books: Books, *, since: datetime | None = None, given_before: datetime | None = None
 ) -> list[RoutedPitch]:
-    pitches = books.trust.routed_pitches(since or _EVER, given_before=given_before)
-    audited = {audit.case_id: audit.wrong for audit in books.oversight.audits()}
+    pitches = books.track_record.routed_pitches(since or _EVER, given_before=given_before)
+    audited = {audit.case_id: audit.wrong for audit in books.digests.audits()}
     return [replace(p, audited_as_wrong=audited[p.case_id]) if p.case_id in audited else p for p in pitches]
 
 
@@ -38,7 +38,7 @@ def read_totals(books: Books) -> Totals:
     since = _counted_since(books)
     old = _old_weeks(books, since)
     start = old.until if old else since
-    pitches = read_pitches(books, since=max(since, books.trust.reach_of_lists(start)))
+    pitches = read_pitches(books, since=max(since, books.track_record.reach_of_lists(start)))
     recent = add_up(pitches, lambda pitch: pitch.routed_at >= start, books.now)
     return old.totals + recent if old else recent
 
@@ -48,24 +48,26 @@ def sum_up_old_weeks(ledger: Ledger) -> None:
         # Sampling rates are worked out by the ISO week in UTC.
         day = (books.now - _STAYS_RECENT).astimezone(UTC).date()
         until = datetime.combine(day - timedelta(days=day.weekday()), time(), UTC)
-        since, first = _counted_since(books), books.oversight.history.first_routing()
+        since, first = _counted_since(books), books.history.first_routing()
         old = _old_weeks(books, since)
         if first is None or max(first, since) >= until or (old and old.until == until):
             return
         totals = add_up(read_pitches(books, since=since), lambda pitch: pitch.routed_at < until, books.now)
-        old = _OldWeeks(since=since, until=until, last_event=books.trust.last_event(), totals=totals)
+        old = _OldWeeks(since=since, until=until, last_event=books.track_record.last_event(), totals=totals)
     with ledger.write() as books:
         books.controls.set(_OLD_WEEKS, old)
 
 
 def _counted_since(books: Books) -> datetime:
     """After a fall back, the good record from before says nothing about the host's taste as it is now."""
-    fall_backs = books.trust.show_events(FELL_BACK)
+    fall_backs = books.track_record.show_events(FELL_BACK)
     return datetime.fromisoformat(fall_backs[-1].detail["since"]) if fall_backs else _EVER
 
 
 def _old_weeks(books: Books, since: datetime) -> _OldWeeks | None:
     stored = books.controls.get(_OLD_WEEKS)
     old = _OldWeeks(**stored) if stored else None
-    stands = old and old.since == since and not books.trust.old_cases_changed(old.until, old.last_event)
+    stands = (
+        old and old.since == since and not books.track_record.old_cases_changed(old.until, old.last_event)
+    )
     return old if stands else None

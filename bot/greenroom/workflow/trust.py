@@ -10,7 +10,7 @@ from greenroom.workflow.track_record import FELL_BACK, read_totals
 
 
 def read_trust(books: Books, policy: Policy) -> TrustReport:
-    totals, first = read_totals(books), books.oversight.history.first_routing()
+    totals, first = read_totals(books), books.history.first_routing()
     return TrustReport(
         limits=policy.trust,
         mode=books.controls.mode,
@@ -22,14 +22,16 @@ def read_trust(books: Books, policy: Policy) -> TrustReport:
         lost_cases=tuple(sorted(totals.lost_cases)),
         left_out=totals.left_out,
         overdue=totals.overdue,
-        after_a_fall_back=bool(books.trust.show_events(FELL_BACK)),
+        after_a_fall_back=bool(books.track_record.show_events(FELL_BACK)),
     )
 
 
 def _time_in_shadow(books: Books, first_pitch: datetime) -> timedelta:
     """Days before the first pitch showed nothing, so they do not count."""
     total, mode, since = timedelta(), Mode.SHADOW, first_pitch
-    switches = [(event.at, Mode(event.detail["mode"])) for event in books.trust.show_events("mode-switched")]
+    switches = [
+        (event.at, Mode(event.detail["mode"])) for event in books.track_record.show_events("mode-switched")
+    ]
     for at, following in [*switches, (books.now, mode)]:
         if mode is Mode.SHADOW and at > since:
             total += at - since

@@ -14,7 +14,7 @@ _learn_once = lru_cache(maxsize=8)(learn_voice)
 
 
 def in_hosts_voice(books: Books, drafts: Mapping[Verdict, Draft]) -> dict[Verdict, Draft]:
-    edits = tuple(books.trust.approved_edits(_EDITS_REMEMBERED))
+    edits = tuple(books.learning.approved_edits(_EDITS_REMEMBERED))
     if not edits:
         return dict(drafts)
     preferences = next((version.text for version in books.preferences.latest(1)), "")

@@ -40,7 +40,7 @@ class LedgerMetrics(Collector):
 
     def _counters(self, books: Books) -> Iterator[Metric]:
         """Hand-offs are the largest table, so each scrape adds only the new ones."""
-        for total in books.oversight.history.step_totals(self._counted_up_to):
+        for total in books.history.step_totals(self._counted_up_to):
             self._counted_up_to = max(self._counted_up_to, total.last_id)
             for field, by_step in self._totals.items():
                 by_step[total.step] = by_step.get(total.step, 0) + getattr(total, field)
@@ -64,7 +64,7 @@ def metrics_router(ledger: Ledger, token: str, worked_on: Collection[str]) -> AP
 
 
 def _gauges(books: Books, worked_on: Collection[str]) -> Iterator[Metric]:
-    watch, history = books.oversight.watch, books.oversight.history
+    watch, history = books.alerts, books.history
     counts, mode = books.cases.count_by_state(), books.controls.mode
     states = {str(state): counts.get(state, 0) for state in State if state not in GONE}
     yield _gauge("cases", "Cases in each state.", "state", states)

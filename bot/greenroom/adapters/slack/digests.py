@@ -10,7 +10,7 @@ from greenroom.domain.figures import Digest
 from greenroom.domain.periods import WEEK, Week
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.oversight import Upload
+from greenroom.ledger.digests import Upload
 from greenroom.ledger.posts import Post
 from greenroom.ledger.tasks import Lease
 from greenroom.workflow.digest import is_weekly
@@ -31,9 +31,9 @@ class DigestBoard:
 
     def draw(self, lease: Lease) -> None:
         with self.ledger.read() as books:
-            digest = books.oversight.digest(lease.key)
+            digest = books.digests.get(lease.key)
             assert digest is not None
-            audits = books.oversight.audits(lease.key) if is_weekly(lease.key) else None
+            audits = books.digests.audits(lease.key) if is_weekly(lease.key) else None
             page = read_page(books, self.policy, digest, audits)
             is_news = self.policy.hours.day(books.now) - digest.last_day <= WEEK
         footer = "The chart and the review sheet are in the thread." if digest.week.ingested else ""
@@ -67,7 +67,7 @@ class DigestBoard:
         """Sharing has no idempotency key, so a file whose fate is unknown is deleted and sent anew."""
         api = self.publisher.api
         with self.ledger.read() as books:
-            earlier = books.oversight.upload(key)
+            earlier = books.digests.upload(key)
         if earlier and earlier.current:
             return
         if earlier:
@@ -80,9 +80,9 @@ class DigestBoard:
             return
         file_id = api.upload(name, content())
         with self.ledger.write(lease) as books:
-            books.oversight.save_upload(Upload(key, file_id, current=False))
+            books.digests.save_upload(Upload(key, file_id, current=False))
         files = [{"id": file_id, "title": name}]
         api.call("files.completeUploadExternal", files=files, channel_id=parent.channel, thread_ts=parent.ts)
         with self.ledger.write(lease) as books:
-            books.oversight.save_upload(Upload(key, file_id, current=True))
+            books.digests.save_upload(Upload(key, file_id, current=True))
             clear_notice(books, _NO_FILES)

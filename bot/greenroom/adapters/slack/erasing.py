@@ -8,7 +8,7 @@ from greenroom.ledger.tasks import Lease
 
 def delete_erased_posts(publisher: Publisher, lease: Lease) -> None:
     with publisher.ledger.read() as books:
-        keys = books.oversight.erasure.posts_of_erased_cases()
+        keys = books.erasure.posts_of_erased_cases()
         cards = {key: books.posts.get(key.partition(":mail:")[0]) for key in keys if ":mail:" in key}
     for key in keys:
         if post := publisher.find(lease, key, cards.get(key)):

@@ -23,7 +23,7 @@ class TrustBoard:
 
     def draw_suggestion(self, lease: Lease) -> None:
         with self.ledger.read() as books:
-            suggestion = books.trust.suggestion(int(lease.key))
+            suggestion = books.learning.suggestion(int(lease.key))
             cases = [books.cases.get(case_id) for case_id in suggestion.case_ids]
         message = suggestion_message(suggestion, cases)
         self.publisher.show(
@@ -37,7 +37,7 @@ class TrustBoard:
         # Asked before the replay, so that an outage of Slack does not have it paid for again and again.
         self.publisher.api.call("auth.test")
         with self.ledger.read() as books:
-            proposal = books.trust.proposal(int(lease.key))
+            proposal = books.learning.proposal(int(lease.key))
             pitches = stored_pitches(books, USUAL_LIMIT)
         try:
             show = self.library.show(record=False)

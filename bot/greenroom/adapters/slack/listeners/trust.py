@@ -51,7 +51,7 @@ def _tap_suggestion(office: Office, tap: Tap, actor: Actor) -> Outcome:
 
 def _apply_proposal(office: Office, tap: Tap, actor: Actor) -> Outcome:
     with office.ledger.read() as books:
-        proposal = books.trust.proposal(int(tap.choice.partition(":")[2]))
+        proposal = books.learning.proposal(int(tap.choice.partition(":")[2]))
     if office.library.preferences().id != proposal.based_on:
         raise UserError("The preferences have changed since this replay; try again with /greenroom whatif.")
     saved = office.library.edit_preferences(proposal.text, actor, based_on=proposal.based_on)
@@ -72,7 +72,7 @@ def _ask_for_replay(office: Office, text: str, based_on: int) -> str:
     """A replay takes far longer than Slack waits, so the worker does it."""
     check_understood(text)
     with office.ledger.write() as books:
-        books.tasks.request(TaskKind.WHATIF, books.trust.propose(text, based_on), urgent=True)
+        books.tasks.request(TaskKind.WHATIF, books.learning.propose(text, based_on), urgent=True)
     return "Stored pitches are being replayed. The answer will appear with the cards, and nothing is changed."
 
 

@@ -19,7 +19,7 @@ from greenroom.adapters.slack.views.blocks import (
 from greenroom.adapters.slack.views.lines import headline, open_button
 from greenroom.domain.case import Case
 from greenroom.domain.lifecycle import State
-from greenroom.ledger.oversight import Audit
+from greenroom.ledger.digests import Audit
 from greenroom.workflow.digest_page import DigestPage
 from greenroom.workflow.digest_text import Fact, attention_facts, digest_title, week_facts
 

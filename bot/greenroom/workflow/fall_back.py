@@ -12,7 +12,7 @@ from greenroom.workflow.notices import clear_notice, raise_notice
 from greenroom.workflow.track_record import FELL_BACK, read_pitches
 
 
-class Watch:
+class FallBack:
     def __init__(self, ledger: Ledger, policy: Policy) -> None:
         self._ledger, self._policy = ledger, policy
         self._weighed: object = None
@@ -34,12 +34,12 @@ class Watch:
 
     def _evidence(self, books: Books) -> object:
         """Changes whenever there is something new to weigh, and costs little to read."""
-        answered = [(each.case_id, each.wrong) for each in books.oversight.audits() if each.wrong is not None]
-        return books.trust.latest_verdict_id(books.now - self._undo_window), answered
+        answered = [(each.case_id, each.wrong) for each in books.digests.audits() if each.wrong is not None]
+        return books.track_record.latest_verdict_id(books.now - self._undo_window), answered
 
     def _alarm(self, books: Books) -> Alarm | None:
         # The host switched with the earlier record in front of them, so only what came after counts.
-        switches = books.trust.show_events("mode-switched")
+        switches = books.track_record.show_events("mode-switched")
         since = switches[-1].at if switches else None
         pitches = read_pitches(books, since=since, given_before=books.now - self._undo_window)
         return find_alarm([each for each in pitches if each.mode is Mode.AUTO], self._policy.trust)

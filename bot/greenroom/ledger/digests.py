@@ -1,4 +1,4 @@
-"""Digests and their audits, and the way to the other sections that oversight uses."""
+"""Digests and their audits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +9,9 @@ from sqlalchemy import exists, or_, select
 from greenroom.domain.approval import Verdict, Via
 from greenroom.domain.figures import Digest
 from greenroom.domain.sending import Delivery
-from greenroom.ledger.erasure import Erasure
-from greenroom.ledger.history import History, Span
-from greenroom.ledger.oversight_tables import audits, digests, uploads
-from greenroom.ledger.schema import approvals, cases, outbox
+from greenroom.ledger.history import Span
+from greenroom.ledger.schema import approvals, audits, cases, digests, outbox, uploads
 from greenroom.ledger.section import Section, columns_of
-from greenroom.ledger.watch import Watch
 from greenroom_agents.contracts import PastVerdict
 
 
@@ -38,27 +35,15 @@ class Upload:
     """False while the file may be missing from Slack, or holds text that has been erased."""
 
 
-class Oversight(Section):
-    @property
-    def history(self) -> History:
-        return History(self._db, self._now)
-
-    @property
-    def watch(self) -> Watch:
-        return Watch(self._db, self._now)
-
-    @property
-    def erasure(self) -> Erasure:
-        return Erasure(self._db, self._now)
-
-    def digest(self, key: str) -> Digest | None:
+class Digests(Section):
+    def get(self, key: str) -> Digest | None:
         digest: Digest | None = self._db.scalar(select(digests.c.digest).where(digests.c.key == key))
         return digest
 
-    def digests(self) -> dict[str, Digest]:
+    def all(self) -> dict[str, Digest]:
         return {row.key: row.digest for row in self._db.execute(select(digests).order_by(digests.c.key))}
 
-    def save_digest(self, key: str, digest: Digest) -> None:
+    def save(self, key: str, digest: Digest) -> None:
         self._put(digests, key=key, digest=digest)
 
     def upload(self, key: str) -> Upload | None:

@@ -7,8 +7,7 @@ from datetime import date, datetime
 from sqlalchemy import func, select
 
 from greenroom.domain.lifecycle import NEEDS_A_PERSON, State
-from greenroom.ledger.oversight_tables import check_results, pages, processes
-from greenroom.ledger.schema import cases, tasks
+from greenroom.ledger.schema import cases, check_results, pages, processes, tasks
 from greenroom.ledger.section import Section, columns_of
 
 
@@ -29,7 +28,7 @@ class CheckResult:
     attempts: int
 
 
-class Watch(Section):
+class Alerts(Section):
     def processes(self) -> dict[str, datetime]:
         """Each process that has not stopped cleanly, and when it was last seen."""
         return {row.id: row.seen_at for row in self._db.execute(select(processes))}
