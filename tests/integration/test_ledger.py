@@ -3,12 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
+from greenroom.domain.case import Role
 from greenroom.domain.errors import UserError
 from greenroom.ledger.books import Ledger, LedgerVectors
 from greenroom.ledger.schema import metadata
@@ -117,3 +119,33 @@ def test_search_takes_wildcards_and_quotes_as_text(bench):
     with bench.ledger.read() as books:
         assert [case.id for case in books.cases.search("zoe o'neill", 10)] == [1]
         assert books.cases.search("%", 10) == books.cases.search("_", 10) == []
+
+
+def test_connections_that_were_dropped_while_idle_are_replaced_unnoticed(postgres):
+    url = postgres.new_database()
+    ledger = Ledger(url)
+    with ledger.read(), ledger.read(), ledger.read():
+        pass
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND pid != pg_backend_pid()"
+        )
+
+    with ledger.write() as books:
+        books.controls.set("paused", True)
+    with ledger.read() as books:
+        assert books.controls.paused
+    ledger.close()
+
+
+def test_a_failed_transaction_leaves_nothing_and_its_error_holds_no_mail(bench):
+    incoming = bench.parts.reader.read(pitch().as_bytes(), "test")
+    (case_id,) = bench.store(incoming.raw)
+    with pytest.raises(IntegrityError) as caught, bench.ledger.write() as books:
+        books.controls.set("paused", True)
+        books.mails.add(case_id, incoming, Role.REPLY)
+
+    assert "Okafor" not in str(caught.value)
+    with bench.ledger.read() as books:
+        assert not books.controls.paused

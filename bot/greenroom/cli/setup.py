@@ -66,7 +66,7 @@ def init(feed_address: str | None, *, ask: bool) -> None:
             f"{home} cannot be written ({error.strerror}); set GREENROOM_HOME to another folder."
         ) from error
     dialogue = Dialogue(home / ".env", asking=ask)
-    say(f"Setting up a show in {home}. Press Enter to skip a question.\n")
+    say(f"Setting up a show in {home}.{' Press Enter to skip a question.' if ask else ''}\n")
     feed_address, feed = _ask_for_feed(dialogue, feed_address)
     show_name = dialogue.setting("GREENROOM_SHOW_NAME", "The show's name", feed.title if feed else "")
     dialogue.setting("GREENROOM_HOST_NAME", "Your name, which signs the replies")

@@ -34,7 +34,8 @@ def open_engine(address: str) -> Engine:
         engine = create_engine(
             url.set(drivername="postgresql+psycopg"),
             pool_size=5,
-            max_overflow=10,
+            # Small plans allow 20 connections, and an old and a new process may overlap.
+            max_overflow=4,
             hide_parameters=True,
             connect_args=_POSTGRES_OPTIONS,
         )

@@ -4,6 +4,7 @@ import difflib
 import os
 from functools import partial
 
+from greenroom.adapters.show.starter import PLACEHOLDER
 from greenroom.domain.errors import UserError
 from greenroom.domain.mode import Mode
 from greenroom.domain.slots import HORIZON, Span
@@ -66,6 +67,8 @@ def _database(parts: Parts) -> str:
 def _preferences(parts: Parts) -> str:
     text = parts.library.preferences(record=False).text
     check_understood(text)
+    if PLACEHOLDER in text:
+        return "It still has the starter's line. Until you list your subjects, the advice means little."
     understood = read_preferences(text)
     return f"Wanted: {'; '.join(understood.wanted)}\nUnwanted: {'; '.join(understood.unwanted) or 'nothing'}"
 

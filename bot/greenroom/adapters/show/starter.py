@@ -2,6 +2,7 @@
 
 from greenroom.adapters.show.feed import Feed
 
+PLACEHOLDER = "Replace this line with your subjects, one a line"
 _TOPICS_FROM_THE_FEED = 15
 _TEMPLATE = """\
 # {show}
@@ -26,7 +27,5 @@ def starter_preferences(show_name: str, typed_topics: str, feed: Feed | None) ->
         topics = list(dict.fromkeys(each.topics[0] for each in feed.episodes if each.topics))[
             :_TOPICS_FROM_THE_FEED
         ]
-    wanted = "\n".join(
-        f"- {topic}" for topic in topics or ["Replace this line with your subjects, one a line"]
-    )
+    wanted = "\n".join(f"- {topic}" for topic in topics or [PLACEHOLDER])
     return _TEMPLATE.format(show=show_name or "My show", wanted=wanted)
