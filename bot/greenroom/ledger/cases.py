@@ -1,5 +1,6 @@
 """Cases."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -88,16 +89,15 @@ class Cases(Section):
         wanted = cases.c.state.in_(states) if states else _LISTED
         return self._all(Summary, select(*columns_of(Summary, cases)).where(wanted).order_by(cases.c.id))
 
-    def count_by_state(
-        self, since: datetime | None = None, *, among: Collection[State] = ()
-    ) -> dict[State, int]:
-        """Without `since` or `among`, this reads an entry for every case ever stored."""
-        query = select(cases.c.state, func.count()).where(_LISTED).group_by(cases.c.state)
-        if since:
-            query = query.where(cases.c.created_at >= since)
-        if among:
-            query = query.where(cases.c.state.in_(among))
+    def count_by_state(self, among: Collection[State] = ()) -> dict[State, int]:
+        """Without `among`, this reads an entry for every case ever stored."""
+        wanted = cases.c.state.in_(among) if among else _LISTED
+        query = select(cases.c.state, func.count()).where(wanted).group_by(cases.c.state)
         return {row.state: row[1] for row in self._db.execute(query)}
+
+    def count_recent_by_state(self, since: datetime) -> dict[State, int]:
+        # With GROUP BY, SQLite walks the index of states through all of history.
+        return Counter(self._db.scalars(select(cases.c.state).where(cases.c.created_at >= since, _LISTED)))
 
     def from_sender(self, sender: str, since: datetime) -> list[Case]:
         """Newest first."""
