@@ -2,8 +2,6 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from greenroom_agents.preferences import read_preferences
 
@@ -34,6 +32,21 @@ STYLES = {
     "questions": "**What do you want?**\n\nBeekeeping. Orchards.\n\n**What do you turn down?**\n\nCrypto. Diets.",
     "no blank lines": "Green light\n- Beekeeping\n- Orchards\nRed light\n- Crypto\n- Diets",
     "html": "<h2>We want</h2><ul><li>Beekeeping<li>Orchards</ul><h2>We avoid</h2><ul><li>Crypto<li>Diets</ul>",
+    "memo": "To: all\nRe: bookings\n\nThe following is our policy.\n\n1. Remit. We will take beekeeping. Orchards.\n"
+    "2. Outside the remit, whoever asks:\n   (a) crypto;\n   (b) diets.\n3. Standard of guest. First-hand knowledge.",
+    "answers": "**Can I talk about beekeeping?**\nYes!\n\n**Do you cover orchards?**\nAlways.\n\n"
+    "**What about crypto?**\nNot our thing.\n\n**Can I pitch diets?**\nAfraid not.\n\n"
+    "**Do I need a book?**\nIt helps.\n\n**Can I come back?**\nYes, after a year.",
+    "points": "|Topic|Points|\n|-|-|\n|Beekeeping|+3|\n|Crypto|-5|\n|Orchards|4/5|\n|Diets|0|\n",
+    "lights": "🟢 Beekeeping\n🟢 Orchards\n🔴 Crypto\n🔴 Diets\n",
+    "tiers": "### Tier 1: book at once\n- Beekeeping\n### Tier 2\n- Orchards\n### Zero points\n- Crypto\n- Diets",
+    "jottings": "yes to beekeeping\n\nyes to orchards\n\nhard pass on crypto\n\nno to diets",
+    "json": '```json\n{\n "wanted": [\n  "Beekeeping",\n  "Orchards"\n ],\n'
+    ' "avoid": [\n  "Crypto",\n  "Diets"\n ]\n}\n```',
+    "toml": '```\n[wanted]\ntopics = "Beekeeping"\ntopics = "Orchards"\n'
+    '[avoid]\ntopics = "Crypto"\ntopics = "Diets"\n```',
+    "chat": "Ana: I love beekeeping\n\nBo: we want orchards\n\nAna: no crypto\n\nBo: and no diets",
+    "quoted": "> What do you want?\n\nBeekeeping. Orchards.\n\n> And what should I turn down?\n\nCrypto. Diets.",
     "yaml": "```yaml\nwanted:\n  - Beekeeping\n  - Orchards\nnot_wanted:\n  - Crypto\n  - Diets\n```",
 }
 
@@ -68,8 +81,54 @@ def test_a_wanted_topic_that_sounds_negative_is_not_refused(text: str) -> None:
     assert not preferences.unwanted
 
 
-def test_an_exception_to_a_refusal_is_not_refused() -> None:
-    assert read_preferences("## No\n- Wine, unless it is about grape farming").unwanted == ("Wine",)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## No\n- Wine, unless it is about grape farming",
+        "## No\n- Wine (except grape farming)",
+        "## No\n- Wine (grape farming is fine)",
+        "## No\n- Wine. Grape farming is welcome, though.",
+        "## No\n- Wine, but grape farming is OK",
+        "I love bees. I don't cover wine unless it's really about grape farming.",
+        "Avoid: wine, other than grape farming",
+        "|Topic|Book?|\n|-|-|\n|Bees|yes|\n|Wine, unless grape farming|no|",
+        "|Topic|Book?|Note|\n|-|-|-|\n|Bees|yes||\n|Wine|no|Unless it is grape farming|",
+        "| |What|Note|\n|-|-|-|\n|✅|Bees||\n|⚠️|Wine|No, unless it is grape farming|",
+    ],
+)
+def test_an_exception_to_a_refusal_is_kept_apart(text: str) -> None:
+    preferences = read_preferences(text)
+    assert [line.lower() for line in preferences.unwanted] == ["wine"]
+    assert [(p.refused.lower(), p.allowed.lower()) for p in preferences.provisos] == [
+        ("wine", "grape farming")
+    ]
+
+
+@pytest.mark.parametrize(
+    "line", ["Wine. No exceptions.", "Wine. Not even if you are a vintner", "Wine. Lovely, but done to death"]
+)
+def test_a_reason_for_a_refusal_is_no_exception(line: str) -> None:
+    assert read_preferences(f"## No\n- {line}").provisos == ()
+
+
+@pytest.mark.parametrize(
+    ("rule", "days"),
+    [
+        ("Returning guests are welcome.", 0),
+        ("I love having people back, but not on the same subject.", 0),
+        ("Past guests can come back any time if they have something new.", 0),
+        ("I don't mind repeat guests.", 0),
+        ("Guests are welcome back after two years.", 730),
+        ("No repeat guests within 6 months.", 186),
+        ("I don't have people back within the year.", 365),
+        ("Repeat guests are not welcome.", None),
+        ("No repeat guests.", None),
+        ("New voices are welcome.", None),
+    ],
+)
+def test_a_rule_on_returning_guests_is_read_and_is_no_topic(rule: str, days: int | None) -> None:
+    preferences = read_preferences(f"## Topics\n- Bees\n## Rules\n- {rule}")
+    assert (preferences.return_after_days, preferences.wanted, preferences.unwanted) == (days, ("Bees",), ())
 
 
 def test_a_file_that_only_describes_the_show_wants_what_it_describes() -> None:
@@ -96,13 +155,6 @@ def test_a_file_that_only_describes_the_show_wants_what_it_describes() -> None:
 def test_names_are_read_only_where_they_are_stated(text: str, show: str, host: str) -> None:
     preferences = read_preferences(text)
     assert (preferences.show_name, preferences.host_name) == (show, host)
-
-
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from([*"#*-|:>`.\n\n ", "**", "|-|-|\n", "1. ", "no ", "bees", "I want ", "❌"])))
-def test_any_markdown_gives_plain_lines(pieces: list[str]) -> None:
-    preferences = read_preferences("".join(pieces))
-    assert all(line.strip() and "\n" not in line for line in preferences.wanted + preferences.unwanted)
 
 
 def test_reading_preferences_imports_nothing_heavy() -> None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from greenroom_agents.preferences.blocks import Block
 
-_WORD = r"[A-ZÀ-ÖØ-ÞĀ-Ž][\w'’-]*\w"
+_WORD = r"\b[A-ZÀ-ÖØ-ÞĀ-Ž][\w'’-]{0,40}\w"
+_TITLE = rf"({_WORD}(?: (?:(?:&|and|of|the|in|on) ){{0,3}}{_WORD}){{0,8}})"
 _PERSON = (
     rf"((?:(?:Dr|Prof)\.? )?{_WORD}(?: (?:(?:van|von|de|der|da|di|del|al|bin|la|[A-Z]\.) )*{_WORD}){{0,3}})"
 )
@@ -15,7 +16,7 @@ _HOST = [
         rf"(?:^|[.|·,(] ?)(?i:(?:your )?(?:hosts?|presenter)(?: name)?)\s*(?::|\s[-–—]| is)\s*\"?{_PERSON}",
         rf"(?i:\b(?:hosted|presented) by):? {_PERSON}",
         rf"{_PERSON}(?:,| \()\s?(?:your |the )?(?:host|presenter)\b",
-        rf"(?:I'm|I am|[Mm]y name is) {_PERSON},? (?:(?:and I |who )(?:host|present|make|run)|.{0, 50}my podcast)",
+        rf"(?:I'm|I am|[Mm]y name is) {_PERSON},? (?:(?:and I |who )(?:host|present|make|run)|.{{0,50}}my podcast)",
         rf"[Mm]y name is {_PERSON}",
     )
 ]
@@ -23,14 +24,14 @@ _SHOW = [
     re.compile(pattern, re.M)
     for pattern in (
         r"^(?i:(?:show|podcast)(?: name| title)?|title)\s*:\s*\"?([^\n.|\"]{2,60})\"?\s*(?:$|[.|])",
-        rf"\b(?:I host|I present|host of) \"?({_WORD}(?: (?:(?:&|and|of|the|in|on) )*{_WORD})*)",
-        rf"^\"?({_WORD}(?: (?:(?:&|and|of|the|in|on) )*{_WORD})*)\"? is an? [\w ,-]{{0,40}}(?:podcast|show)\b",
-        rf"({_WORD}(?: {_WORD})*) is (?:my|our) (?:podcast|show)\b",
+        rf"\b(?:I host|I present|host of) \"?{_TITLE}",
+        rf"^\"?{_TITLE}\"? is an? [\w ,-]{{0,40}}(?:podcast|show)\b",
+        rf"({_WORD}(?: {_WORD}){{0,8}}) is (?:my|our) (?:podcast|show)\b",
     )
 ]
 _DOCUMENT_WORDS = re.compile(
     r"\b(preferences?|guests?|guidelines|booking|notes|criteria|brief|policy|pitch\w*|topics?|wanted|about|"
-    r"audience|what|who|I|we|my|our|yes|no|not|interests?|overview|readme|avoid|want|unwanted|likes)\b",
+    r"audience|what|who|I|we|my|our|yes|no|not|interests?|overview|readme|memo\w*|faq|avoid|want|unwanted|likes)\b",
     re.I,
 )
 _NOT_A_NAME = re.compile(r"\b(The|Our|Your|This|Me|Name|TBD|TBA|Team|Staff|Media|Network|Radio|Studios?)\b")

@@ -6,20 +6,27 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from greenroom_agents.preferences.blocks import BOLD_LINE, Block, blocks
+from greenroom_agents.preferences.blocks import BOLD_LINE, Block, blocks, sentences
 from greenroom_agents.preferences.identity import host_name, show_name
+from greenroom_agents.preferences.refusals import Proviso, allowed, allows, refused
+from greenroom_agents.preferences.returns import return_after_days
 from greenroom_agents.preferences.stance import Stance, clauses, is_procedure, label_stance
 
 MAX_CHARS = 40_000
 
 _Line = tuple[Stance, str]
 _FIELD = re.compile(
-    r"(?i)(hosts?|presenter|producer|show|podcast|title|name|length|e-?mail)(\s*:| [-–—] )|(host|present)ed by"
+    r"(?i)(hosts?|presenter|producer|show|podcast|title|name|length|e-?mail|to|from|cc|re|date|sent)(\s*:| [-–—] )|"
+    r"(host|present)ed by"
 )
-_MARK = re.compile(r"^(?:([✅✔☑👍])|[❌✖✗🚫⛔👎])")
+_MARK = re.compile(r"^(?:([✅✔✓☑👍🟢])|[❌✖✗✘🚫⛔👎🔴])")
+_ASKS_LEAVE = re.compile(
+    r"(?i)(?:^|[.!] )(?:can|could|may|do|does|is|are|will|would|should|(?:what|how) about)\b.*\?$"
+)
+_ASKING = re.compile(r"(?i).*\b(?:about|cover|discuss|pitch|take|accept|want|interested in) (.*)\?$")
 _NO_SUBJECT = re.compile(
     r"(?i)(?:(?:it|that|this|them|these|those|things?|any|of|the|following|thanks?|you|please|sorry|is|are|"
-    r"exceptions?|ever|either|at|all|more|even|to|hear|about|really|way)\b\W*)*"
+    r"exceptions?|ever|either|at|all|more|even|to|hear|about|really|way|I|we|do|don't|won't|not|afraid|our|my|patch|thing|flat|absolutely|definitely|always|gladly|quite|possibly|course|yes|no)\b\W*)*"
 )
 
 
@@ -31,20 +38,38 @@ class Preferences:
     host_name: str
     about: tuple[str, ...] = ()
     """What the file says of the show and its audience."""
+    provisos: tuple[Proviso, ...] = ()
+    return_after_days: int | None = None
+    """How long a guest must wait to come back, if the file says: 0 when they are always welcome."""
 
 
 @lru_cache(maxsize=8)
 def read_preferences(text: str) -> Preferences:
     parsed = blocks(text[:MAX_CHARS].lstrip("\ufeff").replace("’", "'").replace("\r\n", "\n"))
     name = show_name(parsed)
-    lines = [(stance, _tidy(line)) for stance, line in _lines(parsed, name)]
+    lines, provisos = [], []
+    for stance, line in _lines(parsed, name):
+        subject = refused(line) if stance is Stance.UNWANTED else line
+        # A sentence of many semicolons is a list.
+        lines += [
+            (stance, _tidy(part)) for part in (subject.split(";") if subject.count(";") > 1 else [subject])
+        ]
+        if stance is Stance.UNWANTED and (exception := _tidy(allowed(line))):
+            provisos.append(Proviso(_tidy(subject), exception))
 
     def under(stance: Stance) -> tuple[str, ...]:
         return tuple(dict.fromkeys(x for s, x in lines if s is stance and not _NO_SUBJECT.fullmatch(x)))
 
-    # A file that only describes the show is asking for what it describes.
-    wanted = under(Stance.WANTED) or under(Stance.ABOUT)
-    return Preferences(wanted, under(Stance.UNWANTED), name, host_name(parsed), under(Stance.ABOUT))
+    return Preferences(
+        # A file that only describes the show is asking for what it describes.
+        wanted=under(Stance.WANTED) or under(Stance.ABOUT),
+        unwanted=under(Stance.UNWANTED),
+        show_name=name,
+        host_name=host_name(parsed),
+        about=under(Stance.ABOUT),
+        provisos=tuple(dict.fromkeys(provisos)),
+        return_after_days=return_after_days(text for block in parsed for text in sentences(block.text)),
+    )
 
 
 def _lines(parsed: Sequence[Block], show: str) -> Iterator[_Line]:
@@ -53,10 +78,15 @@ def _lines(parsed: Sequence[Block], show: str) -> Iterator[_Line]:
     for position, block in enumerate(parsed):
         following = parsed[position + 1] if position + 1 < len(parsed) else None
         heads_list = following is not None and following.kind == "item" and following.depth > block.depth
-        rank = _rank(block, heads_list)
+        rank = _rank(block)
         labels = [label for label in labels if label[0] < rank]
         section = next((stance for _, stance in reversed(labels) if stance), None)
-        if block.kind == "label":
+        if block.kind == "label" and following and following.kind == "prose" and _asks_leave(block.text):
+            answer = Stance.RULES if is_procedure(block.text) else _answer(following.text)
+            labels.append((rank, answer))
+            if answer is not Stance.RULES and (asked := _ASKING.match(block.text)):
+                yield answer, asked[1]
+        elif block.kind == "label":
             is_title = position == 0 and bool(show) and show in block.text
             stance = None if is_title else label_stance(block.text)
             labels.append((rank, stance))
@@ -68,14 +98,39 @@ def _lines(parsed: Sequence[Block], show: str) -> Iterator[_Line]:
             yield from _row(block, section)
         elif heads_list and (stance := _lead_in(block, section)):
             labels.append((rank, stance))
-            yield from _prose(" ".join(_sentences(block.text)[:-1]), section if section is stance else None)
+            yield from _prose(" ".join(sentences(block.text)[:-1]), section if section is stance else None)
+        elif run_in := _run_in_heading(block.text, section):
+            yield from _prose(run_in[1], run_in[0])
         elif block.kind == "item":
             yield from _item(block.text, section)
         else:
             yield from _prose(block.text, section)
 
 
-def _rank(block: Block, heads_list: bool) -> int:
+def _asks_leave(heading: str) -> bool:
+    """In a list of questions and answers, "Can I pitch my app?" takes its stance from the answer."""
+    return bool(_ASKS_LEAVE.search(heading))
+
+
+def _answer(text: str) -> Stance:
+    if re.match(r"(?i)(?:(?:sorry|sadly|afraid|absolutely|please),? )?(?:no|not|never|nope|don't)\b", text):
+        return Stance.UNWANTED
+    says_yes = re.match(r"(?i)yes|absolutely|of course|always|gladly|please do", text)
+    return Stance.WANTED if says_yes else Stance.RULES
+
+
+def _run_in_heading(text: str, section: Stance | None) -> _Line | None:
+    """Reads "Hard pass. Crypto and diets", which opens with a heading in all but markup."""
+    first, *rest = sentences(text)
+    if not rest or len(first.split()) > 3 or section in (Stance.WANTED, Stance.UNWANTED):
+        return None
+    if any(stance and not _NO_SUBJECT.fullmatch(_tidy(subject)) for stance, subject in clauses(first)):
+        return None
+    stance = label_stance(first.rstrip("."))
+    return (stance, " ".join(rest)) if stance else None
+
+
+def _rank(block: Block) -> int:
     if block.kind == "label":
         return block.depth
     return BOLD_LINE + 1 + block.depth
@@ -83,7 +138,7 @@ def _rank(block: Block, heads_list: bool) -> int:
 
 def _lead_in(block: Block, section: Stance | None) -> Stance | None:
     """The stance of "Please don't send:", or of a bullet that only introduces other bullets."""
-    last = _sentences(block.text)[-1]
+    last = sentences(block.text)[-1]
     introduces = last.endswith(":") or (len(last.split()) <= 5 and not last.endswith("."))
     points_ahead = block.kind == "prose" and re.search(r"(?i)\b(these|following|below)\b", last)
     if section is Stance.UNWANTED and not re.search(r"(?i)\b(yes|want|love|welcome)\b", last):
@@ -96,47 +151,37 @@ def _item(text: str, section: Stance | None) -> Iterator[_Line]:
     text = re.sub(r"^\[[ xX]\]\s*", "", text)
     if mark := _MARK.match(text):
         section = Stance.WANTED if mark[1] else Stance.UNWANTED
-    if _FIELD.match(text) or is_procedure(text):
+    if _FIELD.match(text) or is_procedure(sentences(text)[0] if text else ""):
         return
     if section in (None, Stance.RULES, Stance.ABOUT) and (labelled := _labelled(text)):
         yield labelled
     elif section is Stance.UNWANTED:
-        yield section, _refused(text)
+        yield section, text
     else:
         # A line under a heading that is not understood counts as wanted: that mistake loses no guest.
         for stance, parts in groupby(_prose(text, section or Stance.WANTED), key=lambda line: line[0]):
             yield stance, " ".join(part for _, part in parts)
 
 
-def _refused(text: str) -> str:
-    """What follows the first sentence is the host's reason, or an exception, and not the subject."""
-    first, *rest = _sentences(text) or [""]
-    first = re.split(r"(?i)[,(]?\s*\b(?:unless|except|but|although)\b", first)[0]
-    first = re.sub(r"(?i)^no\s+", "", first)
-    return f"{first} {rest[0]}" if rest and len(first.split()) <= 2 else first
-
-
 def _prose(text: str, section: Stance | None) -> Iterator[_Line]:
     running = section
-    for position, sentence in enumerate(_sentences(text)):
+    for sentence in sentences(text):
         if _FIELD.match(sentence) or is_procedure(sentence):
             continue
-        # "Hard pass. Crypto and diets." opens with a heading in all but markup.
-        opens = position == 0 and section is None and len(sentence.split()) <= 3 and sentence != text
-        if opens and not any(stance for stance, _ in clauses(sentence)):
-            running = label_stance(sentence)
-        elif (labelled := _labelled(sentence)) and (section is not Stance.WANTED or _opens_refusal(sentence)):
+        if (labelled := _labelled(sentence)) and (section is not Stance.WANTED or _opens_refusal(sentence)):
             running = labelled[0]
             yield labelled
         else:
             # An aside, such as "(we love them, but no)", is about the host and not the subject.
-            parts = list(clauses(re.sub(r"\s\((?:I|[Ww]e)\b[^)]*\)", "", sentence)))
+            parts = list(clauses(re.sub(r"\s\((?:I|[Ww]e)\b[^()]*\)", "", sentence)))
             # The next sentence carries on in the same vein, unless this one only made an exception.
             whole = len(parts) == 1
             for stance, subject in parts:
                 if section is Stance.RULES and stance is not Stance.UNWANTED:
                     continue
-                yield stance or running or Stance.ABOUT, subject
+                # After a refusal, "Schools only" says what is left.
+                narrows = running is Stance.UNWANTED and re.search(r"(?i)^only\b|\bonly\W*$", subject)
+                yield stance or (None if narrows else running) or Stance.ABOUT, subject
                 if stance and section is None and (whole or stance is Stance.WANTED):
                     running = stance
 
@@ -158,7 +203,9 @@ def _row(row: Block, section: Stance | None) -> Iterator[_Line]:
     columns = [label_stance(heading) for heading, _ in row.cells]
     verdicts = {cell: _verdict(cell) for cell in cells}
     if verdict := next(filter(None, verdicts.values()), None):
-        yield verdict, next((cell for cell in cells if not verdicts[cell] and not cell.isdigit()), "")
+        subject = next((cell for cell in cells if not verdicts[cell] and re.search(r"[^\W\d]", cell)), "")
+        notes = [cell for cell in cells if cell != subject]
+        yield verdict, ". ".join((subject, *filter(allows, notes if verdict is Stance.UNWANTED else ())))
     elif Stance.WANTED in columns and Stance.UNWANTED in columns and section is not Stance.UNWANTED:
         yield from ((stance, cell) for stance, cell in zip(columns, cells, strict=True) if stance)
     else:
@@ -167,9 +214,11 @@ def _row(row: Block, section: Stance | None) -> Iterator[_Line]:
 
 def _verdict(cell: str) -> Stance | None:
     """A cell that holds nothing but a yes or a no."""
-    if re.fullmatch(r"(?i)high|medium|low|top|y", cell):
+    if re.fullmatch(r"(?i)high|medium|low|top|y|green|amber|\+\d+|[1-9]\d?/\d+", cell):
         return Stance.WANTED
-    if re.fullmatch(r"(?i)n|zero", cell):
+    if re.match(r"(?i)(?:no|never),? (?:unless|except)\b", cell):
+        return Stance.UNWANTED
+    if re.fullmatch(r"(?i)n|zero|red|0(?:/\d+)?|[-−]\d+", cell):
         return Stance.UNWANTED
     says_yes = re.match(r"(?i)[✅✔☑👍🟢]|(yes|want(ed)?|love|always|maybe|sometimes|book|in)\b(?!-)", cell)
     says_no = re.match(
@@ -178,10 +227,6 @@ def _verdict(cell: str) -> Stance | None:
     if len(cell.split()) > 2 or not (says_yes or says_no):
         return None
     return Stance.WANTED if says_yes else Stance.UNWANTED
-
-
-def _sentences(text: str) -> list[str]:
-    return [part for part in re.split(r"(?<!\be\.g\.)(?<!\bDr\.)(?<!\bvs\.)(?<=[.!?])\s+", text) if part]
 
 
 def _tidy(line: str) -> str:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from greenroom_agents.preferences.returns import speaks_of_returns
+
 
 class Stance(Enum):
     WANTED = auto()
@@ -22,12 +24,14 @@ _LABEL_RULES = _any(
     r"\b(house ?keeping|logistics|rules|format|schedul\w*|recording|practical\w*|admin|contact|process)\b",
     r"\b(tone|voice|style|private|notes?|misc\w*|anything else|good to know|small print|"
     r"fine print|polic(y|ies)|repeats?|language)\b",
-    r"\b(how to pitch|criteria|requirements|qualities|sponsor\w*|credentials|guest bar)\b",
+    r"\b(how to pitch|criteria|requirements|qualities|sponsor\w*|credentials|guest bar|standards? (of|"
+    r"for)|eligib\w+)\b",
     r"\b(good|great|ideal|right|strong|perfect|best) (guest|pitch)(e?s)?\b|^(the |our )?guests?( profile)?$",
     r"\bin a (guest|pitch)\b|\b(recent|past|previous|already) (guests|episodes|covered)\b",
 )
 _LABEL_ABOUT = _any(
-    r"\b(audience|listen\w*|^about|who we are|mission|premise|overview|background|intro\w*)\b"
+    r"\b(audience|listen\w*|^about|who we are|mission|premise|overview|background|intro\w*)\b",
+    r"^(the|our) (show|podcast|program(me)?)$|^what('s| is) (it|this|the (show|podcast))\W*$",
 )
 _LABEL_NO = _any(
     r"[❌✖✗🚫⛔👎🔴🛑]|n't\b|\b(no|not|nope|nah|never|none|dont|wont|cannot|unwanted|uninterest\w+)\b(?!-(?!go|no))",
@@ -39,6 +43,8 @@ _LABEL_NO = _any(
     r"dislikes?|peeves?|allergic|spare (me|us)|elsewhere)\b",
     r"\b((bad|poor|wrong|weak) (fits?|match|topics?|show)|less of|stay away|steer clear|keep (out|away|off))\b",
     r"\b(save your|forget (it|about)|bin|trash|delete|ignore|unsuitable|unwelcome|forbidden|prohibited)\b",
+    r"\b(outside|beyond|out of) (the|our|my) (remit|scope|brief|field|lane|patch|focus)\b|^\W*outside\W*$",
+    r"\b(no.gos?|non.starters?|(0|zero) (points?|stars?))\b",
     r"^\W*(what's |what is )?(out|cold|red|less|stop|anti\W.*)\W*$",
 )
 _LABEL_YES = _any(
@@ -64,10 +70,12 @@ _REFUSAL_BEFORE = _any(
     r"touch|feature|stand|like|pitch|send|bother(?: \w+)? with|care (?:for|about)|talk about|discuss|consider|"
     r"have|interview|bring|interested in|looking for|into|keen on|after|here for|an? (?:show|podcast|place) "
     r"(?:about|for))\b(?: (?:me|us)\b)?",
-    r"\b(?:no (?:interest in|time for|patience (?:for|with)|appetite for|room for|thanks to)|spare (?:me|us))\b",
+    r"\b(?:(?:don't|do not) care(?= what| which)|no (?:interest in|time for|patience (?:for|with)|"
+    r"appetite for|room for|thanks to)|spare (?:me|us))\b",
     r"\b(?:(?:tired|sick|bored|enough) (?:of|with|by)|steer clear of|stay away from|say no to|allergic to)\b",
     rf"(?:^|\bplease |\b{_WE}{_SURELY} )(?:avoid|skip|decline|reject|refuse|hate|dislike|pass on|turn down)\b",
     r"\bwhat (?:I|we) (?:don't|do not|won't|can't|never) \w+ (?:is|are)\b",
+    r"^(?:(?:hard|firm) (?:pass|no)(?: on| to)?|no to|exclude|ignore)\b",
     r"^(?:and |so |please,? |absolutely |definitely |also,? )*(?:no(?: more)?|"
     r"nothing (?:on|about)|nor|never|not(?! (?:only|just)))"
     r"\b(?!-| (?:need|matter|one|problem))",
@@ -88,6 +96,8 @@ _WISH_BEFORE = _any(
     r"\b(?:interested in|looking for|keen on|fascinated by|curious about|open to|a sucker for|hungry for|"
     r"soft spot for|say yes to|more of|(?:topics|subjects|themes|interests) (?:are|include)|focus(?:es)? on|covers)\b",
     r"\b(?:glad|happy|delighted|keen|eager|excited) to (?:hear|talk) (?:more )?(?:about|from|to|with)\b",
+    r"\bhappiest with\b|\b(?:will|would) (?:gladly |happily |always )?(?:take|book|consider)\b",
+    r"^(?:yes(?: please)? to|prioriti[sz]e)\b",
     r"^(?:please |so |and )?(?:send|pitch|bring|give|tell) (?:me|us)\b(?: about\b)?",
 )
 _WISH_AFTER = _any(r" (?:is|are)(?: all| always| also| very)* (?:welcome|wanted|great|fine|a yes|in scope)\b")
@@ -96,6 +106,7 @@ _PROCEDURE = _any(
     r"\b(in English|English.only|attachments?|follow.?ups?|(just|already|recently) (covered|done|did))\b",
     r"\b(same (guest|subject|topic|person)|(podcast|media) (experience|training)|a following|can't tell)\b",
     r"\b(we record|minutes long|second episode|repeats|(repeat|revisit|redo) (a|an|ourselves|myself))\b",
+    r"\b(wait|after|fallow for) (a|\w+) (year|months)\b|\bwe've (just )?(done|covered)\b|\bI come back\b",
     # These lift a demand, and refuse nothing.
     r"\b(don't|do not|never) mind\b|\b(don't|do not) care (if|whether|how)\b",
     r"\b(you|guests?|they) (don't|do not) (need|have to)\b|need (you|them|"
@@ -127,12 +138,14 @@ def label_stance(label: str) -> Stance | None:
 
 
 def is_procedure(sentence: str) -> bool:
-    return bool(_PROCEDURE.search(sentence))
+    return bool(_PROCEDURE.search(sentence)) or speaks_of_returns(sentence)
 
 
 def clauses(sentence: str) -> Iterator[tuple[Stance | None, str]]:
     """Splits a sentence where it turns, and gives each part's own stance and its subject."""
-    parts = _TURN.split(sentence)
+    # In a pasted chat, each line opens with its speaker.
+    spoken = re.sub(r"^[A-Z]\w+(?: [A-Z]\w+)?: (?=(?i:I|we|no|not|and|yes|please|never)\b)", "", sentence)
+    parts = _TURN.split(spoken)
     for position, clause in enumerate(parts):
         if position and (exception := re.match(r"(?:not?|never)\s+(?:about\s+)?(.*?)\)?\W*$", clause, re.I)):
             yield Stance.UNWANTED, _stated(clause)[1] if _stated(clause)[0] else exception[1]
