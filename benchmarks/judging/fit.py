@@ -36,21 +36,25 @@ class Example:
     emptiness: Features
     overlap: Features
     overlap_without_guests: Features
-    redundancy: Features
+    redundancy: Features | None
+    refused: bool
     returning: bool
 
 
-def examine(labelled: LabelledMail, extractor: Extractor, space: Space) -> Example:
+def examine(
+    labelled: LabelledMail, extractor: Extractor, tastes: tuple[Taste, Taste], space: Space
+) -> Example:
     mail, show = labelled.mail, labelled.show
     gist = gist_of(mail, extractor.extract(mail, show, lambda usage: None), show, space)
-    taste = Taste(show, space)
+    taste, without_guests = tastes
     return Example(
         label=labelled,
         reading=read_for_kind(mail, show, space),
         emptiness=emptiness_evidence(mail, space),
         overlap=taste.evidence(gist),
-        overlap_without_guests=Taste(show.model_copy(update={"guests": ()}), space).evidence(gist),
-        redundancy=likenesses(gist, show.guests, taste, space)[0].evidence,
+        overlap_without_guests=without_guests.evidence(gist),
+        redundancy=next((near.evidence for near in likenesses(gist, show.guests, taste, space)), None),
+        refused=bool(taste.refusal(gist)),
         returning=any(same_person(labelled.guest_name or "", guest.name or "") for guest in show.guests),
     )
 
@@ -65,12 +69,17 @@ def fit_weights(examples: Sequence[Example], loose_mail: Sequence[tuple[Reading,
     )
     # Only a pitch that suits the show can be mistaken for a repeat.
     suitable = [e for e in newcomers if e.label.why in ("fit", "redundant")]
-    redundancy = fit_logistic([(e.redundancy, e.label.why == "redundant") for e in suitable], 0.5)
+    redundancy = fit_logistic(
+        [(e.redundancy, e.label.why == "redundant") for e in suitable if e.redundancy], 0.5
+    )
     in_field = [e for e in pitches if e.label.why in ("fit", "redundant", "weak")]
     emptiness = fit_logistic([(e.emptiness, e.label.why == "weak") for e in in_field], 1)
     subject = fit_logistic(
         [
-            (subject_evidence(overlap.chance(e.overlap)), e.label.why in ("fit", "redundant"))
+            (
+                subject_evidence(overlap.chance(e.overlap), refused=e.refused),
+                e.label.why in ("fit", "redundant"),
+            )
             for e in pitches
             if e.label.why != "weak"
         ],
@@ -100,9 +109,13 @@ def fit_weights(examples: Sequence[Example], loose_mail: Sequence[tuple[Reading,
 def examine_shows(embeddings: StoredEmbeddings) -> dict[str, list[Example]]:
     spaces = Spaces(embeddings)
     extractor, space = LocalExtractor(spaces), spaces.open(lambda usage: None)
-    return {
-        show.name: [examine(mail, extractor, space) for mail in load_show(show)] for show in FITTING_SHOWS
-    }
+    examples = {}
+    for folder in FITTING_SHOWS:
+        mails = load_show(folder)
+        show = mails[0].show
+        tastes = Taste(show, space), Taste(show.model_copy(update={"guests": ()}), space)
+        examples[folder.name] = [examine(mail, extractor, tastes, space) for mail in mails]
+    return examples
 
 
 def examine_loose_mail(embeddings: StoredEmbeddings) -> list[tuple[Reading, str]]:

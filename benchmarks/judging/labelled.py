@@ -9,7 +9,7 @@ from pathlib import Path
 from greenroom_agents.contracts import PitchInput, RecentGuest, Show
 
 FITTING_SHOWS = sorted((Path(__file__).parent / "shows").iterdir())
-UNSEEN_SHOWS = sorted((Path(__file__).parent / "unseen").iterdir())
+UNSEEN_SHOWS = sorted(Path(__file__).parent.glob("unseen/*/"))
 """Nothing is fitted or tuned to these."""
 
 

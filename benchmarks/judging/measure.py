@@ -6,6 +6,8 @@ Without folders, each show in shows/ is judged with weights fitted to the others
 """
 
 import argparse
+import datetime as dt
+import json
 import resource
 import time
 from collections.abc import Sequence
@@ -15,7 +17,8 @@ import numpy as np
 
 from benchmarks.judging.fit import examine_loose_mail, examine_shows, fit_weights
 from benchmarks.judging.judged import Judged, judge
-from benchmarks.judging.labelled import LabelledMail, load_show
+from benchmarks.judging.labelled import LabelledMail, as_mail, load_show
+from greenroom_agents.contracts import Show
 from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
 from greenroom_agents.local import local_agents
 from greenroom_agents.reading.people import name_parts
@@ -81,6 +84,14 @@ def with_shipped_weights(embeddings: StoredEmbeddings, folders: Sequence[Path]) 
     return results
 
 
+def vendors_flagged(embeddings: StoredEmbeddings) -> str:
+    """Sales mails that no rule or weight was fitted to."""
+    sorter, show = local_agents(embeddings).sorter, Show(preferences="", today=dt.date.min)
+    rows = map(json.loads, Path(__file__).with_name("vendors.jsonl").read_text(encoding="utf-8").splitlines())
+    mails = [as_mail("", row["subject"], row["body"]) for row in rows]
+    return share([sorter.sort(mail, show, lambda usage: None).vendor_spam for mail in mails])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
@@ -94,6 +105,7 @@ def main() -> None:
     everything = [result for results in shows.values() for result in results]
     for name, results in {**shows, "all": everything}.items():
         print(f"{name:10}", ", ".join(f"{measure} {value}" for measure, value in summary(results).items()))
+    print("vendor spam flagged", vendors_flagged(embeddings))
     if options.mistakes:
         print_mistakes(everything)
 

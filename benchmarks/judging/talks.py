@@ -21,6 +21,7 @@ from benchmarks.judging.measure import share
 from greenroom_agents.contracts import PastVerdict, PitchInput, RecentGuest, Show
 from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
 from greenroom_agents.local import local_agents
+from greenroom_agents.matching.taste import wanted_words
 from greenroom_agents.ports import Agents
 
 TOPICS = {
@@ -33,6 +34,17 @@ TOPICS = {
     "testing": "Testing",
     "performance_internals": "Performance and language internals",
     "community_education": "Community and teaching",
+}
+DETAILS = {
+    "data_analysis": "statistics, dataframes, notebooks, charts, scientific computing, data pipelines",
+    "machine_learning": "neural networks, language processing, computer vision, training and serving models",
+    "web": "frameworks, HTTP, browsers, front ends, building and scaling sites",
+    "databases": "SQL, queries, schemas, migrations, storage and search engines",
+    "devops": "containers, cloud, configuration, monitoring, continuous delivery",
+    "security": "attacks, vulnerabilities, cryptography, authentication, privacy",
+    "testing": "unit tests, mocks, test tools, continuous integration, code quality",
+    "performance_internals": "profiling, concurrency, compilers, interpreters, memory",
+    "community_education": "open source projects, conferences, diversity, mentoring, learning to program",
 }
 SHOWS = (
     {"data_analysis", "machine_learning"},
@@ -57,8 +69,9 @@ def load_talks(path: Path) -> list[Talk]:
     return talks
 
 
-def show_wanting(wanted: set[str], past: Sequence[Talk] = ()) -> Show:
-    yes, no = ("\n".join(f"- {TOPICS[t]}" for t in TOPICS if (t in wanted) is side) for side in (True, False))
+def show_wanting(wanted: set[str], past: Sequence[Talk] = (), *, detailed: bool = False) -> Show:
+    lines = {topic: f"{name}: {DETAILS[topic]}" if detailed else name for topic, name in TOPICS.items()}
+    yes, no = ("\n".join(f"- {lines[t]}" for t in TOPICS if (t in wanted) is side) for side in (True, False))
     episodes = [RecentGuest(name=None, title=talk.mail.subject) for talk in past if talk.topic in wanted]
     return Show(
         preferences=f"## Wanted\n{yes}\n\n## Not wanted\n{no}\n", guests=tuple(episodes), today=dt.date.min
@@ -70,7 +83,7 @@ def report_matching(agents: Agents, talks: Sequence[Talk], wanted: set[str], sho
     good, bad = ([got for fits, got in judged if fits is side] for side in (True, False))
     ranked = np.mean([g.scores.topic_overlap_score > b.scores.topic_overlap_score for g in good for b in bad])
     print(
-        f"{', '.join(sorted(wanted))}, {len(show.guests)} episodes: AUC {ranked:.2f}, "
+        f"{', '.join(sorted(wanted))}, {wanted_words(show)} words, {len(show.guests)} episodes: AUC {ranked:.2f}, "
         f"recommendation {share([(got.recommendation == 'book') is fits for fits, got in judged])}, "
         f"bad auto-declined {share([got.auto_declined for got in bad])}, "
         f"good auto-declined {share([got.auto_declined for got in good])}"
@@ -104,6 +117,7 @@ def main() -> None:
     for wanted in SHOWS:
         report_matching(agents, talks[75:], wanted, show_wanting(wanted))
         report_matching(agents, talks[75:], wanted, show_wanting(wanted, talks[:75]))
+        report_matching(agents, talks[75:], wanted, show_wanting(wanted, talks[:75], detailed=True))
     report_learning(agents, talks)
 
 

@@ -74,6 +74,19 @@ def test_a_guest_proposed_in_another_language_is_asked_to_write_in_english(local
 @pytest.mark.parametrize(
     "body",
     [
+        "Soy hortelana desde hace veinte años y me gustaría participar en su programa para hablar de tomates.",
+        "Je cultive des poires depuis trente ans. J'aimerais intervenir dans votre émission pour parler de taille.",
+    ],
+)
+def test_a_foreign_pitch_needs_no_word_for_guest(local: Agents, body: str) -> None:
+    got = judge(local, mail(body, "Hola"), SHOW)
+    assert (got.auto_declined, got.scores.topic_overlap_score) == (True, 0.5)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Me gustaría participar en el sorteo del programa. ¿Me puede explicar cómo funciona, por favor?",
         "Me encantó la entrevista del último episodio del podcast, muchas gracias por vuestro trabajo.",
         "Queremos proponerte una entrevista en nuestro podcast sobre huertos, cuando te venga bien.",
         "Je suis journaliste et je vous propose un entretien sur le succès de votre émission.",

@@ -32,11 +32,13 @@ _OFFERS = (
     r"\bcom(?:e|ing) back (?:to|for) (?:do|talk|discuss|another|a second)\b|\bgive an interview\b",
     r"\b(?:on|doing) (?:\w+ ){0,3}podcasts\b|\bbeing on a podcast\b|\b(?:have|got) an? (?:\w+ )?(?:guest|client)\b|"
     r"\b(?:your|a) next (?:\w+ )?guest\b|\bi propose\b|\b(?:any|whatever) topic\b",
+    r"\b(?:do|record|fancy|how about) (?:another|a second|a follow.up|a sequel|part two)\b|\bround two\b",
 )
 _CUES = {
     Kind.PITCH: _OFFERS,
     Kind.LISTENER: (
-        r"\b(?:just|only) (?:wanted|writing|a note) to (?:say|thank|let)|\bno need to (?:reply|respond)\b",
+        r"\b(?:just|only) (?:wanted|writing|a note) to (?:say|thank|let)|"
+        r"\bno need to (?:reply|respond|answer)\b|\bno reply\b",
         r"\bthank(?:s| you) (?:so much )?for (?:the|that|your|making) [\w ]{0,20}(?:episode|show|podcast)",
         r"\b(?:your guest|you) (?:said|mentioned|claimed|recommended)\b|\bcorrection\b|\bkeep (?:it )?up\b",
         r"\b(?:could|would|can|will) you (?:ever |please )?(?:do|make|"
@@ -45,13 +47,16 @@ _CUES = {
         r"while) (?:hearing|listening)\b|\blistener question\b",
     ),
     Kind.SPONSOR: (
-        r"\bsponsor(?!ed by)\w*|\badverti[sz]\w+ (?:on|with|rates)|\b(?:an|for|our) (?:advert|ad)\b|\bmedia buyer\b",
+        r"\bsponsor(?!ed by)\w*|\badverti[sz]\w+ (?:on|with|rates)|\b(?:an|for|our) (?:advert|ad)\b|"
+        r"\bmedia (?:buyer|planner)\b",
+        r"\bpay (?:you )?for an? (?:mention|shout.?out|plug|spot|slot)\b",
         r"\b(?:rate card|cpm|(?:pre|mid|post).?rolls?|host.read|ad (?:slots?|spots?|reads?|inventory))\b",
         r"\bpaid (?:partnership|collaboration|placement|promotion)|\baffiliate\b|\byour (?:rates|fee|media kit)\b",
         r"\b(?:what|how much) (?:would|do|does|you'd) [\w -]{0,50}(?:cost|charge)\b[^.]*\?",
     ),
     Kind.REFUND: (
-        r"\brefund\w*|\bmoney (?:back|returned)\b|\breimburse\w*|\bchargeback\b|\bcredit my\b",
+        r"\brefund\w*|\bmoney (?:back|returned)\b|\breimburse\w*|\bchargeback\b|\bcredit (?:my|note)\b",
+        r"\b(?:return|reverse|repay|send back) (?:\w+ ){0,2}(?:payments?|money|charge|[$£€]\d+)|\bpaid twice\b",
         r"\b(?:charged|billed) (?:me|twice|again|for)\b|\b(?:was|been|being) (?:charged|billed)\b|\bdouble.charg",
         r"\bmy (?:card|statement|subscription|membership|order|payment)\b|\bi (?:cancell?ed|ordered|paid)\b",
     ),
@@ -62,7 +67,8 @@ _CUES = {
         r"\b(?:overcast|pocket casts|apple podcasts|chrome|safari|firefox|android|iphone)\b",
     ),
     Kind.OTHER: (
-        r"\b(?:invite|interview|have|having|feature|quote) you\b|\byou (?:to|as) (?:speak|chair|a guest|keynote)",
+        r"\b(?:invite|interview|have|having|feature|quote) you\b(?! (?:ever|got|had|been|\w+ed|thought)\b)|"
+        r"\bhonorarium\b|\byou (?:to|as) (?:speak|chair|a guest|keynote)",
         r"\b(?:on|join) (?:our|my) (?:show|podcast|network|panel|next series)\b|\b(?:promo|feed) swap\b|\bcross.promo",
         r"\b(?:press|media) (?:query|enquiry|inquiry)\b|\byour (?:view|comment)\b|\bon (?:background|the record)\b",
         r"\b(?:working on|writing) an? (?:piece|article|feature|story)\b|\b(?:i can|a) quote\b",
@@ -73,6 +79,10 @@ _CUES = {
         r"\b(?:we|our \w+|my team|i) (?:offers?|provides?|helps?) [\w ]{0,30}(?:podcasters|podcasts|shows)\b",
     ),
 }
+_APPEARING = re.compile(
+    r"\b(?:guests?|interview(?:s|ed)?|(?:my|a|our) client|appear\w*)\b|"
+    r"\b(?:be|being|come|coming|get|getting|me|people) on\b"
+)
 
 
 def cue_strengths(text: str) -> dict[Kind, float]:
@@ -81,6 +91,10 @@ def cue_strengths(text: str) -> dict[Kind, float]:
         kind: math.sqrt(min(4, len({found for cue in cues for found in re.findall(cue, text)})))
         for kind, cues in _CUES.items()
     }
+
+
+def speaks_of_appearing(text: str) -> bool:
+    return bool(_APPEARING.search(text))
 
 
 def phrases(text: str) -> set[str]:

@@ -35,6 +35,7 @@ _A_THING = re.compile(
 _FORM_FIELD = re.compile(
     r"(?im)^\W{0,4}(?:proposed )?(?:guest|speaker)(?:'s)?(?: full)?(?: name)? ?: *(\S+ \S.*)"
 )
+_NAME_FIELD = re.compile(r"(?im)^\W{0,4}(?:your |full )?name ?: *(\S+ \S.*)")
 _SELF_NAMED = re.compile(rf"(?i:\bmy name is|\bmy name's|\bI am|\bI'm|\bthis is) ({NAME_RUN})")
 _OFFERS_SELF = re.compile(
     r"(?i)\bI(?:'d| would| could| can|'ll| will| want to|'m happy to| am happy to)\b[^.]{0,30}?"
@@ -43,12 +44,12 @@ _OFFERS_SELF = re.compile(
 )
 _SPEAKS_FOR = re.compile(
     r"(?i)\b(?:my|our|have \w+) (?:client|author|ceo|founder|colleague|friend)"
-    r"|\b(?:behalf|request) of\b|\bI represent\b"
+    r"|\b(?:behalf|request) of\b|\bI represent\b|\b(?:suggest|recommend|propose) a guest\b"
     r"|\b(?:s?he)(?:'d|'ll|'s| can| could| would| will| is)\b|\b(?:have|having|book|get) (?:him|her)\b"
 )
 _PUBLICIST = re.compile(
     r"(?i)\b(?:pr|publici\w+|public relations|media relations|press|comms|communications|booking\w*|booker|"
-    r"outreach|agency|assistant|account (?:executive|manager|director))\b"
+    r"outreach|agency|guests|speakers|talent|assistant|account (?:executive|manager|director))\b"
 )
 
 
@@ -106,9 +107,14 @@ def _called_by_one_name(name: str, letter: Letter) -> float:
     """People are named in full once and then as "Ana" or "Dr Ruiz". Places and firms mostly are not."""
     first, last = name.split()[0], name.split()[-1]
     rest = letter.prose.replace(name, "")
-    return 1.5 * bool(
-        re.search(rf"\b{re.escape(first)}\b|\b(?:Dr|Prof\w*|M[rs]+)\.? {re.escape(last)}\b", rest)
+    again = re.search(rf"\b{re.escape(first)}\b|\b(?:Dr|Prof\w*|M[rs]+)\.? {re.escape(last)}\b", rest)
+    # Whoever opens a sentence, and is then "he" or "she", is what the mail is about.
+    becomes_a_pronoun = re.search(
+        rf"(?:^|[.!?] )(?:{re.escape(name)}|{re.escape(first)}(?! [A-Z]))[ ,][^.!?]*(?:[.!?] )?[^.!?]{{0,30}}"
+        r"\b(?i:s?he|his|her)\b",
+        letter.prose,
     )
+    return 1.5 * bool(again) + 1.5 * bool(becomes_a_pronoun)
 
 
 def _writer(pitch: PitchInput, letter: Letter) -> str | None:
@@ -117,6 +123,8 @@ def _writer(pitch: PitchInput, letter: Letter) -> str | None:
     display = f"{last_first[2]} {last_first[1]}" if last_first else pitch.sender_name[:200]
     closing = re.split(r"[.!?] ", letter.body.strip()[-60:])[-1]
     stated = [match[1] for match in _SELF_NAMED.finditer(letter.prose)]
+    if (field := _NAME_FIELD.search(letter.without_orders)) and (name := plausible_name(field[1])):
+        return name  # A form's From line names the website.
     signed = [*letter.signature[:2], closing.rpartition("\n")[2]]
     forms = [name for text in (*stated, *signed, display) if (name := plausible_name(text))]
     sender = set(words(f"{display} {pitch.guest_email}"))
@@ -143,6 +151,8 @@ def _evidence_for_writer(writer: str | None, pitch: PitchInput, letter: Letter) 
         1.2
         + 2.5 * bool(_OFFERS_SELF.search(letter.prose))
         - 1.0 * (first_person == 0)
+        + 1.0 * (first_person > 1 and third_person == 0)
+        - 1.0 * (third_person > 1 and not _OFFERS_SELF.search(letter.prose))
         + 0.4 * max(-3, min(4, first_person - third_person))
         - 1.5 * bool(_SPEAKS_FOR.search(letter.prose))
         - 1.5 * bool(_PUBLICIST.search(" ".join((pitch.sender_name[:200], *letter.signature))))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from greenroom_agents.contracts import Extraction, Recommendation, Scores
 from greenroom_agents.drafts import ADDRESSES_SCREENER
 from greenroom_agents.matching.verdicts import Precedent
+from greenroom_agents.preferences.refusals import Proviso
 from greenroom_agents.reading.words import shorten
 
 
@@ -15,13 +16,20 @@ class Findings:
     scores: Scores
     fit: float
     """The overlap score, moved by the host's verdicts on similar pitches."""
+    names_a_subject: bool
+    best_passage: float
+    refusal: str | None
+    """The unwanted subject that the pitch is about."""
+    exception: Proviso | None
     emptiness: float
     precedents: Sequence[Precedent]
     returning: bool
+    asked_back: bool
     promotes_self: bool
     """The writer says that any subject will do, or that attention is the aim."""
-    degraded: bool
     taste_words: int
+    wanted_words: int
+    degraded: bool = False
 
     @property
     def surely_repeats(self) -> bool:
@@ -33,7 +41,8 @@ def main_reason(findings: Findings, recommendation: Recommendation) -> str:
     if findings.degraded:
         return "The embedding model was unavailable, so this was judged from words alone."
     if findings.returning:
-        return f"{extraction.guest_name} is already among your recent guests."
+        aside = ", but may have been asked back" if findings.asked_back else ""
+        return f"{extraction.guest_name} is already among your recent guests{aside}."
     if not findings.taste_words:
         return "preferences.md names no wanted topics, so there is nothing to judge this by."
     if recommendation is Recommendation.HUMAN_REVIEW:
@@ -45,15 +54,26 @@ def main_reason(findings: Findings, recommendation: Recommendation) -> str:
         if scores.matched_preferences:
             return f"It fits “{shorten(scores.matched_preferences[0], 80)}”."
         return "The subject is in the show's field."
-    if findings.emptiness > 0.5:
+    if findings.emptiness > 0.5 and findings.promotes_self:
         return "It is mostly self-promotion, with no clear subject."
-    if scores.conflicting_recent_guests and scores.redundancy_score > 1 - findings.fit:
-        return f"It is close to a recent episode: {scores.conflicting_recent_guests[0]}."
+    if findings.emptiness > max(0.5, 1 - findings.fit) or not findings.names_a_subject:
+        return "It says little about what the guest would talk about."
+    if scores.conflicting_recent_guests and findings.fit >= 0.5:
+        verb = "is close to" if findings.surely_repeats else "may overlap with"
+        return f"It {verb} a recent episode: {scores.conflicting_recent_guests[0]}."
+    if findings.exception:
+        return f"It may be your exception to “{shorten(findings.exception.refused, 80)}”."
     if moved < -0.15:
         return "You have declined pitches like this one."
+    if findings.refusal and findings.fit < 0.5:
+        return f"It is near something that you turn down: “{shorten(findings.refusal, 80)}”."
     if findings.fit < 0.3:
         return "The subject is not one that you ask for."
-    return "The subject is only a loose fit for the show."
+    if findings.fit < 0.7:
+        return "The subject is only a loose fit for the show."
+    if scores.redundancy_score > findings.emptiness:
+        return "The subject fits, but it may have been covered lately."
+    return "The subject fits, but the pitch gives little detail."
 
 
 def reasoning(findings: Findings, recommendation: Recommendation) -> str:
@@ -73,7 +93,7 @@ def _details(findings: Findings) -> Iterator[str]:
     if scores.conflicting_recent_guests:
         yield f"Redundancy is {scores.redundancy_score:.2f}, against {', '.join(scores.conflicting_recent_guests)}."
     else:
-        yield "No recent episode is close to it."
+        yield "No repeat of a recent episode was found."
     if scores.freshness_score < 0.5:
         yield "The audience has heard several episodes like it this year."
     if not extraction.pitch_quality_signals.has_credentials:

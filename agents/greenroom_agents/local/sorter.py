@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from greenroom_agents.contracts import Kind, PitchInput, Show, Sorting
 from greenroom_agents.local.abroad import sort_abroad
-from greenroom_agents.local.cues import cue_strengths, phrases
+from greenroom_agents.local.cues import cue_strengths, phrases, speaks_of_appearing
 from greenroom_agents.local.guest import find_guests
 from greenroom_agents.local.vendors import sells_a_service
 from greenroom_agents.matching.gist import passages_of
 from greenroom_agents.matching.space import Space, Spaces, top_mean
 from greenroom_agents.ports import Meter
+from greenroom_agents.reading.framing import subject_words
 from greenroom_agents.reading.language import surely_not_english
 from greenroom_agents.reading.letter import Letter, read_letter
 from greenroom_agents.reading.words import fold
@@ -30,6 +31,8 @@ class Reading:
     substance: float
     hype: float
     introduces_someone: bool
+    bare_request: bool
+    """A line or two that speak of guests or of coming on, and of little else."""
 
     def wording(self, weights: Weights) -> ByKind:
         known = [weights.wording[phrase] for phrase in sorted(self.phrases) if phrase in weights.wording]
@@ -58,6 +61,7 @@ class Reading:
 
     def evidence(self, wording: ByKind) -> Features:
         features = {"substance": self.substance, "hype": self.hype, "introduces": self.introduces_someone}
+        features["bare_request"] = self.bare_request
         for name, witness in {"cues": self.cues, "likeness": self.likeness, "wording": wording}.items():
             features[name] = witness[Kind.PITCH]
             features[f"rival_{name}"] = max(witness[kind] for kind in witness if kind is not Kind.PITCH)
@@ -113,4 +117,5 @@ def read_for_kind(mail: PitchInput, show: Show, space: Space) -> Reading:
         substance=math.log1p(min(float(passages.substance.sum()), 3)),
         hype=top_mean(passages.hype, 2),
         introduces_someone=find_guests(mail, show).introduced,
+        bare_request=len(subject_words(text)) <= 8 and speaks_of_appearing(text),
     )

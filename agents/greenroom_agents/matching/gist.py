@@ -16,7 +16,6 @@ from greenroom_agents.reading.signals import praises_an_episode, speaks_of_the_s
 
 MAX_PASSAGES = 30
 _PASSAGE_CHARS = 400
-_GIST_CHARS = 1200
 _ASIDE = 0.1
 """What is left of the weight of a remark about the show."""
 
@@ -30,20 +29,18 @@ class Passages:
     substance: Vectors
     """From 0, for courtesy or hype, to 1, for a sentence about some subject."""
     hype: Vectors
-
-    def mean(self, values: Vectors) -> float:
-        """Longer passages count for more."""
-        return float(np.average(values, weights=list(map(len, self.texts)))) if self.texts else 0.0
+    selling: float
+    """Below 0 for an account of one's own work, and above 0 for a sales pitch."""
 
 
 @dataclass(frozen=True)
 class Gist:
     text: str
+    """Empty if the pitch names no subject at all."""
     vector: Vectors
     parts: Vectors
     weights: Vectors
     """Each part's share of the gist."""
-    hype: float
     selling: float
     sales_phrases: frozenset[frozenset[str]]
 
@@ -57,7 +54,9 @@ def passages_of(pitch: PitchInput, space: Space) -> Passages:
     lead = roles["substance"] - np.maximum(roles["courtesy"], roles["hype"])
     substance = 1 / (1 + np.exp(-6 * (lead + 0.1)))
     substance *= [min(1, len(subject_words(text)) / 4) * (not praises_an_episode(text)) for text in texts]
-    return Passages(tuple(texts), vectors, substance, roles["hype"])
+    whole = unit(np.array(list(map(len, texts)), dtype=np.float32) @ vectors)
+    selling = float(space.closeness(whole, space.yardstick.selling))
+    return Passages(tuple(texts), vectors, substance, roles["hype"], selling)
 
 
 def gist_of(pitch: PitchInput, extraction: Extraction, show: Show, space: Space) -> Gist:
@@ -79,19 +78,9 @@ def gist_of(pitch: PitchInput, extraction: Extraction, show: Show, space: Space)
     # A language model's own wording of the topics sees through metaphors. Quotations are counted already.
     written = f"{letter.subject} {letter.prose}"
     parts.update({topic: 1 for topic in extraction.topics_pitched if topic.rstrip("…") not in written})
-    parts = parts or {"nothing": 1}
-    text = " ".join(parts)[:_GIST_CHARS]
-    vectors = space.embed([text, *parts])
-    weights = np.array(list(parts.values()), dtype=np.float32) / np.float32(sum(parts.values()))
-    # Read whole, sentences explain one another. Averaged, no single one can carry the pitch off.
-    vector = unit(vectors[0] + unit(weights @ vectors[1:]))
-    selling = space.yardstick.selling.scores(passages.vectors)["selling"]
-    return Gist(
-        text,
-        vector,
-        vectors[1:],
-        weights,
-        passages.mean(passages.hype),
-        passages.mean(selling),
-        sales_phrases(letter),
-    )
+    vectors = space.embed(list(parts) or ["nothing"])
+    weights = np.array(list(parts.values()) or [1], dtype=np.float32)
+    weights /= weights.sum()
+    # Averaged, no single sentence can carry the pitch off.
+    vector = unit(weights @ vectors)
+    return Gist(" ".join(parts), vector, vectors, weights, passages.selling, sales_phrases(letter))

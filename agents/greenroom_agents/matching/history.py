@@ -11,8 +11,8 @@ from greenroom_agents.embeddings.stored import Vectors, unit
 from greenroom_agents.matching.gist import Gist
 from greenroom_agents.matching.space import Space
 from greenroom_agents.matching.taste import Taste, episode_text
+from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.people import same_person
-from greenroom_agents.reading.words import stems
 from greenroom_agents.reference import Features
 
 _MAX_EPISODES = 400
@@ -41,14 +41,24 @@ def past_year(show: Show) -> Sequence[RecentGuest]:
 
 
 def returning_guests(extraction: Extraction, show: Show) -> tuple[str, ...]:
+    """The guest's name as it is among the recent guests, unless the preferences would have them back by now."""
+    wait = read_preferences(show.preferences).return_after_days
+
+    def too_soon(visit: RecentGuest) -> bool:
+        return wait is None or ((show.today - visit.date).days < wait if visit.date else wait > 0)
+
+    return tuple(dict.fromkeys(v.name for v in past_visits(extraction, show) if v.name and too_soon(v)))
+
+
+def past_visits(extraction: Extraction, show: Show) -> list[RecentGuest]:
     name = extraction.guest_name or ""
-    return tuple(dict.fromkeys(g.name for g in recent_guests(show) if g.name and same_person(name, g.name)))
+    return [guest for guest in recent_guests(show) if same_person(name, guest.name or "")]
 
 
 def likenesses(gist: Gist, guests: Sequence[RecentGuest], taste: Taste, space: Space) -> list[Likeness]:
     """The pitch against each episode, nearest first."""
     episodes = [guest for guest in guests if episode_text(guest)]
-    if not episodes:
+    if not (episodes and gist.text):
         return []
     headings = [", ".join(guest.topics)[:300] or episode_text(guest)[:120] for guest in episodes]
     whole, heading = space.embed(list(map(episode_text, episodes))), space.embed(headings)
@@ -58,7 +68,6 @@ def likenesses(gist: Gist, guests: Sequence[RecentGuest], taste: Taste, space: S
     particular = taste.beyond_the_general(whole)
     particulars = space.closeness(taste.beyond_the_general(gist.vector), particular)
     usual, usual_particulars = _usual_closeness(own, space), _usual_closeness(particular, space)
-    pitched = stems(gist.text)
     order = np.argsort(-closeness, kind="stable")
     crowd = float(closeness[order[1:4]].sum()) / 3
     return [
@@ -68,7 +77,6 @@ def likenesses(gist: Gist, guests: Sequence[RecentGuest], taste: Taste, space: S
             {
                 "closeness": float(closeness[i]) - max(usual, crowd),
                 "particulars": float(particulars[i]) - usual_particulars,
-                "shared_words": len(pitched & stems(headings[i])) / max(2, len(stems(headings[i]))),
             },
         )
         for i in order

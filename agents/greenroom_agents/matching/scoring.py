@@ -16,7 +16,8 @@ from greenroom_agents.matching.taste import episode_text, taste_of, taste_words
 from greenroom_agents.reading.words import shorten
 from greenroom_agents.reference import Weights
 
-_CONFLICTS_FROM = 0.4
+_CONFLICTS_FROM = 0.5
+_UNKNOWN = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,12 @@ def measure(
 ) -> Measured:
     gist = gist_of(pitch, extraction, show, space)
     taste = taste_of(show, space)
-    overlap = weights.overlap.chance(taste.evidence(gist)) if taste_words(show) else 0.5
+    if extraction.not_english or not taste_words(show):
+        overlap = _UNKNOWN
+    elif gist.text and not extraction.insufficient_pitch:
+        overlap = weights.overlap.chance(taste.evidence(gist))
+    else:
+        overlap = 0.0  # Without a subject there is nothing to overlap.
     repeats = [
         (weights.redundancy.chance(likeness.evidence), likeness.episode)
         for likeness in likenesses(gist, recent_guests(show), taste, space)[:3]

@@ -56,12 +56,10 @@ class Yardstick:
         self.related = max(float(np.diag(cosines).mean() - cosines.mean()), 0.3)
         self.subjects = unit(self.centred(names) + self.centred(descriptions))
         self.roles = Classifier(roles, self.centred(sentence_vectors), self.subjects[:0])
-        _, patter = zip(*reference.examples("selling.txt"), strict=True)
-        self.selling = Classifier(
-            [*roles, *["selling"] * len(patter)],
-            self.centred(np.vstack([sentence_vectors, embeddings.embed(patter, meter)])),
-            self.subjects,
-        )
+        manners, samples = zip(*reference.examples("manners.txt"), strict=True)
+        sampled, sells = self.centred(embeddings.embed(samples, meter)), np.array(manners) == "selling"
+        self.selling = unit(sampled[sells].mean(axis=0) - sampled[~sells].mean(axis=0))
+        """Points from an account of one's own work towards a sales pitch."""
         self.kinds = Classifier(kinds, self.centred(embeddings.embed(messages, meter)), self.subjects)
 
     def centred(self, vectors: Vectors) -> Vectors:

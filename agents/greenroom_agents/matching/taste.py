@@ -20,6 +20,7 @@ _MAX_FACETS = 200
 _MAX_EPISODES = 60
 _SAME_SUBJECT = 0.9
 _MATCHES_FROM = 0.45
+_REFUSED_FROM = 0.6
 
 
 def episode_text(guest: RecentGuest) -> str:
@@ -31,6 +32,11 @@ def episode_text(guest: RecentGuest) -> str:
 def taste_words(show: Show) -> int:
     """How many different words there are to tell the host's taste by."""
     return len(_own_words(show))
+
+
+def wanted_words(show: Show) -> int:
+    """How many of them the host wrote down as wishes."""
+    return len(stems(" ".join(read_preferences(show.preferences).wanted)))
 
 
 def _own_words(show: Show) -> frozenset[str]:
@@ -56,56 +62,63 @@ class Taste:
     def __init__(self, show: Show, space: Space) -> None:
         preferences = read_preferences(show.preferences)
         self._related = np.float32(space.yardstick.related)
+        self._subjects = space.yardstick.subjects
         self._words = _own_words(show).union(*map(stems, preferences.about))
         self._lines = preferences.wanted[:_MAX_LINES]
         self._wanted = space.embed(_with_facets(self._lines))
-        self._unwanted = space.embed(_with_facets(preferences.unwanted[:_MAX_LINES]))
+        self._refusals = _with_facets(preferences.unwanted[:_MAX_LINES])
+        self._unwanted = space.embed(self._refusals)
         episodes = space.embed(list(filter(None, map(episode_text, show.guests[:_MAX_EPISODES]))))
         # A subject that the host has since ruled out is no evidence of taste.
         ruled_out = self._nearest(episodes, self._unwanted) > np.maximum(
             self._nearest(episodes, self._wanted), _SAME_SUBJECT
         )
-        self._ground = np.vstack([self._wanted, episodes[~ruled_out]])
-        about = space.embed(preferences.about[:8])
+        episodes = episodes[~ruled_out]
+        self._ground = np.vstack([self._wanted, episodes])
         self._centre = unit(
             unit(self._wanted[: len(self._lines)].sum(axis=0))
             + unit(episodes.sum(axis=0))
-            + unit(about.sum(axis=0)) / 2
+            + unit(space.embed(preferences.about[:8]).sum(axis=0)) / 2
         )
-        subjects = space.yardstick.subjects
-        affinity = subjects @ self._centre
-        asked_for = self._nearest(subjects, self._wanted) > 1.15
-        self._elsewhere = subjects[(affinity <= np.quantile(affinity, 0.85)) & ~asked_for]
-        self._subjects, self._affinity = subjects, np.maximum(affinity / self._related, 0)
-        self._beyond_ground = _Remainder(self._ground, 0.5)
-        self.beyond_the_general = _Remainder(np.vstack([self._wanted, subjects]), 1)
+        affinity = self._closeness(self._subjects, self._centre)
+        asked_for = self._nearest(self._subjects, self._wanted) > 1.15
+        elsewhere = self._subjects[(affinity <= np.quantile(affinity, 0.85)) & ~asked_for]
+        self._against = np.vstack([elsewhere, self._unwanted])
+        self._affinity = np.maximum(affinity, self._nearest(self._subjects, self._ground))
+        self._beyond_ground = _Remainder(self._ground, 1)
+        self._only_unwanted = self._beyond_ground(self._unwanted)
+        self.beyond_the_general = _Remainder(np.vstack([self._wanted, self._subjects]), 1)
 
     def evidence(self, gist: Gist) -> Features:
-        against = np.vstack([self._elsewhere, self._unwanted])
-        strays = self._nearest(gist.parts, against) - self._nearest(gist.parts, self._ground)
-        prominence = gist.weights / gist.weights.max()
-        # A sales coach may write all in farming metaphors. What the show's ground leaves unexplained tells.
-        rest = self._beyond_ground(gist.vector)
+        closeness, nearest = self._closeness, self._nearest
+        strays = nearest(gist.parts, self._against) - nearest(gist.parts, self._ground)
         # A pitch opens in the show's words, to please, and comes to its real subject later.
-        ending = unit((gist.weights * np.linspace(0.2, 1, len(gist.weights), dtype=np.float32)) @ gist.parts)
-        closeness = self._closeness
+        late = gist.weights * np.linspace(0.2, 1, len(gist.weights), dtype=np.float32)
+        ending = unit(late @ gist.parts)
+        outside = 1 / (1 + np.exp(10 * (closeness(gist.parts, self._centre) - 0.1)))
         return {
-            "straying_share": float(gist.weights @ (1 / (1 + np.exp(-8 * strays)))),
-            "worst_stray": float((strays * prominence).max()),
             "in_field": min(float(closeness(gist.vector, self._centre)), 0.5),
-            "on_ground": min(top_mean(closeness(gist.vector, self._ground), 2), 1),
-            "asked_for": min(top_mean(closeness(gist.vector, self._wanted), 1), 1),
-            "rest_elsewhere": top_mean(closeness(rest, self._elsewhere), 3),
-            "rest_unwanted": max(top_mean(closeness(rest, self._unwanted), 1), 0.2),
-            "ends_on_ground": top_mean(closeness(ending, self._ground), 1)
-            - top_mean(closeness(ending, against), 1),
+            "share_outside": float(late @ outside / late.sum()),
+            "worst_stray": float((strays * gist.weights / gist.weights.max()).max()),
+            "ends_on_ground": float(nearest(ending, self._ground) - nearest(ending, self._against)),
             # Golf is near a running show, but a pitch about golf is much nearer to it than the show is.
-            "nearer_than_the_show": top_mean(closeness(gist.vector, self._subjects) - self._affinity, 2),
-            "hype": gist.hype,
+            "nearer_than_the_show": float((closeness(gist.vector, self._subjects) - self._affinity).max()),
+            # A refused subject often lies in the show's field. What the ground leaves unexplained tells.
+            "unwanted": max(float(nearest(self._beyond_ground(gist.vector), self._only_unwanted)), 0.2),
             "selling": gist.selling,
             # On a show about sport, "coach" sells nothing.
             "sales_phrases": min(2, sum(not phrase & self._words for phrase in gist.sales_phrases)),
         }
+
+    def best_passage(self, gist: Gist) -> float:
+        """How near any one sentence comes to a wanted line or an episode."""
+        return float(self._nearest(gist.parts, self._ground).max())
+
+    def refusal(self, gist: Gist) -> str | None:
+        """The unwanted subject that the pitch is plainly about, if there is one."""
+        closeness = self._closeness(gist.vector, self._unwanted)
+        bar = max(_REFUSED_FROM, float(self._nearest(gist.vector, self._ground)))
+        return self._refusals[int(closeness.argmax())] if closeness.max(initial=0) > bar else None
 
     def beyond_field(self, vectors: Vectors) -> Vectors:
         """On a baking show every text is about baking. What tells them apart is the rest."""
@@ -120,7 +133,7 @@ class Taste:
         return dot(rows, columns) / self._related
 
     def _nearest(self, rows: Vectors, columns: Vectors) -> Vectors:
-        return np.asarray(self._closeness(rows, columns).max(axis=1, initial=0), dtype=np.float32)
+        return np.asarray(self._closeness(rows, columns).max(axis=-1, initial=0), dtype=np.float32)
 
 
 _latest: WeakKeyDictionary[Yardstick, tuple[object, Taste]] = WeakKeyDictionary()

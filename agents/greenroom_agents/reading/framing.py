@@ -9,13 +9,14 @@ from greenroom_agents.reading.words import fold, stems
 _PITCH_TALK = stems(
     """guest podcast pod show episode interview pitch opportunity request idea interested come get want like love
     great amazing good fit let know thanks hi hello hey accepting appear talk discuss chat topic name moment
-    looking booking available please call time listeners audience perfect client info details happy glad"""
+    looking booking available please call time listeners audience perfect client info details happy glad
+    tbc tbd slot dates keen ask follow sent phone"""
 )
 _OFFER = re.compile(
-    r"(?i)(?:\b(?:can|could|would|will|to|and)|'d|'ll) (?:also )?"
+    r"(?i)^topic: |(?:\b(?:can|could|would|will|to|and)|'d|'ll) (?:also )?"
     r"(?:(?:talk|speak|chat) (?:about|on|through)|discuss|explain|cover|describe|share|unpack|explore|reveal|"
     r"(?:go|walk|take|guide)(?: [\w ]{0,20})? through|"
-    r"(?:tell|show|teach|give) (?:your \w+|you|people)(?: about)?) (?=.{6})"
+    r"(?:tell|show|teach|give|brief|educate) (?:your \w+|you|people|listeners)(?: about| on)?) (?=.{6})"
 )
 _WISH = re.compile(
     r"(?i)(?:\band )?(?:\b(?:I|s?he|we|they)\b ?)?(?:(?:'d|'m|'s|would|am|is|are) )?(?:be )?"

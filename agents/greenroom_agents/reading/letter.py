@@ -27,6 +27,16 @@ _SIGN_OFF = re.compile(
     r"respectfully|gratefully|talk soon)(?: again| so much)?)[,.!]?"
 )
 _BULLET = re.compile(r"^(?:[^\w\s\"'(\[{$£€]+|\(?\d{1,2}[.)])\s+|^[•▪►]")
+_FIELD = re.compile(r"[A-Z][\w '/()-]{1,50}(?:\?:?|:)(?: |$)")
+_TOPIC_FIELD = re.compile(
+    r"(?im)^\W{0,3}(?:what\b[\w' ]{0,40}\b(?:talk about|speak about|discuss|cover|topic|be about)(?: on the \w+)?|"
+    r"(?:(?:your|proposed|suggested|episode|interview) ){0,2}(?:topic|idea)|"
+    r"(?:proposed|suggested) subject)[*]* ?(?:\?:?|:)[*]*\s+(?=\w)"
+)
+_BOILERPLATE = re.compile(
+    r"(?i)sent from my |"
+    r"(?:your |full |first |last |reply )?(?:name|e-?mail|address|phone|website|availability|consent)[\w ]{0,20}:"
+)
 _SENTENCE_END = re.compile(
     r"(?<!\bDr\.)(?<!\bMr\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bProf\.)(?<!\bSt\.)(?<!\b[A-Z]\.)(?<!\bvs\.)"
     r"(?<!\be\.g\.)(?<=[.!?])\s+"
@@ -68,12 +78,14 @@ def _read(subject: str, text: str) -> Letter:
     subject = re.sub(r"(?i)^(?:(?:re|fwd?|aw):\s*)+", "", " ".join(visible(subject).split()))
     flagged = addresses_screener(f"{subject}\n{body}")
     without_orders = _without_orders(body) if flagged else body
-    lines, signature = _split_signature(_unwrap(without_orders))
+    lines, signature = _split_signature(_unwrap(_TOPIC_FIELD.sub("Topic: ", without_orders)))
     sentences: list[str] = []
     bullets: set[str] = set()
     for position, line in enumerate(lines):
         if position == 0 and (greeting := _GREETING.match(line)):
             line = line[greeting.end() :]
+        if _BOILERPLATE.match(line) and len(line) < 80:
+            continue
         bare = " ".join(_ADDRESS.sub("", LINK.sub("", _BULLET.sub("", line))).split())
         parts = [part for part in _SENTENCE_END.split(bare) if re.search(r"[^\W\d]", part)]
         sentences += parts
@@ -106,7 +118,8 @@ def _unwrap(body: str) -> list[str]:
     lines: list[str] = []
     previous = ""
     for line in map(str.strip, body.split("\n")):
-        if line and 55 < len(previous) < 100 and previous[-1] not in ".!?:" and not _BULLET.match(line):
+        stands_alone = _BULLET.match(line) or (_FIELD.match(line) and _FIELD.match(previous))
+        if line and 55 < len(previous) < 100 and previous[-1] not in ".!?:" and not stands_alone:
             lines[-1] += f" {line}"
         elif line:
             lines.append(line)
@@ -131,4 +144,4 @@ def _split_signature(lines: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _could_sign(line: str) -> bool:
-    return len(line.split()) <= 9 and not _BULLET.match(line)
+    return len(line.split()) <= 9 and not (_BULLET.match(line) or line.startswith("Topic: "))

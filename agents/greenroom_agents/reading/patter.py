@@ -18,11 +18,19 @@ _NO_SUBJECT = re.compile(
     r"(?i)\b(?:any|whatever|whichever) (?:\w+ ){0,2}(?:topics?|subjects?|you (?:want|like))\b|"
     r"\b(?:talk|speak|chat|riff)\w* (?:about|on|to) (?:\w+ ){0,2}(?:anything|everything|whatever)\b|"
     r"\b(?:wide|broad) (?:range|variety) of\b|\bwing it\b|\bsee (?:where|what) [\w ]{0,20}(?:goes|comes up|happens)\b|"
-    r"\bno (?:prep|agenda|script)\b|\byou name it\b|\btopics? (?:can be|is up to|later)\b|\b(?:so much|lots) to say\b"
+    r"\bno (?:prep|agenda|script)\b|\byou name it\b|\btopics? (?:can be|is up to|later)\b|\b(?:so much|lots) to say\b|"
+    r"\b(?:no|without an?) (?:particular|specific|set|fixed) (?:topic|subject)|\bnot sure what (?:about|(?:I|we)'d)\b|"
+    r"\b(?:ask me|pick|choose) anything\b|\byou (?:can )?(?:pick|choose|decide)\b|\b(?:stuff|things|life) in general\b|"
+    r"\b(?:don't|doesn't|do not|does not) (?:\w+ ){1,2}(?:topics|subjects)\b|\bwide.ranging\b|\bhit record\b|"
+    r"\b(?:many|plenty of|lots of|loads of|strong|my) (?:opinions|thoughts|takes)\b|\bwhatever (?:you|is|comes)\b"
 )
 _SEEKS_ATTENTION = re.compile(
-    r"(?i)\b(?:grow|build|boost|raise)\w* (?:my|his|her) (?:\w+ )?"
-    r"(?:brand|following|platform|profile|audience|channel)\b|"
+    r"(?i)\b(?:grow|build|boost|rais)\w* (?:my|his|her|their) (?:\w+ )?"
+    r"(?:brand|following|platform|profile|audience|channel|visibility|reel)\b|"
+    r"\b(?:bit of|for the|gain|get|need|want)\w* (?:exposure|publicity|visibility)\b|"
+    r"\b(?:tag|plug|promote) (?:me|my)\b|"
+    r"\b(?:should|ought to|deserves? to) (?:be|go) on (?:a podcast|the radio)\b|"
+    r"\b(?:bigger|wider) (?:platform|audience)\b|"
     r"\b(?:my|his|her) name out\b|\b(?:more|good|some) (?:exposure|visibility)\b|\bpersonal brand\b|"
     r"\b(?:visionary|thought leader|disruptor|influencer|guru|changemaker)\b|\b(?:many|more|\d+) podcasts\b"
 )

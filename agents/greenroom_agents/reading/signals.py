@@ -21,6 +21,18 @@ _ABOUT_THE_SHOW = re.compile(
 )
 
 
+_ASKED_BACK = re.compile(
+    r"(?i)\b(?:asked|invited|told|promis\w+|agreed|said|suggested|wanted|offered)\b[^.?!]{0,70}"
+    r"\b(?:come back|me back|(?:him|her|them) back|back on|return|part two|follow.up|sequel)\b|"
+    r"\b(?:invited|asked) back\b|\bwill (?:come back|return|be back)\b"
+)
+
+
+def asked_back(text: str) -> bool:
+    """A mail, or a note on an episode, says that a second visit was agreed."""
+    return bool(_ASKED_BACK.search(text))
+
+
 def length_signal(letter: Letter) -> Literal["too-short", "right", "wall-of-text"]:
     count = len(letter.body.split())
     return "too-short" if count < 30 else "wall-of-text" if count > 450 else "right"

@@ -1,0 +1,32 @@
+"""When a decline is plain enough to go out unseen. The limits come from shows left out of the fit in turn."""
+
+from greenroom_agents.local.reasons import Findings
+
+_RICH_TASTE = 25
+_FULL_PREFERENCES = 15
+
+
+def is_clear_cut(findings: Findings) -> bool:
+    """Several mild doubts may add up to a decline, but only one plain reason makes it a confident one."""
+    if any(precedent.verdict.booked and precedent.closeness > 0.7 for precedent in findings.precedents):
+        return False
+    # Warm writing about people and careers also sounds empty, so the writer's own words must confirm it.
+    empty = findings.emptiness > (0.5 if findings.promotes_self else 0.98)
+    # A neighbouring subject looks much like a repeat, and is just what the host wants: only a near copy counts.
+    return empty or _is_off_subject(findings) or findings.scores.redundancy_score >= 0.995
+
+
+def _is_off_subject(findings: Findings) -> bool:
+    if findings.exception or not findings.names_a_subject:
+        return False
+    # Past declines may have had other reasons than the subject, so they cannot make a case clear.
+    return max(findings.fit, findings.scores.topic_overlap_score) < _overlap_limit(findings)
+
+
+def _overlap_limit(findings: Findings) -> float:
+    if findings.taste_words < _RICH_TASTE:
+        return 0.05
+    # One sentence on the show's ground may be the whole point, and a terse file leaves more unsaid.
+    if findings.best_passage > (1.1 if findings.wanted_words >= _FULL_PREFERENCES else 0.45):
+        return 0.12
+    return 0.5 if findings.refusal else 0.4
