@@ -2,27 +2,21 @@
 
 import json
 import signal
-import subprocess
 import threading
 from contextlib import suppress
 
-from tests.support.process import COMMAND
 from tests.support.servers import stop_process, wait_until
 
 
 class Seat:
     """A place for one process at a time."""
 
-    def __init__(self, greenroom, world):
+    def __init__(self, launcher, world):
         self.process = None
-        self._greenroom, self._lines = greenroom, world.connect(lambda: self.process)
+        self._launcher, self._lines = launcher, world.connect(lambda: self.process)
 
-    def start(self, log):
-        with log.open("w") as output:
-            self.process = subprocess.Popen(
-                [COMMAND, "run"], env=self._greenroom.env | self._lines, stdout=output, stderr=output
-            )
-        self.log = log
+    def start(self):
+        self.process, self.log = self._launcher.start("run", **self._lines)
 
     @property
     def is_up(self):
@@ -32,9 +26,9 @@ class Seat:
 class Crew:
     """Use as a context manager."""
 
-    def __init__(self, greenroom, world):
+    def __init__(self, launcher, world):
         self.seats, self.logs = [], {}
-        self._greenroom, self._world = greenroom, world
+        self._launcher, self._world = launcher, world
         self._lock, self._leaving = threading.Lock(), threading.Event()
         self._supervisor = threading.Thread(target=self._supervise, daemon=True)
 
@@ -52,7 +46,7 @@ class Crew:
             stop_process(process)
 
     def hire(self):
-        seat = Seat(self._greenroom, self._world)
+        seat = Seat(self._launcher, self._world)
         with self._lock:
             self._start(seat)
             self.seats.append(seat)
@@ -65,7 +59,9 @@ class Crew:
         seat.process.terminate()
 
     def wait_until_up(self, count):
-        wait_until(lambda: sum(seat.is_up for seat in self.seats) >= count, "the processes to start", 300)
+        wait_until(
+            lambda: sum(seat.is_up for seat in self.seats) >= count, "the processes to start", 300, every=0.1
+        )
 
     def errors(self):
         """Whatever the processes logged as a fault of their own, and the tracebacks that nobody caught.
@@ -85,11 +81,11 @@ class Crew:
         return [each for each in found if "Outage: The database is not available" not in each]
 
     def _start(self, seat):
-        seat.start(self._greenroom.home / f"process-{len(self.logs):03}.log")
+        seat.start()
         self.logs[seat.process] = seat.log
 
     def _supervise(self):
-        while not self._leaving.wait(0.05):
+        while not self._leaving.wait(0.1):
             with self._lock:
                 for seat in self.seats:
                     if seat.process.poll() is not None:

@@ -9,16 +9,16 @@ from tests.support.servers import wait_until
 
 _INGESTED_SHARE, _REPEATED_SHARE = 0.3, 0.05
 # Each `ingest` is a process, so its mail is saved up.
-_MOST_SAVED_UP = 12
+_MOST_SAVED_UP = 6
 
 
 class Senders:
-    def __init__(self, world, greenroom, seed):
+    def __init__(self, world, launcher, seed):
         self.sent = {}
         """Each mail's Message-ID, with its writer's number."""
         self.by_ingest = self.repeated = 0
         self.waiting = deque(world.writers)
-        self._world, self._greenroom, self._chance = world, greenroom, random.Random(f"{seed} senders")
+        self._world, self._launcher, self._chance = world, launcher, random.Random(f"{seed} senders")
         self._saved_up, self._looked_at, self._answered = [], 0, set()
         self._leaving = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -52,11 +52,11 @@ class Senders:
             self._ingest()
 
     def _ingest(self):
-        folder = self._greenroom.home / f"incoming-{len(self.sent)}"
+        folder = self._launcher.home / f"incoming-{len(self.sent)}"
         folder.mkdir()
         for number, mail in enumerate(self._saved_up):
             (folder / f"{number:03}.eml").write_bytes(mail.as_bytes())
-        wait_until(lambda: self._greenroom.attempt("ingest", folder).returncode == 0, "`ingest`", 300)
+        wait_until(lambda: self._launcher.succeeds("ingest", folder), "`ingest`", 300)
         self._saved_up.clear()
 
     def _watch(self):

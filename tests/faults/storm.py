@@ -1,5 +1,6 @@
 """The fault run: a storm of kills and failures, a calm in which the work drains, and the host's tidying up."""
 
+import math
 import random
 import signal
 import sqlite3
@@ -12,32 +13,15 @@ from tests.faults.audit import audit
 from tests.faults.crew import Crew
 from tests.faults.evidence import Inside, Outside, look_inside, look_outside
 from tests.faults.host import Host
+from tests.faults.launcher import LEASE_SECONDS, Launcher
+from tests.faults.nursery import Nursery
 from tests.faults.saboteur import Saboteur, Stage
 from tests.faults.script import cast
 from tests.faults.senders import Senders
 from tests.faults.watch import Watch
 from tests.faults.world import World
-from tests.support.process import Greenroom
 from tests.support.servers import wait_until
 
-LEASE_SECONDS = 5
-SETTINGS = {
-    "GREENROOM_LEASE_SECONDS": LEASE_SECONDS,
-    "GREENROOM_UNDO_SECONDS": 1,
-    "GREENROOM_DECLINE_HOLD_SECONDS": 0,
-    "GREENROOM_TIMEZONE": "UTC",
-    "GREENROOM_QUIET_HOURS": "none",
-    "GREENROOM_CHECK_TIME": "off",
-    "GREENROOM_DIGEST_DAY": "off",
-    # The mailbox is read from its start, however late the first process comes up.
-    "GREENROOM_BACKLOG_DAYS": 1,
-    # No cap or budget is meant to be reached.
-    "GREENROOM_REPLIES_PER_HOUR": 100_000,
-    "GREENROOM_DAILY_BUDGET_USD": 1000,
-    "GREENROOM_RECORDINGS_PER_WEEK": 1000,
-    "GREENROOM_RECORDING_MINUTES": 30,
-    "GREENROOM_BUFFER_MINUTES": 0,
-}
 FAULT_RATES = {"slack": 0.01, "model": 0.01, "smtp": 0.06, "calendar": 0.03, "stripe": 0.04}
 # Where kills are aimed, and what share of them.
 AIMS = {
@@ -54,7 +38,8 @@ AIMS = {
 }
 # As if the process had frozen just before it made the call, which then arrives late.
 FREEZES = [(Stage.ASKED, thing) for thing in ("post", "mail", "update", "event", "refund")]
-_AIM_SECONDS = 4
+_LAST_STEPS = ("mail", "event", "refund")
+_AIM_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -106,13 +91,17 @@ class _Storm:
     def run(self):
         plan, report = self._plan, self._report
         url = self._postgres.new_database() if self._postgres else f"sqlite:///{self._home}/ledger.db"
-        with World(cast(plan.seed, plan.mails), self._saboteur) as world, ExitStack() as stack:
-            self._greenroom = greenroom_in(self._home, world, url)
+        with (
+            Nursery() as nursery,
+            World(cast(plan.seed, plan.mails), self._saboteur) as world,
+            ExitStack() as stack,
+        ):
+            self._launcher = Launcher(self._home, world, url, nursery)
             self._watch = stack.enter_context(closing(Watch(url)))
             with (
-                Crew(self._greenroom, world) as self._crew,
+                Crew(self._launcher, world) as self._crew,
                 Host(world, plan.seed) as self._host,
-                Senders(world, self._greenroom, plan.seed) as self._senders,
+                Senders(world, self._launcher, plan.seed) as self._senders,
             ):
                 for _ in range(report.processes):
                     self._crew.hire()
@@ -133,24 +122,26 @@ class _Storm:
         self._chance.shuffle(blows)
         for done, blow in enumerate(blows):
             self._crew.wait_until_up(max(1, self._report.processes - 1))
-            # A backlog would leave every later blow to the first step of triage.
-            with suppress(AssertionError):
-                wait_until(lambda: self._watch.backlog() < 15, seconds=20, every=0.3)
             self._watch.note_vectors()
             # One mail is kept for each blow, so that there is always work to interrupt.
             left = len(blows) - done
-            senders.write(max(0, len(senders.waiting) // left - 1) + (len(senders.waiting) % left > 0))
+            senders.write(math.ceil(len(senders.waiting) / left) - 1)
             blow(spare=len(senders.waiting) >= left)
             self._say(f"blow {done + 1} of {len(blows)}: {len(senders.sent)} mails, {self._watch.states()}")
         senders.write(len(senders.waiting))
 
     def _spring(self, aims, others, spare, blow):
         """If no call comes to one of the aims, a fresh mail makes sure that one comes to the others."""
-        trap = self._saboteur.set_trap(aims, blow=blow)
+        trap = self._saboteur.set_trap([aim for aim in aims if aim[1] in _LAST_STEPS], blow=blow)
+        time.sleep(0.3)
+        # While there is a backlog, the first steps would take every blow, and nothing would get further.
+        with suppress(AssertionError):
+            wait_until(lambda: trap.sprung.is_set() or self._watch.backlog() < 8, seconds=20, every=0.3)
+        trap.moments |= set(aims)
         if not trap.sprung.wait(_AIM_SECONDS):
             trap.moments |= set(others)
         self._senders.write(int(spare), at_once=True)
-        while not trap.sprung.wait(30):
+        while not trap.sprung.wait(60):
             assert self._senders.waiting, "There is no work left to interrupt: give more mails for each kill."
             self._senders.write(1, at_once=True)
         return trap
@@ -210,6 +201,7 @@ class _Storm:
         self._postgres.stop(crash=True)
         time.sleep(3)
         self._postgres.start()
+        self._watch.ledger.engine.dispose()
         self._report.restarts += 1
 
     def _tidy_up(self):
@@ -220,13 +212,5 @@ class _Storm:
         self._host.settles_doubts = True
         for case_id, state in aside.items():
             if state == "quarantined":
-                self._greenroom("retry", case_id)
+                self._launcher.succeeds("retry", case_id)
         self._watch.wait_for_rest(self._host, self._senders)
-
-
-def greenroom_in(home, world, database_url):
-    # Hundreds of starts should not each compile every module.
-    compiled = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": home.parent / "compiled"}
-    greenroom = Greenroom(home, DATABASE_URL=database_url, **SETTINGS, **world.settings, **compiled)
-    greenroom("mode", "auto", "--yes")
-    return greenroom

@@ -14,10 +14,10 @@ from tests.faults.audit import CHECKS, audit
 from tests.faults.crew import Crew
 from tests.faults.evidence import look_inside, look_outside
 from tests.faults.host import Host
+from tests.faults.launcher import Launcher
 from tests.faults.saboteur import Saboteur, Stage
 from tests.faults.script import Fate, Writer, cast
 from tests.faults.senders import Senders
-from tests.faults.storm import greenroom_in
 from tests.faults.watch import Watch
 from tests.faults.world import World
 from tests.support.servers import wait_until
@@ -38,10 +38,9 @@ def start(tmp_path, saboteur):
 
         def started(writers, url):
             world = stack.enter_context(World(writers, saboteur))
-            greenroom = greenroom_in(tmp_path, world, url)
-            greenroom.settings["GREENROOM_LEASE_SECONDS"] = 3600
-            crew = stack.enter_context(Crew(greenroom, world))
-            senders = stack.enter_context(Senders(world, greenroom, seed=1))
+            launcher = Launcher(tmp_path, world, url, GREENROOM_LEASE_SECONDS=3600)
+            crew = stack.enter_context(Crew(launcher, world))
+            senders = stack.enter_context(Senders(world, launcher, seed=1))
             return world, crew, senders, stack.enter_context(closing(Watch(url)))
 
         yield started

@@ -79,7 +79,7 @@ def _disarm(copy: Ledger, policy: Policy, actor: Actor) -> int:
         text = (
             f"This is a backup from {policy.hours.spell(books.now)}, so it is paused and out of auto mode. "
             "Replies that were waiting need a fresh verdict: check your Sent folder, since they may have left. "
-            "Recordings and holds that reached your calendar since then count as busy: delete any that are stale. "
+            "Recordings and holds made since then count as busy only if they are in your calendar: check it. "
             "Repeat any `forget` since then, and resume."
         )
         raise_notice(books, _TOPIC, text)
