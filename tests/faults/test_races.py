@@ -1,10 +1,15 @@
 """Narrow windows that the fault run hits by chance, held open in one process."""
 
+import threading
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from slack_bolt import App
+from slack_sdk import WebClient
 
 from greenroom.adapters.slack.board import Board
+from greenroom.adapters.slack.connection import listen_on_socket
 from greenroom.adapters.slack.publisher import Publisher
 from greenroom.ledger.tasks import LeaseLost, TaskKind
 from greenroom.workflow import booking, delivery, recovery, review
@@ -12,7 +17,7 @@ from greenroom.workflow.diary import Diarist
 from greenroom.workflow.mailbox import Postroom
 from greenroom.workflow.offers import why_gone
 from greenroom_agents.errors import Outage
-from tests.support.bench import PERSON
+from tests.support.bench import ANN, PERSON, strict_slack
 from tests.support.dovecot import Dovecot
 from tests.support.mails import pitch
 from tests.support.radicale import Radicale
@@ -159,3 +164,26 @@ def test_two_processes_that_first_meet_the_mailbox_together_skip_no_mail(new_ben
         bench.work()
 
     assert bench.states == ["awaiting-review"]
+
+
+def test_a_command_that_is_being_handled_as_the_process_stops_is_still_answered(new_bench):
+    bench, stop = new_bench(), threading.Event()
+    with strict_slack() as slack:
+        app = App(client=WebClient(slack.bot_token, base_url=slack.api_url), process_before_response=True)
+
+        @app.command("/greenroom")
+        def slowly(ack):
+            stop.set()
+            time.sleep(0.5)
+            ack("Done.")
+
+        listening = threading.Thread(target=listen_on_socket, args=(app, slack.app_token, bench.ledger, stop))
+        listening.start()
+        try:
+            slack.wait_for_connection()
+            answer = slack.command(ANN).payload
+        finally:
+            stop.set()
+            listening.join()
+
+    assert answer == {"text": "Done."}

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from http.client import HTTPException
+from typing import Any
 
 from slack_bolt import App, BoltRequest
 from slack_bolt.adapter.socket_mode import SocketModeHandler
@@ -16,9 +17,35 @@ from greenroom_agents.errors import Outage
 _SERVICE = "slack socket"
 
 
+class _Handler(SocketModeHandler):
+    """Answers what it has begun before it hangs up, or a press that counted would show as failed."""
+
+    def __init__(self, app: App, app_token: str) -> None:
+        self._answering, self._is_leaving, self._changed = 0, False, threading.Condition()
+        super().__init__(app, app_token)
+
+    def handle(self, client: Any, req: Any) -> None:
+        with self._changed:
+            if self._is_leaving:
+                return  # Slack sends an event again, and tells a person that their press failed.
+            self._answering += 1
+        try:
+            super().handle(client, req)
+        finally:
+            with self._changed:
+                self._answering -= 1
+                self._changed.notify_all()
+
+    def leave(self) -> None:
+        with self._changed:
+            self._is_leaving = True
+            self._changed.wait_for(lambda: not self._answering)
+        self.close()  # type: ignore[no-untyped-call]
+
+
 def listen_on_socket(app: App, app_token: str, ledger: Ledger, stop: threading.Event) -> None:
     """Returns when `stop` is set. Once connected, the SDK reconnects by itself."""
-    handler = SocketModeHandler(app, app_token)
+    handler = _Handler(app, app_token)
     try:
         handler.connect()  # type: ignore[no-untyped-call]
         if not handler.client.is_connected():
@@ -31,7 +58,7 @@ def listen_on_socket(app: App, app_token: str, ledger: Ledger, stop: threading.E
     except (OSError, HTTPException, SlackClientError) as error:
         raise Outage(_SERVICE, f"Slack cannot be reached ({error}).") from error
     finally:
-        handler.close()  # type: ignore[no-untyped-call]
+        handler.leave()
 
 
 def answer_request(app: App, body: bytes, headers: Mapping[str, str]) -> tuple[int, dict[str, str], str]:
