@@ -9,7 +9,7 @@ from tests.faults.audit import CHECKS, audit
 from tests.faults.storm import Plan, fault_run
 from tests.support.postgres import postgres_server
 
-SHORT = Plan(mails=24, kills=4, freezes=1, restarts=1, fault_factor=1.5)
+SHORT = Plan(mails=24, kills=4, freezes=1, restarts=1, fault_factor=3)
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
