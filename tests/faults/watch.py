@@ -15,7 +15,7 @@ _UNDER_WAY = {"received", "held", "decided", "sending", "refunding"}
 _LATER_BY_DESIGN = (TaskKind.EXPIRE_HOLDS, TaskKind.BRIEF, TaskKind.SETTLE, TaskKind.PAGE)
 
 
-class FallBack:
+class Watch:
     def __init__(self, url):
         self.ledger = Ledger(url)
         self.vectors = {}
