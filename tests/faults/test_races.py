@@ -5,7 +5,7 @@ import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from slack_bolt import App
+from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
 
 from greenroom.adapters.slack.board import Board
@@ -187,3 +187,20 @@ def test_a_command_that_is_being_handled_as_the_process_stops_is_still_answered(
             listening.join()
 
     assert answer == {"text": "Done."}
+
+
+def test_a_slack_that_fails_as_we_connect_is_an_outage_and_costs_nobody_their_press(new_bench):
+    bench, stop = new_bench(), threading.Event()
+    stop.set()
+    with strict_slack() as slack:
+        app = App(client=WebClient(slack.bot_token, base_url=slack.api_url), token_verification_enabled=False)
+        app.command("/greenroom")(lambda ack: ack("Done."))
+        slack.crash_next("auth.test")
+        with pytest.raises(Outage):
+            listen_on_socket(app, slack.app_token, bench.ledger, stop)
+        listen_on_socket(app, slack.app_token, bench.ledger, stop)
+
+        slack.crash_next("auth.test")
+        answer = app.dispatch(BoltRequest(body={"command": "/greenroom", "user_id": ANN}, mode="socket_mode"))
+
+    assert answer.body == "Done."

@@ -7,6 +7,7 @@ from typing import Any
 
 from slack_bolt import App, BoltRequest
 from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_bolt.middleware.authorization import SingleTeamAuthorization
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from greenroom.adapters.slack.api import socket_refused
@@ -45,6 +46,7 @@ class _Handler(SocketModeHandler):
 
 def listen_on_socket(app: App, app_token: str, ledger: Ledger, stop: threading.Event) -> None:
     """Returns when `stop` is set. Once connected, the SDK reconnects by itself."""
+    _identify(app)
     handler = _Handler(app, app_token)
     try:
         handler.connect()  # type: ignore[no-untyped-call]
@@ -59,6 +61,17 @@ def listen_on_socket(app: App, app_token: str, ledger: Ledger, stop: threading.E
         raise Outage(_SERVICE, f"Slack cannot be reached ({error}).") from error
     finally:
         handler.leave()
+
+
+def _identify(app: App) -> None:
+    """Bolt would ask who we are during the first request, and lose that press if Slack failed just then."""
+    for middleware in app._middleware_list:
+        if isinstance(middleware, SingleTeamAuthorization) and not middleware.auth_test_result:
+            try:
+                middleware.auth_test_result = app.client.auth_test()
+            except (OSError, HTTPException, SlackClientError) as error:
+                fix = "if this lasts, check the network and SLACK_BOT_TOKEN"
+                raise Outage(_SERVICE, f"Slack does not say who we are; {fix}.") from error
 
 
 def answer_request(app: App, body: bytes, headers: Mapping[str, str]) -> tuple[int, dict[str, str], str]:
