@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.faults.audit import asked_after_storing
 from tests.faults.script import FEWEST_MAILS
 from tests.faults.storm import FAULT_RATES, Plan, Report, fault_run
 from tests.support.postgres import postgres_server
@@ -54,6 +55,7 @@ def describe(report: Report) -> list[str]:
         f"{sum(not each.is_hold for each in outside.events)} recordings, {len(outside.taps)} taps by the host",
         f"Model: {len(outside.model_calls)} questions, {len(inside.results)} stored results, "
         f"{len(outside.embedded)} texts embedded",
+        f"Questions about a stored result, lost leases included: {len(asked_after_storing(outside, inside))}",
         f"Audit events: {listed({name: report.events[name] for name in _SETTLINGS})}",
         f"Left for the host to settle or retry: {listed(report.set_aside)}",
         f"At the end: {listed(Counter(case.state for case in inside.cases))}",

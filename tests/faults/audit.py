@@ -64,8 +64,11 @@ def second_mails(outside, _inside):
 
 def second_cards(outside, inside):
     yield from _repeats((post.case_id for post in outside.posts if post.case_id), "case {} has {} cards")
+    yield from _repeats((post.token for post in outside.posts), "post {} is there {} times")
     yield from (
-        f"post {post.ts} is unknown to the ledger" for post in outside.posts if post.ts not in inside.posts
+        f"post {post.token} is unknown to the ledger"
+        for post in outside.posts
+        if post.token not in inside.posts
     )
 
 
@@ -115,14 +118,22 @@ def unapproved(outside, inside):
 
 def computed_again(outside, inside):
     yield from _repeats((f"{step} of {mail}" for mail, step, _ in inside.results), "{} is stored {} times")
-    stored_at = {(mail, step): at for mail, step, at in inside.results}
-    for call in outside.model_calls:
-        for step in call.steps:
-            if call.at > stored_at.get((call.mail, step), call.at):
-                yield f"the model was asked for {step} of {call.mail} after it was stored"
+    for call in asked_after_storing(outside, inside):
+        # A worker that has lost its lease finds out only when it comes to store. Such calls are counted apart.
+        if (call.process, call.mail) not in inside.taken_from:
+            yield f"the model was asked for {call.steps[0]} of {call.mail} after it was stored"
     for text, at in outside.embedded:
         if at > inside.vectors.get(text, at):
             yield f"text {text[:12]} was embedded after it was stored"
+
+
+def asked_after_storing(outside, inside):
+    stored_at = {(mail, step): at for mail, step, at in inside.results}
+    return [
+        call
+        for call in outside.model_calls
+        if any(call.at > stored_at.get((call.mail, step), call.at) for step in call.steps)
+    ]
 
 
 CHECKS = {

@@ -70,15 +70,22 @@ class Crew:
         """
         found = []
         for log in self.logs.values():
-            text = log.read_text()
-            for line in text.splitlines():
-                with suppress(ValueError):
-                    if line.startswith("{") and (entry := json.loads(line))["level"] == "error":
-                        cause = entry.get("exception", "").strip().rpartition("\n")[2]
-                        found.append(f"{log.name}: {entry['event']}: {cause}")
-                if line.startswith("Traceback"):
-                    found.append(f"{log.name}: an uncaught exception")
-        return [each for each in found if "Outage: The database is not available" not in each]
+            for entry in _entries(log):
+                cause = entry.get("exception", "").strip().rpartition("\n")[2]
+                if entry["level"] == "error" and "Outage: The database is not available" not in cause:
+                    found.append(f"{log.name}: {entry['event']}: {cause}")
+            if "\nTraceback" in f"\n{log.read_text()}":
+                found.append(f"{log.name}: an uncaught exception")
+        return found
+
+    def lost_leases(self):
+        """Each process that had a case taken from it while judging, with that case."""
+        return {
+            (process, int(entry["key"]))
+            for process, log in self.logs.items()
+            for entry in _entries(log)
+            if (entry["event"], entry.get("task")) == ("lease lost", "triage")
+        }
 
     def _start(self, seat):
         seat.start()
@@ -90,3 +97,10 @@ class Crew:
                 for seat in self.seats:
                     if seat.process.poll() is not None:
                         self._start(seat)
+
+
+def _entries(log):
+    for line in log.read_text().splitlines():
+        # A kill may cut the last line short.
+        with suppress(ValueError):
+            yield json.loads(line)

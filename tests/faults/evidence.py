@@ -42,7 +42,8 @@ class Mail:
 
 @dataclass(frozen=True)
 class Post:
-    ts: str
+    token: str
+    """From its metadata. The ledger knows a post by this even if Slack's answer was lost."""
     case_id: int | None = None
     """None unless it is a card that has not given way to a newer one."""
     is_open: bool = False
@@ -69,6 +70,7 @@ class ModelCall:
     mail: str
     steps: tuple
     at: float
+    process: object = None
 
 
 @dataclass
@@ -120,6 +122,8 @@ class Inside:
     """The mail, step and time of each stored answer of an agent."""
     vectors: dict = field(default_factory=dict)
     """For each hash, a time by which its vector was stored."""
+    taken_from: set = field(default_factory=set)
+    """Each process that lost its lease while judging a mail, with that mail."""
 
 
 def look_outside(world, written, taps):
@@ -147,7 +151,7 @@ def look_outside(world, written, taps):
             body = json.loads(call.body)
             agent = agent_of(call.path, body)
             mail = mail_in(agent, body["messages"][-1]["content"])
-            seen.model_calls.append(ModelCall(mail, _STEPS[agent], call.at))
+            seen.model_calls.append(ModelCall(mail, _STEPS[agent], call.at, call.process))
         elif call.path.endswith("/embeddings"):
             hashes = (hashlib.sha256(text.encode()).hexdigest() for text in json.loads(call.body)["input"])
             seen.embedded += [(each, first_heard[call.process]) for each in hashes]
@@ -158,7 +162,7 @@ def look_outside(world, written, taps):
     return seen
 
 
-def look_inside(ledger, vectors):
+def look_inside(ledger, vectors, lost_leases):
     with ledger.engine.connect() as connection:
 
         def rows(table):
@@ -178,7 +182,7 @@ def look_inside(ledger, vectors):
             cases=[Case(each.id, writer_in(each.sender), each.state) for each in rows(schema.cases)],
             mails=list(mails.values()),
             replies=replies,
-            posts={each.ts for each in rows(schema.posts)},
+            posts={each.token for each in rows(schema.posts)},
             slots={each.uid: each.starts_at for each in rows(schema.slots) if not each.released},
             results=[
                 (mails[each.mail_id][0], each.step, each.at.timestamp())
@@ -186,6 +190,12 @@ def look_inside(ledger, vectors):
                 if each.output and each.step in _AGENTS_STEPS
             ],
             vectors=dict(vectors),
+            taken_from={
+                (process, each.mail.message_id)
+                for each in rows(schema.mails)
+                for process, case_id in lost_leases
+                if case_id == each.case_id
+            },
         )
 
 
@@ -209,4 +219,5 @@ def _mail(accepted):
 def _post(message):
     footer = re.search(r"\bCase (\d+)\Z", text_of(message))
     is_open = bool({"takeover", "undo"} & set(action_ids(message)))
-    return Post(message["ts"], int(footer[1]) if footer and "thread_ts" not in message else None, is_open)
+    token = message["metadata"]["event_payload"]["token"]
+    return Post(token, int(footer[1]) if footer and "thread_ts" not in message else None, is_open)

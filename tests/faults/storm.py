@@ -112,7 +112,7 @@ class _Storm:
             report.by_ingest, report.repeated = self._senders.by_ingest, self._senders.repeated
             report.events = self._watch.events()
             report.outside = look_outside(world, self._senders.sent, self._host.taps)
-            report.inside = look_inside(self._watch.ledger, self._watch.vectors)
+            report.inside = look_inside(self._watch.ledger, self._watch.vectors, self._crew.lost_leases())
         return report
 
     def _rage(self):

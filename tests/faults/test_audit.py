@@ -79,7 +79,8 @@ PLANTED = {
         "in0 was answered 2 times": lambda outside, _: repeat(outside.mails, message_id="another"),
     },
     "second card or post": {
-        "case 1 has 2 cards": lambda outside, _: repeat(outside.posts, ts="late"),
+        "case 1 has 2 cards": lambda outside, _: repeat(outside.posts, token="late"),
+        "is there 2 times": lambda outside, _: repeat(outside.posts, case_id=None),
         "post late is unknown": lambda outside, _: outside.posts.append(Post("late")),
     },
     "second event": {
@@ -126,3 +127,12 @@ def test_a_planted_violation_is_found(check, words):
     PLANTED[check][words](outside, inside)
 
     assert any(words in found for found in audit(outside, inside)[check])
+
+
+@pytest.mark.parametrize(("lost", "violations"), [(("a", "in0"), 0), (("b", "in0"), 1), (("a", "in1"), 1)])
+def test_a_late_question_is_excused_only_by_that_process_losing_that_mail(lost, violations):
+    outside, inside = clean_run()
+    repeat(outside.model_calls, at=4, process="a")
+    inside.taken_from.add(lost)
+
+    assert len(audit(outside, inside)["stored result computed again"]) == violations

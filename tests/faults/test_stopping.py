@@ -112,7 +112,7 @@ def test_an_old_and_a_new_process_overlap_and_all_is_done_once(start, database_u
         senders.write(len(senders.waiting), at_once=True)
         status = keep_asking_to_stop(crew, old)
         watch.wait_for_rest(host, senders)
-    outside, inside = look_outside(world, senders.sent, host.taps), look_inside(watch.ledger, {})
+    outside, inside = look_outside(world, senders.sent, host.taps), look_inside(watch.ledger, {}, ())
 
     assert (status, crew.errors(), audit(outside, inside)) == (0, [], {name: [] for name in CHECKS})
     callers = Counter(call.process for call in world.calls if call.thing)
