@@ -169,3 +169,29 @@ def test_not_minding_something_refuses_nothing() -> None:
         read_preferences("I love beekeeping. I don't mind vendors as long as they did the work.").unwanted
         == ()
     )
+
+
+def test_the_notes_beside_a_yes_are_part_of_the_wish() -> None:
+    table = "| area | verdict | notes |\n|---|---|---|\n| dairy | yes | cheese, butter. Not ice cream |\n"
+
+    assert read_preferences(table).wanted == ("dairy. cheese, butter",)
+
+
+def test_a_refusal_that_follows_its_reason_opens_a_run_of_refusals() -> None:
+    read = read_preferences("I love bread.\n\nMoney bores people, so no franchising. Diet fads.\n")
+
+    assert (read.wanted, read.unwanted) == (("bread",), ("franchising", "Diet fads"))
+
+
+def test_a_refusal_that_follows_a_wish_does_not_swallow_the_next_wish() -> None:
+    assert read_preferences("I love bread, so no cakes. Rye and spelt.\n").wanted == (
+        "bread",
+        "Rye and spelt",
+    )
+
+
+def test_rules_about_repeats_and_vague_pitches_are_no_subjects() -> None:
+    rules = ["Anyone who has been on in the past twelve months", "Pitches that don't say who the guest is"]
+    text = "## Yes\n- Bread\n\n## No\n- Diets\n" + "".join(f"- {rule}\n" for rule in rules)
+
+    assert read_preferences(text).unwanted == ("Diets",)

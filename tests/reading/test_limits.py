@@ -111,7 +111,8 @@ def test_a_pipe_that_trickles_is_given_up_on(fifo, monkeypatch):
     monkeypatch.setattr(user_files, "TOTAL_SECONDS", 0)
     write_for_ever(fifo, b"a")
 
-    assert "did not end within the limit" in refusals(fifo)[0]
+    with pytest.raises(UserError, match="did not end within the limit"):
+        refusals(fifo)
 
 
 @every_reader

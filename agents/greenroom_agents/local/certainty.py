@@ -29,4 +29,4 @@ def _overlap_limit(findings: Findings) -> float:
     # One sentence on the show's ground may be the whole point, and a terse file leaves more unsaid.
     if findings.best_passage > (1.1 if findings.wanted_words >= _FULL_PREFERENCES else 0.45):
         return 0.12
-    return 0.5 if findings.refusal else 0.4
+    return 0.5 if findings.refusal else 0.35

@@ -175,7 +175,7 @@ def _prose(text: str, section: Stance | None) -> Iterator[_Line]:
             # An aside, such as "(we love them, but no)", is about the host and not the subject.
             parts = list(clauses(re.sub(r"\s\((?:I|[Ww]e)\b[^()]*\)", "", sentence)))
             # The next sentence carries on in the same vein, unless this one only made an exception.
-            whole = len(parts) == 1
+            whole = len(parts) == 1 or (running is None and parts[0][0] is None and ", so no " in sentence)
             for stance, subject in parts:
                 if section is Stance.RULES and stance is not Stance.UNWANTED:
                     continue
@@ -205,7 +205,13 @@ def _row(row: Block, section: Stance | None) -> Iterator[_Line]:
     if verdict := next(filter(None, verdicts.values()), None):
         subject = next((cell for cell in cells if not verdicts[cell] and re.search(r"[^\W\d]", cell)), "")
         notes = [cell for cell in cells if cell != subject]
-        yield verdict, ". ".join((subject, *filter(allows, notes if verdict is Stance.UNWANTED else ())))
+        if verdict is Stance.UNWANTED:
+            yield verdict, ". ".join((subject, *filter(allows, notes)))
+        else:
+            # The notes beside a yes often hold the words by which a guest will describe their work.
+            said = [line for cell in notes if not verdicts[cell] for line in _prose(cell, Stance.WANTED)]
+            wishes = (_tidy(text) for stance, text in said if stance is Stance.WANTED)
+            yield verdict, ". ".join((subject, *wishes))
     elif Stance.WANTED in columns and Stance.UNWANTED in columns and section is not Stance.UNWANTED:
         yield from ((stance, cell) for stance, cell in zip(columns, cells, strict=True) if stance)
     else:

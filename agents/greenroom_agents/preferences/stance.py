@@ -77,7 +77,7 @@ _REFUSAL_BEFORE = _any(
     r"\bwhat (?:I|we) (?:don't|do not|won't|can't|never) \w+ (?:is|are)\b",
     r"^(?:(?:hard|firm) (?:pass|no)(?: on| to)?|no to|exclude|ignore)\b",
     r"^(?:and |so |please,? |absolutely |definitely |also,? )*(?:no(?: more)?|"
-    r"nothing (?:on|about)|nor|never|not(?! (?:only|just)))"
+    r"nothing (?:on|about)|nobody (?:who|from|with)|nor|never|not(?! (?:only|just)))"
     r"\b(?!-| (?:need|matter|one|problem))",
     r"^(?:the )?same (?:goes )?for\b",
 )
@@ -107,6 +107,8 @@ _PROCEDURE = _any(
     r"\b(same (guest|subject|topic|person)|(podcast|media) (experience|training)|a following|can't tell)\b",
     r"\b(we record|minutes long|second episode|repeats|(repeat|revisit|redo) (a|an|ourselves|myself))\b",
     r"\b(wait|after|fallow for) (a|\w+) (year|months)\b|\bwe've (just )?(done|covered)\b|\bI come back\b",
+    r"\bbeen on\b.*\b(months|year)\b|\bsame \w+ (subject|topic)\b|\bwe have (just )?(done|covered)\b",
+    r"\b(say|know|tell) who(?: the guest is|'s coming)\b|\bonly (have|speak) English\b",
     # These lift a demand, and refuse nothing.
     r"\b(don't|do not|never) mind\b|\b(don't|do not) care (if|whether|how)\b",
     r"\b(you|guests?|they) (don't|do not) (need|have to)\b|need (you|them|"
@@ -114,7 +116,7 @@ _PROCEDURE = _any(
 )
 _TURN = re.compile(
     r"(?:[;,]|\s[-–—])?\s+(?:but|however,?|though|whereas)\s+|(?:[;,]|\s[-–—])\s+(?:and\s+)?"
-    r"(?=(?:not|never|please|(?:I|we) (?:don't|do not|won't|never))\b)|\s\((?=(?:but )?(?:not?|never)\b)",
+    r"(?=(?:not|never|please|so no|(?:I|we) (?:don't|do not|won't|never))\b)|\s\((?=(?:but )?(?:not?|never)\b)",
     re.I,
 )
 

@@ -107,7 +107,12 @@ class Ledger:
         try:
             with self._begin(writes=writes, alone=alone) as connection:
                 yield Books(connection, self.clock())
-                connection.commit()
+                try:
+                    connection.commit()
+                except DBAPIError:
+                    # It may still be in the transaction, and must not go back to the pool like that.
+                    connection.invalidate()
+                    raise
         except NoFreeConnection as error:
             raise Outage("database", "The database is not available (it does not answer).") from error
         except DBAPIError as error:

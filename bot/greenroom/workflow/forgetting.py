@@ -17,6 +17,7 @@ from greenroom.ledger.digests import Upload
 from greenroom.ledger.tasks import TaskKind
 from greenroom.workflow.changes import amend, void_approval
 from greenroom.workflow.review_sheet import sheet_key
+from greenroom.workflow.track_record import drop_old_weeks
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erase
             _empty(books, case, actor)
         if cases:
             erasure.erase(case_ids)
+            drop_old_weeks(books)
             books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all", urgent=True)
         erasure.strike_from_notes(traces.texts, traces.named_in_notes)
         for other_id in traces.named_in_notes | traces.named_in_mail:

@@ -58,6 +58,11 @@ def sum_up_old_weeks(ledger: Ledger) -> None:
         books.controls.set(_OLD_WEEKS, old)
 
 
+def drop_old_weeks(books: Books) -> None:
+    """For a change that takes cases off their lists, after which their neighbours cannot be found."""
+    books.controls.set(_OLD_WEEKS, {})
+
+
 def _counted_since(books: Books) -> datetime:
     """After a fall back, the good record from before says nothing about the host's taste as it is now."""
     fall_backs = books.track_record.show_events(FELL_BACK)

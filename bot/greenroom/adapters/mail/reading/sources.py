@@ -17,7 +17,7 @@ from greenroom.user_files import read_chunks, spell_size
 def read_paths(
     paths: Sequence[Path], reader: MailReader, on_skip: Callable[[Path], None] | None = None
 ) -> Iterator[Incoming]:
-    """Raises UserError at once if a path is missing. After that, whatever is wrong is a refusal."""
+    """Raises UserError if a path is missing or a pipe does not end. Whatever else is wrong is a refusal."""
     for path in paths:
         try:
             path.stat()
@@ -47,12 +47,17 @@ def _read_pipe(path: Path, reader: MailReader) -> Iterator[Incoming]:
     """A pipe can be read only once, and recognising the format takes a second pass."""
     with TemporaryDirectory() as folder:
         copy = Path(folder, "piped")
-        with copy.open("wb") as target:
-            target.writelines(read_chunks(path, MAX_PIPE_BYTES + 1))
+        # An error and not a refused case: the sender has more, and a script must not take it as stored.
+        try:
+            with copy.open("wb") as target:
+                target.writelines(read_chunks(path, MAX_PIPE_BYTES + 1))
+        except TimeoutError as error:
+            raise UserError(
+                f"Nothing was read from {path}, as {error.strerror}: save it as a file."
+            ) from None
         if copy.stat().st_size > MAX_PIPE_BYTES:
-            raise NotMail(
-                f"It goes on past the limit of {spell_size(MAX_PIPE_BYTES)} for a pipe: save it as a file."
-            )
+            limit = spell_size(MAX_PIPE_BYTES)
+            raise UserError(f"{path} goes on past the limit of {limit} for a pipe: save it as a file.")
         yield from read_file(copy, _printable(path), reader, was_named=True)
 
 
