@@ -55,3 +55,23 @@ def test_a_task_that_nobody_can_take_over_comes_round_again(bench):
     bench.clock.advance(minutes=31)
     work(bench, {CARD: Handler(fails_three_times)})
     assert (tries, bench.problems) == ([1, 2, 3, 1], [])
+
+
+def test_a_worker_that_slept_past_its_leases_does_not_take_its_own_tasks(bench):
+    ran, has_begun, has_moved_on = [], threading.Event(), threading.Event()
+
+    def run(lease):
+        ran.append(lease.key)
+        if lease.key == "slow":
+            has_begun.set()
+            has_moved_on.wait(30)
+        elif lease.key == "quick":
+            has_begun.wait(30)
+            bench.clock.advance(minutes=5)
+        else:
+            has_moved_on.set()
+
+    request(bench, CARD, "slow", "quick", "next")
+    Worker(bench.ledger, [Lane(2, {CARD: Handler(run)})], 120).run_until_idle(threading.Event())
+
+    assert sorted(ran) == ["next", "quick", "slow"]

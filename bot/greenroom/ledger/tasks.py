@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 
-from sqlalchemy import and_, bindparam, func, or_, select
+from sqlalchemy import and_, bindparam, func, or_, select, tuple_
 
 from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import tasks
@@ -114,9 +114,12 @@ class Tasks(Section):
             raise LeaseLost(f"{lease.kind} {lease.key}")
         return attempts
 
-    def renew(self, lease: Lease, lease_time: timedelta) -> None:
-        still_running = _CHANGE.where(tasks.c.leased_until.is_not(None))
-        self._db.execute(still_running, _holding(lease, leased_until=self._now + lease_time))
+    def renew(self, leases: Collection[Lease], lease_time: timedelta) -> None:
+        """Skips a task whose row is being written, since waiting for several rows could deadlock."""
+        held = tuple_(tasks.c.id, tasks.c.fence).in_([(lease.id, lease.fence) for lease in leases])
+        running = select(tasks.c.id).where(held, tasks.c.leased_until.is_not(None)).correlate(None)
+        renewed = tasks.update().where(tasks.c.id.in_(running.with_for_update(skip_locked=True)))
+        self._db.execute(renewed, {"leased_until": self._now + lease_time})
 
     def note_progress(self, lease: Lease) -> None:
         """Each step of a task gets its own retries."""

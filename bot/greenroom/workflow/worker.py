@@ -63,7 +63,7 @@ class Worker:
         self._lease_time = timedelta(seconds=lease_seconds)
         self._running: dict[Lease, Lane] = {}
         self._resting: dict[str, _Rest] = {}
-        self._renewed_at = time.monotonic()
+        self._renewed_at = ledger.clock()
         self._sits_out_outages = False
         self._stop: threading.Event | None = None
 
@@ -124,6 +124,7 @@ class Worker:
             if not wanted:
                 continue
             with self._ledger.write(alone=False) as books:
+                self._renew_if_due(books)
                 leases: list[Lease] = []
                 while len(leases) < wanted and (claimed := books.tasks.claim(kind, self._lease_time)):
                     leases.append(claimed)
@@ -181,6 +182,7 @@ class Worker:
         """A lane's kinds take turns. One that rests is left to `_turn`, which tries a single task."""
         if self._stop is None or self._stop.is_set():
             return None
+        self._renew_if_due(books)
         kinds = list(map(str, lane.handlers))
         start = kinds.index(after) + 1
         in_turn = (kind for kind in kinds[start:] + kinds[:start] if kind not in self._resting)
@@ -226,9 +228,16 @@ class Worker:
             return books.tasks.any_due_soon(kinds, books.now + timedelta(seconds=_WORTH_WAITING_SECONDS))
 
     def _renew_leases(self) -> None:
-        if time.monotonic() - self._renewed_at < self._lease_time.total_seconds() / 4:
-            return
-        self._renewed_at = time.monotonic()
-        for lease in list(self._running):
+        if self._running and self._is_time_to_renew(self._ledger.clock()):
             with self._ledger.write(alone=False) as books:
-                books.tasks.renew(lease, self._lease_time)
+                self._renew_if_due(books)
+
+    def _renew_if_due(self, books: Books) -> None:
+        """Also before each claim: after a sleep or under load, we must not take our own tasks for abandoned."""
+        if self._is_time_to_renew(books.now):
+            if leases := list(self._running):
+                books.tasks.renew(leases, self._lease_time)
+            self._renewed_at = books.now
+
+    def _is_time_to_renew(self, now: datetime) -> bool:
+        return abs(now - self._renewed_at) >= self._lease_time / 4
