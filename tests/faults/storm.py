@@ -86,6 +86,7 @@ class _Storm:
         self._report = Report(processes=3 if postgres else 1)
         self._chance = random.Random(f"{plan.seed} storm")
         rates = {service: rate * plan.fault_factor for service, rate in FAULT_RATES.items()}
+        self._lost_leases = set()
         self._saboteur = Saboteur(plan.seed, rates)
 
     def run(self):
@@ -112,7 +113,8 @@ class _Storm:
             report.by_ingest, report.repeated = self._senders.by_ingest, self._senders.repeated
             report.events = self._watch.events()
             report.outside = look_outside(world, self._senders.sent, self._host.taps)
-            report.inside = look_inside(self._watch.ledger, self._watch.vectors, self._crew.lost_leases())
+            self._lost_leases |= self._crew.lost_leases()
+            report.inside = look_inside(self._watch.ledger, self._watch.vectors, self._lost_leases)
         return report
 
     def _rage(self):
@@ -158,6 +160,8 @@ class _Storm:
         trap = self._spring(aims, [*FREEZES, (Stage.ASKED, "model result")], spare, signal.SIGSTOP)
         began, log = time.monotonic(), self._crew.logs[trap.process]
         read = len(log.read_text())
+        # It may be killed after waking, before it has logged every lease that it lost.
+        self._lost_leases |= {(trap.process, case_id) for case_id in self._watch.being_judged()}
         stand_in = None
         try:
             if not self._postgres:

@@ -39,6 +39,10 @@ class Watch:
     def leased(self):
         return self._count(tasks, tasks.c.leased_until > self.ledger.clock())
 
+    def being_judged(self):
+        query = select(tasks.c.key).where(tasks.c.kind == TaskKind.TRIAGE, tasks.c.leased_until.is_not(None))
+        return [int(key) for (key,) in self._rows(query)]
+
     def lapsed_leases(self):
         now = self.ledger.clock()
         return self._count(tasks, tasks.c.leased_until <= now, tasks.c.due_at <= now)
