@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.judging.judged import judge
-from benchmarks.judging.labelled import FITTING_SHOWS, UNSEEN_SHOWS, load_show
+from benchmarks.judging.labelled import UNSEEN_SHOWS, load_show
 from greenroom_agents.contracts import Kind, PastVerdict, RecentGuest, Recommendation, Show
 from greenroom_agents.embeddings import MemoryVectorStore, StoredEmbeddings, Vectors
 from greenroom_agents.local import local_agents
@@ -241,11 +241,7 @@ def test_a_personality_who_will_talk_about_anything_is_declined_alone(local: Age
     assert "self-promotion" in got.decision.main_reason
 
 
-@pytest.mark.parametrize(
-    "folder",
-    UNSEEN_SHOWS or [f for f in FITTING_SHOWS if f.name == "teaching"],
-    ids=lambda folder: folder.name,
-)
+@pytest.mark.parametrize("folder", UNSEEN_SHOWS, ids=lambda folder: folder.name)
 def test_a_show_with_other_preferences_loses_no_good_guest_and_no_other_mail(
     local: Agents, folder: Path
 ) -> None:
