@@ -32,15 +32,20 @@ def cards_in(slack: FakeSlack) -> int:
     return sum("thread_ts" not in each.arguments for each in posts)
 
 
-def seconds_to_cards(mailbox: Dovecot, slack: FakeSlack, numbers: range) -> float:
-    """From the moment that the first mail is handed to the mail server until the last has its card."""
+def seconds_to_cards(mailbox: Dovecot, slack: FakeSlack, numbers: range) -> tuple[float, float]:
+    """Until the last mail has its card: from handing the first to the server, and from its word to idle clients."""
     mails = [numbered_pitch(number).as_bytes() for number in numbers]
-    with mailbox.client() as client:
-        started = time.perf_counter()
+    with mailbox.client() as writer, mailbox.client() as onlooker:
+        onlooker.select_folder("INBOX", readonly=True)
+        onlooker.idle()
+        handed_over = time.perf_counter()
         for mail in mails:
-            client.append("INBOX", mail)
+            writer.append("INBOX", mail)
+        assert onlooker.idle_check(30)
+        announced = time.perf_counter()
+        onlooker.idle_done()
     wait_until(lambda: cards_in(slack) >= numbers.stop, "the cards", 600)
-    return time.perf_counter() - started
+    return time.perf_counter() - handed_over, time.perf_counter() - announced
 
 
 def main() -> None:
@@ -61,12 +66,13 @@ def main() -> None:
                 time.sleep(1)
                 calls_before = len(model.requests)
                 taken = seconds_to_cards(mailbox, slack, range(number, number + 1))
-                singles.append((taken, len(model.requests) - calls_before))
-            at_once = seconds_to_cards(mailbox, slack, range(SINGLES + 1, SINGLES + 1 + BURST))
+                singles.append((*taken, len(model.requests) - calls_before))
+            at_once, _ = seconds_to_cards(mailbox, slack, range(SINGLES + 1, SINGLES + 1 + BURST))
 
-    single, calls = (statistics.median(each) for each in zip(*singles, strict=True))
-    ratio = statistics.median(taken / (calls * CALL_SECONDS) for taken, calls in singles)
-    print(f"arrival to card: {single:.2f} s for {calls:g} calls in sequence: {ratio:.2f}x (target 1.1x)")
+    single, since_announced, calls = (statistics.median(each) for each in zip(*singles, strict=True))
+    for start, seconds in {"handed to the server": single, "announced by it": since_announced}.items():
+        ratio = seconds / (calls * CALL_SECONDS)
+        print(f"{start} to card: {seconds:.2f} s for {calls:g} calls in sequence: {ratio:.2f}x (target 1.1x)")
     print(
         f"{BURST} at once: {at_once:.0f} s, {BURST * single / at_once:.1f}x faster than one at a time (target 10x)"
     )

@@ -1,5 +1,7 @@
 """The command line. Only names and options are imported here, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -8,6 +10,10 @@ from greenroom_agents.errors import Outage
 
 
 def main() -> None:
+    # Searching the libraries' own objects for garbage, while importing and at exit, is a fifth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
     from greenroom.cli.commands import app
 
     if isinstance(sys.stdout, io.TextIOWrapper):
