@@ -58,7 +58,7 @@ def draw_card(bench):
 
 
 def diarist_of(bench):
-    return Diarist(bench.ledger, bench.parts.calendar, bench.policy, lambda _: ())
+    return Diarist(bench.ledger, bench.parts.calendar, bench.policy)
 
 
 def test_a_card_that_a_frozen_worker_posts_late_is_taken_down(slack_bench, just_before):

@@ -13,6 +13,7 @@ from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
 from greenroom.wiring.web import web_listeners
 from greenroom.workflow.background import BackgroundReader
+from greenroom.workflow.briefs import brief
 from greenroom.workflow.delivery import Courier
 from greenroom.workflow.diary import Diarist
 from greenroom.workflow.episodes import refresh_episodes
@@ -61,14 +62,14 @@ def _wire_booking(parts: Parts, assembly: Assembly) -> Diarist:
     related = partial(
         related_episodes, parts.library, StoredEmbeddings(parts.embedder, LedgerVectors(parts.ledger))
     )
-    diarist = Diarist(parts.ledger, parts.calendar, parts.policy, related)
+    diarist = Diarist(parts.ledger, parts.calendar, parts.policy)
     assembly.sources.append(Source("calendar", diarist.watch_once, diarist.catch_up))
     assembly.last_looks.append(diarist.last_look)
     assembly.add_lane(
         {
             TaskKind.CALENDAR: Handler(diarist.write),
             TaskKind.EXPIRE_HOLDS: Handler(diarist.expire_holds),
-            TaskKind.BRIEF: Handler(diarist.brief),
+            TaskKind.BRIEF: Handler(partial(brief, parts.ledger, parts.policy, related)),
         }
     )
     return diarist

@@ -6,7 +6,7 @@ Where to start, by subject:
     it is judged                triage, judging, pitches, desks
     a person answers            review, reactions, recovery; every change goes through changes
     the reply leaves            approvals, clearance, delivery, outcomes
-    booking                     offers, booking, diary (the calendar)
+    booking                     offers, booking, diary (the calendar), waitlist, briefs
     refunds                     refunds
     what a person is shown      dossier, evidence, status, overview, notices
     can auto mode be trusted    trust, track_record, fall_back, whatif, suggestions, evaluation

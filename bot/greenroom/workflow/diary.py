@@ -1,7 +1,7 @@
-"""Keeping the ledger and the host's calendar in step, and what falls due as the days pass."""
+"""Keeping the ledger and the host's calendar in step."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -10,37 +10,32 @@ from greenroom.domain.case import Case
 from greenroom.domain.lifecycle import PENDING, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
-from greenroom.domain.slots import HORIZON, Span, next_free
-from greenroom.ledger.books import Books, Ledger
+from greenroom.domain.slots import HORIZON, Span
+from greenroom.ledger.books import Ledger
 from greenroom.ledger.slots import Slot
 from greenroom.ledger.tasks import Lease, LeaseLost, TaskKind
 from greenroom.workflow.booking import ask_to_nudge, meeting_of
 from greenroom.workflow.calendar_port import Calendar, OwnEvent, digest_of
-from greenroom.workflow.changes import amend, ask_a_person
-from greenroom.workflow.notices import clear_notice, outage_over, raise_notice, report_outage
+from greenroom.workflow.changes import amend
+from greenroom.workflow.notices import outage_over, report_outage
 from greenroom.workflow.offers import (
     OFFERING,
     ask_again,
-    diary_for,
-    offer_times,
     remember_busy,
     revisit,
     why_gone,
 )
+from greenroom.workflow.waitlist import serve_waitlist
 from greenroom_agents.errors import Outage
-
-RelatedEpisodes = Callable[[Case], Sequence[str]]
 
 _FRESH = timedelta(minutes=1)
 _READ_EVERY_SECONDS = 120
 _WHILE_PAUSED = timedelta(minutes=1)
-# A waitlisted guest is not forgotten if no earlier slot opens.
-_WAITLIST_AT_LEAST, _WAITLIST_LEAD = timedelta(days=7), timedelta(days=14)
 
 
 class Diarist:
-    def __init__(self, ledger: Ledger, calendar: Calendar, policy: Policy, related: RelatedEpisodes) -> None:
-        self._ledger, self._calendar, self._policy, self._related = ledger, calendar, policy, related
+    def __init__(self, ledger: Ledger, calendar: Calendar, policy: Policy) -> None:
+        self._ledger, self._calendar, self._policy = ledger, calendar, policy
         self._reading = threading.RLock()
         self._tried_at: datetime | None = None
 
@@ -80,7 +75,7 @@ class Diarist:
                 if case.state is State.AWAITING_REVIEW and case.question in OFFERING:
                     revisit(books, self._policy, case)
         with self._ledger.write() as books:
-            self._serve_waitlist(books)
+            serve_waitlist(books, self._policy)
 
     def watch_once(self, stop: threading.Event) -> None:
         self.catch_up(stop)
@@ -146,69 +141,19 @@ class Diarist:
             books.audit.record(case.id, "holds-expired")
         return None
 
-    def brief(self, lease: Lease) -> datetime | None:
-        hours = self._policy.hours
-        with self._ledger.read() as books:
-            case = books.cases.get(int(lease.key))
-        start = case.booking.booked
-        if start is None or start <= books.now:
-            with self._ledger.write(lease) as books:
-                clear_notice(books, f"brief:{case.id}")
-            return None
-        if (due := hours.morning_of(hours.day(start) - timedelta(days=1))) > books.now:
-            return due
-        found = case.assessment.extraction if case.assessment else None
-        lines = {
-            "Recording": f"{case.title}, {hours.spell(start)}",
-            "Background": "; ".join(found.claimed_expertise[:3] if found else ()),
-            "Topics pitched": "; ".join(found.topics_pitched[:5] if found else ()),
-            "Links": " ".join(found.proof_links[:5] if found else ()),
-            "Related past episodes": "; ".join(self._related(case)),
-            "Where": self._policy.booking.recording_link,
-        }
-        with self._ledger.write(lease) as books:
-            if not books.controls.has_run(f"brief:{case.id}", start.isoformat()):
-                books.controls.record_run(f"brief:{case.id}", start.isoformat())
-                text = "\n".join(f"{label}: {words[:500]}" for label, words in lines.items() if words)
-                clear_notice(books, f"brief:{case.id}")
-                raise_notice(books, f"brief:{case.id}", text, [case.id])
-        return start
-
     def _note_told(self, lease: Lease, slot: Slot) -> None:
         try:
             with self._ledger.write(lease) as books:
                 books.slots.note_told(slot)
                 outage_over(books, "calendar")
                 if slot.released:
-                    self._serve_waitlist(books)
+                    serve_waitlist(books, self._policy)
         except LeaseLost:
             # Our write may have landed on top of a newer one by the worker that took over.
             with self._ledger.write() as books:
                 books.slots.tell_again(slot)
                 books.tasks.request(TaskKind.CALENDAR, slot.case_id)
             raise
-
-    def _serve_waitlist(self, books: Books) -> None:
-        """An opening brings back one guest, the most promising."""
-        opening_taken = False
-        for case in books.cases.in_states({State.WAITLISTED}):
-            diary = diary_for(books, case)
-            soonest = next_free(self._policy.booking.availability, diary, books.now) if diary else None
-            if soonest is None:
-                return
-            expected = case.booking.next_free
-            has_opened = expected is None or soonest < expected
-            is_near = (
-                books.now > case.updated_at + _WAITLIST_AT_LEAST and soonest < books.now + _WAITLIST_LEAD
-            )
-            if is_near or (has_opened and not opening_taken):
-                opening_taken = True
-                note = f"Back from the waitlist: {self._policy.hours.spell(soonest)} is free."
-                ask_a_person(
-                    books, offer_times(books, self._policy, case), "slot-opened", new_card=True, note=note
-                )
-            elif soonest != expected:
-                books.cases.save(replace(case, booking=case.booking.changed(next_free=soonest)))
 
 
 def _unaccounted_for(busy: Sequence[Span], slots: Sequence[Slot]) -> list[Span]:
