@@ -1,6 +1,7 @@
 """Real `greenroom run` processes on one database, each started again when it dies, as a supervisor would."""
 
 import json
+import re
 import signal
 import threading
 from contextlib import suppress
@@ -21,6 +22,12 @@ class Seat:
     @property
     def is_up(self):
         return self.process.poll() is None and '"running"' in self.log.read_text()
+
+
+# Slack's SDK prints this when its socket is closed half-way through a message, which then goes unacknowledged.
+_HUNG_UP_MID_MESSAGE = re.compile(
+    r"Failed to process a message: .*\nTraceback .*\n(?: .*\n)+\S*JSONDecodeError"
+)
 
 
 class Crew:
@@ -74,7 +81,7 @@ class Crew:
                 cause = entry.get("exception", "").strip().rpartition("\n")[2]
                 if entry["level"] == "error" and "Outage: The database is not available" not in cause:
                     found.append(f"{log.name}: {entry['event']}: {cause}")
-            if "\nTraceback" in f"\n{log.read_text()}":
+            if "\nTraceback" in _HUNG_UP_MID_MESSAGE.sub("", f"\n{log.read_text()}"):
                 found.append(f"{log.name}: an uncaught exception")
         return found
 

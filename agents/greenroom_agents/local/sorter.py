@@ -89,8 +89,9 @@ class LocalSorter:
             return Sorting(kind=Kind.OTHER, confidence=SURE_FROM, sure=True, vendor_spam=True)
         rival, share = reading.rival(wording, self._weights)
         kind, confidence = max((Kind.PITCH, chance), (rival, (1 - chance) * share), key=lambda pair: pair[1])
-        if kind is Kind.OTHER and find_guests(mail, show).others:
-            # A bare list of people and their subjects is an agency's roster, with none of a pitch's phrases.
+        is_a_form = letter.has_a_topic_field and not evidence["rival_cues"]
+        if (kind is not Kind.PITCH and is_a_form) or (kind is Kind.OTHER and find_guests(mail, show).others):
+            # A form that asks for a topic, or an agency's bare roster, has none of a pitch's phrases.
             return Sorting(kind=Kind.PITCH, confidence=0.5, sure=False)
         # Mail that also asks for something else, or has no text to go by, is never surely a pitch.
         mixed = (

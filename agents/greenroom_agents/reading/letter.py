@@ -61,6 +61,10 @@ class Letter:
     def prose(self) -> str:
         return " ".join(self.sentences)
 
+    @property
+    def has_a_topic_field(self) -> bool:
+        return bool(_TOPIC_FIELD.search(self.without_orders))
+
 
 def read_letter(mail: PitchInput) -> Letter:
     return _read(mail.subject[:300], mail.pitch_text[:MAX_CHARS])
