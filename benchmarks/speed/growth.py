@@ -4,6 +4,7 @@ The agents take no time here, so nothing hides what the ledger costs: python -m 
 """
 
 import argparse
+import gc
 import itertools
 import statistics
 import tempfile
@@ -50,6 +51,8 @@ class GrownShow:
 
 
 def seconds(action: Callable[[], None]) -> float:
+    # Both shows live in this process, and a full collection could fall on the same one every round.
+    gc.collect()
     started = time.perf_counter()
     action()
     return time.perf_counter() - started

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Connection, Table, func, select, text
 
 from benchmarks.speed.workload import numbered_pitch
 from greenroom.domain.approval import Verdict
+from greenroom.domain.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.ledger.columns import Moment
 from greenroom.ledger.engine import begin
@@ -41,6 +42,11 @@ def play_four_weeks(parts: Parts, clock: Clock) -> None:
                 decide(books, parts.policy, case_id, verdict, PERSON)
         worker.run_until_idle(threading.Event())
         clock.advance(days=1)
+    # Cards left open, such as nudges, would be repeated too, and the two shows would differ in their present.
+    with parts.ledger.write() as books:
+        for case in books.cases.in_states({State.AWAITING_REVIEW}):
+            decide(books, parts.policy, case.id, Verdict.TAKEOVER, PERSON)
+    worker.run_until_idle(threading.Event())
 
 
 def receive(parts: Parts, number: int) -> int:
