@@ -13,11 +13,11 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from greenroom.adapters.mail.reading.sources import read_paths
 from greenroom.domain.mail import Mail
+from greenroom.judging.judge import pitch_input
+from greenroom.mail.reading.sources import read_paths
 from greenroom.settings import Settings
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.judging import pitch_input
 from greenroom_agents.contracts import PastVerdict, Show
 from greenroom_agents.ports import Agents
 from greenroom_agents.remote.prices import priced

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from benchmarks.speed.long_history import CASES, play_four_weeks, receive, repeat_history
 from benchmarks.speed.workload import DATABASES, instant_parts, new_databases
-from greenroom.adapters.slack.views.overview import queue_blocks
+from greenroom.cases.overview import read_overview
+from greenroom.digest.weekly import read_digest
+from greenroom.slack.views.overview import queue_blocks
 from greenroom.wiring.service import build_service
-from greenroom.workflow.digest import read_digest
-from greenroom.workflow.overview import read_overview
 from tests.support.bench import TUESDAY_MORNING, Clock
 
 ROUNDS = 31

@@ -5,17 +5,17 @@ import threading
 from sqlalchemy import ColumnElement, Connection, Table, func, select, text
 
 from benchmarks.speed.workload import numbered_pitch
+from greenroom.autonomy.modes import switch_mode
 from greenroom.domain.approval import Verdict
 from greenroom.domain.lifecycle import State
 from greenroom.domain.mode import Mode
+from greenroom.inbox.intake import store
 from greenroom.ledger.columns import Moment
 from greenroom.ledger.engine import begin
 from greenroom.ledger.schema import metadata
+from greenroom.review.verdicts import decide
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
-from greenroom.workflow.intake import store
-from greenroom.workflow.modes import switch_mode
-from greenroom.workflow.review import decide
 from tests.support.bench import PERSON, Clock
 
 CASES, DAYS = 1000, 28

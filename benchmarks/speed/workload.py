@@ -12,9 +12,9 @@ from pathlib import Path
 from greenroom.cli.terminal import start_logging
 from greenroom.domain.mail import Reply
 from greenroom.ledger.books import Clock, system_clock
+from greenroom.mail.ports import Receipt
 from greenroom.settings import Settings
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.mail_ports import Receipt
 from tests.support.bench import copy_show_files
 from tests.support.judges import ScriptedJudges
 from tests.support.mails import HOST, mail

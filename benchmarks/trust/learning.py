@@ -22,14 +22,14 @@ from greenroom.domain.labels import Labels
 from greenroom.domain.mail import Incoming
 from greenroom.domain.scorecard import the_whole
 from greenroom.domain.suggestions import Fate
+from greenroom.evaluation.scoring import Example, mark
+from greenroom.inbox.intake import store
+from greenroom.judging.passing_steps import PassingSteps
+from greenroom.learning.suggestions import apply_suggestion
+from greenroom.review import verdicts
 from greenroom.settings import Settings
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
-from greenroom.workflow import review
-from greenroom.workflow.evaluation import Example, mark
-from greenroom.workflow.intake import store
-from greenroom.workflow.passing_steps import PassingSteps
-from greenroom.workflow.suggestions import apply_suggestion
 from greenroom_agents.contracts import Kind, Recommendation
 
 PREFERENCES = """\
@@ -76,7 +76,7 @@ def answer(parts: Parts, talks: Sequence[Talk], *, applies_edits: bool) -> None:
     with parts.ledger.write() as books:
         for case_id, is_wanted in wanted.items():
             if books.cases.get(case_id).kind is Kind.PITCH:
-                review.decide(
+                verdicts.decide(
                     books, parts.policy, case_id, Verdict.APPROVE if is_wanted else Verdict.DECLINE, HOST
                 )
     build_service(parts).run_until_idle(threading.Event())

@@ -1,6 +1,6 @@
 import pytest
 
-from greenroom.adapters.billing.stripe_billing import StripeBilling
+from greenroom.refunds.billing.stripe_billing import StripeBilling
 from tests.support.fake_stripe import API_KEY, FakeStripe
 
 

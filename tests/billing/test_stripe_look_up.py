@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from greenroom.adapters.billing.stripe_billing import StripeBilling
 from greenroom.domain.accounts import Accounts, Charge
+from greenroom.refunds.billing.stripe_billing import StripeBilling
 from greenroom_agents.errors import Outage
 from tests.support.fake_stripe import API_KEY
 

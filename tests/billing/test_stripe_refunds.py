@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import stripe
 
-from greenroom.adapters.billing.stripe_billing import StripeBilling
 from greenroom.domain.refunds import Refund
-from greenroom.workflow.billing_port import RefundRefused
+from greenroom.refunds.billing.stripe_billing import StripeBilling
+from greenroom.refunds.billing_port import RefundRefused
 from greenroom_agents.errors import Outage
 from tests.support.fake_stripe import API_KEY
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from greenroom.booking.calendar_port import OwnEvent, digest_of
 from greenroom.domain.itip import Meeting
 from greenroom.domain.slots import Span
-from greenroom.workflow.calendar_port import OwnEvent, digest_of
 
 NEW_YORK = ZoneInfo("America/New_York")
 

@@ -2,7 +2,7 @@ from datetime import UTC
 
 import pytest
 
-from greenroom.adapters.calendar.opening import open_calendar
+from greenroom.booking.calendars.opening import open_calendar
 from greenroom.domain.itip import stored_event
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own

@@ -1,7 +1,7 @@
 import pytest
 import requests
 
-from greenroom.adapters.calendar.opening import open_calendar
+from greenroom.booking.calendars.opening import open_calendar
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, march, meeting, own
 from tests.booking.web_stand_ins import StrictGoogle, serving

@@ -6,11 +6,11 @@ import email.policy
 import pytest
 import vobject
 
-from greenroom.adapters.mail.accounts import parse_account
-from greenroom.adapters.mail.compose import compose
-from greenroom.adapters.mail.smtp import SmtpTransport
+from greenroom.domain.errors import Refused
 from greenroom.domain.itip import cancellation, invitation, stored_event
-from greenroom.workflow.mail_ports import Refused
+from greenroom.mail.accounts import parse_account
+from greenroom.mail.compose import compose
+from greenroom.mail.smtp import SmtpTransport
 from tests.booking.samples import meeting
 from tests.mail_servers.samples import reply
 from tests.support.smtp import SmtpServer

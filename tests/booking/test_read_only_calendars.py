@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from greenroom.adapters.calendar import web
-from greenroom.adapters.calendar.opening import open_calendar
+from greenroom.booking.calendars import web
+from greenroom.booking.calendars.opening import open_calendar
 from greenroom.domain.errors import UserError
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own

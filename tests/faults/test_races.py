@@ -8,14 +8,16 @@ import pytest
 from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
 
-from greenroom.adapters.slack.board import Board
-from greenroom.adapters.slack.connection import listen_on_socket
-from greenroom.adapters.slack.publisher import Publisher
+from greenroom.booking import scheduling
+from greenroom.booking.diary import Diarist
+from greenroom.booking.offers import why_gone
+from greenroom.inbox.mailbox import Postroom
 from greenroom.ledger.tasks import LeaseLost, TaskKind
-from greenroom.workflow import booking, delivery, recovery, review
-from greenroom.workflow.diary import Diarist
-from greenroom.workflow.mailbox import Postroom
-from greenroom.workflow.offers import why_gone
+from greenroom.review import recovery, verdicts
+from greenroom.sending import delivery
+from greenroom.slack.board import Board
+from greenroom.slack.connection import listen_on_socket
+from greenroom.slack.publisher import Publisher
 from greenroom_agents.errors import Outage
 from tests.support.bench import ANN, PERSON, strict_slack
 from tests.support.dovecot import Dovecot
@@ -87,7 +89,7 @@ def test_a_card_that_a_frozen_worker_updates_late_is_drawn_again(slack_bench, ju
 def test_a_hold_that_a_frozen_worker_writes_after_its_release_is_removed(new_bench, radicale, just_before):
     def undo_and_take_over():
         with bench.ledger.write() as books:
-            review.undo(books, bench.policy, 1, PERSON)
+            verdicts.undo(books, bench.policy, 1, PERSON)
         bench.wait(minutes=3)
 
     bench = new_bench(GREENROOM_CALENDAR_URL=radicale.url)
@@ -106,7 +108,7 @@ def test_a_recording_that_a_frozen_worker_writes_after_its_move_is_moved_back(
 ):
     def book(start):
         with bench.ledger.write() as books:
-            booking.pick_time(books, bench.policy, 1, start, PERSON)
+            scheduling.pick_time(books, bench.policy, 1, start, PERSON)
         bench.answer(1, "approve")
         bench.wait(minutes=3)
 

@@ -9,9 +9,6 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 from typer.main import get_command
 
-from greenroom.adapters.slack.listeners.commands import SUBCOMMANDS
-from greenroom.adapters.slack.manifest import EVENTS_PATH
-from greenroom.adapters.slack.taps import Action
 from greenroom.cli.commands import app
 from greenroom.domain.doubts import Doubt
 from greenroom.domain.listings import ListingKind
@@ -21,6 +18,9 @@ from greenroom.domain.refunds import Rule
 from greenroom.ledger.schema import metadata
 from greenroom.ledger.tasks import TaskKind
 from greenroom.settings import NAMES, Settings
+from greenroom.slack.listeners.commands import SUBCOMMANDS
+from greenroom.slack.manifest import EVENTS_PATH
+from greenroom.slack.taps import Action
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.web import build_web

@@ -8,10 +8,10 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
+from greenroom.booking import scheduling
 from greenroom.domain.approval import Verdict
 from greenroom.ledger.tasks import LeaseLost, TaskKind
-from greenroom.workflow import booking, review
-from greenroom.workflow.forgetting import erase, find_traces
+from greenroom.upkeep.forgetting import erase, find_traces
 from tests.support.bench import ANN, PERSON
 from tests.support.mails import mail, pitch
 
@@ -67,9 +67,9 @@ class Stories:
         with self.bench.ledger.write() as books:
             policy, draft = self.bench.policy, books.drafts.current(edited.id)[Verdict.DECLINE]
             own_words = {Verdict.DECLINE: replace(draft, body="Not this season, Jo. Désolée!")}
-            review.edit(books, policy, edited.id, own_words, PERSON, version=edited.version)
+            verdicts.edit(books, policy, edited.id, own_words, PERSON, version=edited.version)
             tomorrow = books.now.date() + timedelta(days=1)
-            review.put_off(books, policy, later.id, tomorrow, PERSON, version=later.version)
+            verdicts.put_off(books, policy, later.id, tomorrow, PERSON, version=later.version)
             suggestion = books.learning.suggest(False, "Drains", [self.ids["declined"]])
             books.tasks.request(TaskKind.SUGGESTION, suggestion)
         traces = find_traces(self.bench.ledger, policy, address_of("erased"), with_mentions=False)
@@ -87,7 +87,7 @@ class Stories:
         )
         self._answer(booked="approve", cancelled="approve")
         with self.bench.ledger.write() as books:
-            booking.propose_cancelling(books, self.bench.policy, self.ids["cancelled"], PERSON)
+            scheduling.propose_cancelling(books, self.bench.policy, self.ids["cancelled"], PERSON)
         self._answer(cancelled="approve")
 
     def _desks(self):

@@ -8,10 +8,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from greenroom.cases.dossier import read_dossier
 from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import State
 from greenroom.ledger.schema import metadata
-from greenroom.workflow.dossier import read_dossier
 from tests.frozen import dump
 from tests.frozen.freeze import RELEASES, freeze_data
 from tests.frozen.stories import address_of

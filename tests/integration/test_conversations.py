@@ -2,10 +2,10 @@
 
 import pytest
 
+from greenroom.cases.dossier import read_dossier
+from greenroom.cases.evidence import sender_of, warnings_of
 from greenroom.domain.approval import Draft
-from greenroom.workflow.dossier import read_dossier
-from greenroom.workflow.evidence import sender_of, warnings_of
-from greenroom.workflow.recovery import confirm_sent
+from greenroom.review.recovery import confirm_sent
 from greenroom_agents.errors import Outage
 from tests.support.bench import PERSON
 from tests.support.mails import HOST, bounce_of, mail, pitch

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from greenroom.adapters.http.server import serving
+from greenroom.web.server import serving
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.web import build_web
 from greenroom_agents.errors import Outage

@@ -5,10 +5,10 @@ from datetime import timedelta
 
 import pytest
 
-from greenroom.adapters.billing.stripe_billing import StripeBilling
 from greenroom.domain.approval import Verdict
 from greenroom.domain.errors import UserError
-from greenroom.workflow import review
+from greenroom.refunds.billing.stripe_billing import StripeBilling
+from greenroom.review import verdicts
 from tests.support.bench import ANN, PERSON, TUESDAY_MORNING
 from tests.support.fake_stripe import FakeStripe
 from tests.support.mails import mail, pitch
@@ -153,7 +153,7 @@ def test_after_the_refund_a_mail_that_fails_can_be_neither_undone_nor_refunded_a
     bench.smtp.stop()
     bench.answer(bench.receive(request()), "approve")
     with pytest.raises(UserError, match=r"Too late.*The refund was made"), bench.ledger.write() as books:
-        review.undo(books, bench.policy, 1, PERSON)
+        verdicts.undo(books, bench.policy, 1, PERSON)
 
     bench.smtp.start()
     bench.smtp.refuse_next(550)

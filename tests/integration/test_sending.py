@@ -7,13 +7,13 @@ from datetime import timedelta
 
 import pytest
 
+from greenroom.cases.changes import move
 from greenroom.domain.approval import Verdict
 from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import State
 from greenroom.domain.sending import Delivery
 from greenroom.ledger.tasks import TaskKind
-from greenroom.workflow import recovery, review
-from greenroom.workflow.changes import move
+from greenroom.review import recovery, verdicts
 from tests.support.bench import PERSON
 from tests.support.mails import bad_pitches, pitch
 
@@ -25,7 +25,7 @@ def draft(bench, verdict, case_id=1):
 
 def undo(bench):
     with bench.ledger.write() as books:
-        review.undo(books, bench.policy, 1, PERSON)
+        verdicts.undo(books, bench.policy, 1, PERSON)
 
 
 def test_an_invitation_is_the_approved_text_threaded_under_the_pitch(bench):
@@ -79,7 +79,7 @@ def test_an_edit_voids_the_waiting_verdict(bench):
     case = bench.decide(bench.receive(pitch()), "approve")
     edited = {Verdict.APPROVE: replace(draft(bench, "approve"), body="My own words.")}
     with bench.ledger.write() as books:
-        review.edit(books, bench.policy, 1, edited, PERSON, version=case.version)
+        verdicts.edit(books, bench.policy, 1, edited, PERSON, version=case.version)
     bench.wait(minutes=5)
     assert bench.sent == []
 

@@ -7,7 +7,7 @@ import time
 import pytest
 from slack_sdk.signature import SignatureVerifier
 
-from greenroom.adapters.slack.connection import answer_request
+from greenroom.slack.connection import answer_request
 from tests.support.bench import ANN, BEN, STRANGER
 from tests.support.mails import bad_pitches, pitch
 from tests.support.slack import action_ids, text_of
@@ -168,7 +168,7 @@ def test_a_strangers_click_gets_a_polite_private_answer(bench):
 
 def test_a_click_that_fails_on_our_side_is_answered(bench, monkeypatch):
     bench.expects_faults = True
-    monkeypatch.setattr("greenroom.workflow.review.decide", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("greenroom.review.verdicts.decide", lambda *_, **__: 1 / 0)
     bench.tap(bench.card(), "Invite")
 
     assert "Something went wrong" in bench.told()

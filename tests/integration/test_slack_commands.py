@@ -2,7 +2,7 @@
 
 import pytest
 
-from greenroom.adapters.slack.listeners.commands import SUBCOMMANDS
+from greenroom.slack.listeners.commands import SUBCOMMANDS
 from tests.support.bench import ANN, BEN, STRANGER
 from tests.support.mails import bad_pitches, mail, pitch
 from tests.support.slack import text_of

@@ -4,8 +4,8 @@ import pytest
 
 from greenroom.domain.contacts import Standing
 from greenroom.domain.errors import UserError
-from greenroom.workflow.episodes import import_episodes
-from greenroom.workflow.senders import set_standing
+from greenroom.review.senders import set_standing
+from greenroom.show.episodes import import_episodes
 from greenroom_agents.contracts import RecentGuest
 from greenroom_agents.errors import BadAnswer, Outage
 from tests.support.bench import PERSON

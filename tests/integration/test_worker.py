@@ -3,7 +3,7 @@
 import threading
 
 from greenroom.ledger.tasks import TaskKind
-from greenroom.workflow.worker import Handler, Lane, Worker
+from greenroom.runtime.worker import Handler, Lane, Worker
 from greenroom_agents.errors import BadAnswer
 
 CARD, LISTING = TaskKind.CARD, TaskKind.LISTING

@@ -2,8 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from greenroom.adapters.mail.accounts import parse_account
-from greenroom.adapters.mail.imap import ImapMailbox
+from greenroom.mail.accounts import parse_account
+from greenroom.mail.imap import ImapMailbox
 from tests.mail_servers.samples import unparsed
 from tests.support.dovecot import Dovecot
 

@@ -2,9 +2,9 @@ import traceback
 
 import pytest
 
-from greenroom.adapters.mail.accounts import parse_account
-from greenroom.adapters.mail.oauth import OAuth
 from greenroom.domain.errors import UserError
+from greenroom.mail.accounts import parse_account
+from greenroom.mail.oauth import OAuth
 
 SECRET = "hunter2"
 

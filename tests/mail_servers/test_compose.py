@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from greenroom.adapters.mail.compose import compose
-from greenroom.adapters.mail.folder import FolderTransport
-from greenroom.workflow.mail_ports import Refused
+from greenroom.domain.errors import Refused
+from greenroom.mail.compose import compose
+from greenroom.mail.folder import FolderTransport
 from greenroom_agents.errors import Outage
 from tests.mail_servers.samples import reply
 

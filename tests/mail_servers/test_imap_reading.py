@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from greenroom.adapters.mail import imap
-from greenroom.adapters.mail.accounts import parse_account
 from greenroom.domain.mail import MAX_MAIL_BYTES
-from greenroom.workflow.mail_ports import Folder, Place
+from greenroom.mail import imap
+from greenroom.mail.accounts import parse_account
+from greenroom.mail.ports import Folder, Place
 from greenroom_agents.errors import Outage
 from tests.mail_servers.samples import LONG_AGO, pitch, unparsed
 from tests.support.servers import HOST, wait_until

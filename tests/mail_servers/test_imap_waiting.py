@@ -5,8 +5,8 @@ from threading import Event
 
 import pytest
 
-from greenroom.adapters.mail import imap_watch
-from greenroom.workflow.mail_ports import Folder
+from greenroom.mail import imap_watch
+from greenroom.mail.ports import Folder
 from greenroom_agents.errors import Outage
 from tests.mail_servers.hosted_imap import HostedImap
 from tests.mail_servers.samples import pitch

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from greenroom.adapters.mail import accounts
-from greenroom.adapters.mail.compose import compose
-from greenroom.adapters.mail.imap import ImapMailbox
-from greenroom.workflow.mail_ports import Folder, Place
+from greenroom.mail import accounts
+from greenroom.mail.compose import compose
+from greenroom.mail.imap import ImapMailbox
+from greenroom.mail.ports import Folder, Place
 from tests.mail_servers.hosted_imap import HostedImap
 from tests.mail_servers.samples import pitch, reply, unparsed
 from tests.support.servers import HOST

@@ -2,12 +2,12 @@ from contextlib import closing
 
 import pytest
 
-from greenroom.adapters.mail.accounts import parse_account
-from greenroom.adapters.mail.imap import ImapMailbox
-from greenroom.adapters.mail.oauth import OAuth
-from greenroom.adapters.mail.smtp import SmtpTransport
 from greenroom.domain.errors import UserError
-from greenroom.workflow.mail_ports import Folder
+from greenroom.mail.accounts import parse_account
+from greenroom.mail.imap import ImapMailbox
+from greenroom.mail.oauth import OAuth
+from greenroom.mail.ports import Folder
+from greenroom.mail.smtp import SmtpTransport
 from greenroom_agents.errors import Outage
 from tests.mail_servers.samples import pitch, reply, unparsed
 from tests.mail_servers.token_endpoint import TokenEndpoint

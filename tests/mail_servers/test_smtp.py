@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from greenroom.adapters.mail import smtp
-from greenroom.adapters.mail.accounts import parse_account
-from greenroom.adapters.mail.smtp import SmtpTransport
-from greenroom.workflow.mail_ports import OutcomeUnknown, Refused
+from greenroom.domain.errors import Refused
+from greenroom.mail import smtp
+from greenroom.mail.accounts import parse_account
+from greenroom.mail.ports import OutcomeUnknown
+from greenroom.mail.smtp import SmtpTransport
 from greenroom_agents.errors import Outage
 from tests.mail_servers.samples import reply
 from tests.support.servers import HOST, Certificate

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Self
 from urllib.parse import parse_qsl
 
-from greenroom.adapters.mail.oauth import OAuth
+from greenroom.mail.oauth import OAuth
 from tests.support.servers import HOST, HttpServer, free_port
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
+from greenroom.monitoring import nightly
 from greenroom.wiring.service import build_service
-from greenroom.workflow import nightly
 from greenroom_agents.embeddings.words import WordEmbedder
 from tests.oversight.monitors import Monitors
 from tests.support.bench import TUESDAY_MORNING, Bench

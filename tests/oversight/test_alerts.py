@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from greenroom.ledger.tasks import TaskKind
+from greenroom.monitoring.presence import Presence
+from greenroom.runtime.notices import clear_notice, raise_notice
 from greenroom.wiring import alerts
 from greenroom.wiring.service import build_service
-from greenroom.workflow.notices import clear_notice, raise_notice
-from greenroom.workflow.presence import Presence
 from greenroom_agents.errors import BadAnswer, Outage
 from tests.support.mails import bad_pitches, pitch
 from tests.support.servers import wait_until

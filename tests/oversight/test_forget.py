@@ -12,8 +12,8 @@ from greenroom.ledger.books import LedgerVectors
 from greenroom.ledger.erasure import ERASURES
 from greenroom.ledger.posts import Post
 from greenroom.ledger.schema import metadata
-from greenroom.workflow.forgetting import erase, find_traces
-from greenroom.workflow.notices import raise_notice
+from greenroom.runtime.notices import raise_notice
+from greenroom.upkeep.forgetting import erase, find_traces
 from greenroom_agents.contracts import Recommendation
 from tests.support.bench import ANN, PERSON
 from tests.support.fake_stripe import FakeStripe

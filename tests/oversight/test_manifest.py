@@ -1,8 +1,8 @@
 import json
 import re
 
-from greenroom.adapters.slack import app
-from greenroom.adapters.slack.manifest import manifest
+from greenroom.slack import app
+from greenroom.slack.manifest import manifest
 from tests.support.process import Greenroom
 from tests.support.shared import ROOT
 
@@ -27,7 +27,7 @@ def test_the_manifest_asks_for_exactly_what_the_code_uses():
         "views.publish": set(),
         "views.update": set(),
     }
-    source = "".join(path.read_text() for path in (ROOT / "bot/greenroom/adapters/slack").rglob("*.py"))
+    source = "".join(path.read_text() for path in (ROOT / "bot/greenroom/slack").rglob("*.py"))
     methods = set(re.findall(r'"((?:auth|chat|conversations|files|reactions|users|views)\.\w+)"', source))
     declared = manifest()
 

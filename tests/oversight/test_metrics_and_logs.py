@@ -7,12 +7,12 @@ from urllib.request import Request, urlopen
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from greenroom.adapters.http.metrics import LedgerMetrics
-from greenroom.adapters.http.server import serving
 from greenroom.ledger.tasks import TaskKind
+from greenroom.runtime.notices import report_outage
+from greenroom.web.metrics import LedgerMetrics
+from greenroom.web.server import serving
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.web import build_web
-from greenroom.workflow.notices import report_outage
 from greenroom_agents.errors import Outage
 from tests.oversight.monitors import PING_PATH, ROUTING_KEY
 from tests.support.bench import ANN, strict_slack

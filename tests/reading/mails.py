@@ -4,7 +4,7 @@ import zipfile
 from email.message import EmailMessage
 from io import BytesIO
 
-from greenroom.adapters.mail.reading.reader import MailReader
+from greenroom.mail.reading.reader import MailReader
 
 HOST = "host@show.example"
 PITCH = "Ada Quill has baked rye for thirty years."

@@ -9,9 +9,9 @@ from xml.sax.saxutils import escape
 import pytest
 
 from greenroom import user_files
-from greenroom.adapters.show import download
-from greenroom.adapters.show.feed import read_feed
 from greenroom.domain.errors import UserError
+from greenroom.show import download
+from greenroom.show.feed import read_feed
 from tests.support.shared import shared_data
 
 

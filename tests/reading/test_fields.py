@@ -3,8 +3,8 @@ from email import message_from_bytes
 
 import pytest
 
-from greenroom.adapters.mail.reading.reader import MailReader
 from greenroom.domain.mail import SenderSource
+from greenroom.mail.reading.reader import MailReader
 from tests.reading.mails import PITCH
 
 ADDRESS, NAME = "zoe@rye.example", "Zoë Quill"

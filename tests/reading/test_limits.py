@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from greenroom import user_files
-from greenroom.adapters.mail.reading import limits, sources
-from greenroom.adapters.mail.reading.html_text import html_to_text
-from greenroom.adapters.mail.reading.reader import MailReader
-from greenroom.adapters.show import download, feed, files
 from greenroom.cli import row_files
 from greenroom.domain.errors import UserError
 from greenroom.domain.mail import MAX_MAIL_BYTES
+from greenroom.mail.reading import limits, sources
+from greenroom.mail.reading.html_text import html_to_text
+from greenroom.mail.reading.reader import MailReader
 from greenroom.settings import env_file
+from greenroom.show import download, feed, files
 from greenroom.user_files import spell_size
 from tests.support.process import Greenroom
 from tests.support.servers import HOST, HttpServer, free_port

@@ -12,16 +12,16 @@ from xml.sax.saxutils import escape as escape_xml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from greenroom.adapters.mail.reading.form_dates import parse_form_date
-from greenroom.adapters.mail.reading.html_text import html_to_text
-from greenroom.adapters.mail.reading.reader import MailReader
-from greenroom.adapters.mail.reading.sources import read_paths
-from greenroom.adapters.show.feed import read_feed
-from greenroom.adapters.show.files import read_guests_file
 from greenroom.cli.row_files import read_row_file
 from greenroom.domain.old_decisions import find_columns, read_decision, read_meanings
 from greenroom.domain.saved_text import json_values
+from greenroom.mail.reading.form_dates import parse_form_date
+from greenroom.mail.reading.html_text import html_to_text
+from greenroom.mail.reading.reader import MailReader
+from greenroom.mail.reading.sources import read_paths
 from greenroom.settings.env_file import add_to_env_file, read_env_file
+from greenroom.show.feed import read_feed
+from greenroom.show.files import read_guests_file
 from tests.reading.mails import raw_mail
 
 # Each example overwrites the file of the one before.

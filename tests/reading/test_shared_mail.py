@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from greenroom.adapters.mail.reading.reader import MailReader
-from greenroom.adapters.mail.reading.sources import read_paths
 from greenroom.domain.mail import Automatic, SenderSource
+from greenroom.mail.reading.reader import MailReader
+from greenroom.mail.reading.sources import read_paths
 from tests.support.shared import shared_data
 
 

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from greenroom.adapters.show.files import MAX_PREFERENCES_BYTES, read_guests_file, read_preferences_file
 from greenroom.domain.errors import UserError
+from greenroom.show.files import MAX_PREFERENCES_BYTES, read_guests_file, read_preferences_file
 from greenroom_agents.contracts import RecentGuest
 
 PREFERENCES = "# Wanted\n- Café owners who’ve failed – and say why\n"

@@ -10,18 +10,18 @@ from datetime import UTC, datetime, timedelta
 from structlog.processors import format_exc_info
 from structlog.testing import capture_logs
 
-from greenroom.adapters.slack.app import build_app
-from greenroom.adapters.slack.connection import answer_request
-from greenroom.adapters.slack.manifest import manifest
+from greenroom.autonomy.modes import set_paused, switch_mode
 from greenroom.domain.approval import Actor, Verdict, Via
 from greenroom.domain.mode import Mode
+from greenroom.inbox.intake import store
+from greenroom.review import recovery, verdicts
 from greenroom.settings import Settings
+from greenroom.slack.app import build_app
+from greenroom.slack.connection import answer_request
+from greenroom.slack.manifest import manifest
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
 from greenroom.wiring.slack import build_office
-from greenroom.workflow import recovery, review
-from greenroom.workflow.intake import store
-from greenroom.workflow.modes import set_paused, switch_mode
 from tests.support.judges import ScriptedJudges
 from tests.support.mails import HOST
 from tests.support.shared import ROOT
@@ -125,7 +125,7 @@ class Bench:
 
     def decide(self, case_id, verdict, **more):
         with self.ledger.write() as books:
-            return review.decide(books, self.policy, case_id, Verdict(verdict), PERSON, **more)
+            return verdicts.decide(books, self.policy, case_id, Verdict(verdict), PERSON, **more)
 
     def answer(self, case_id, verdict, **more):
         """Decides, and lets the undo window pass."""

@@ -1,6 +1,6 @@
 """What a host does, in bulk."""
 
-from greenroom.workflow.trust import read_trust
+from greenroom.autonomy.trust import read_trust
 from tests.support.mails import pitch
 
 

@@ -7,7 +7,7 @@ import pytest
 from greenroom.domain.errors import UserError
 from greenroom.domain.preference_lines import with_line
 from greenroom.domain.suggestions import plain_topic
-from greenroom.workflow import review
+from greenroom.review import verdicts
 from greenroom_agents.preferences import read_preferences
 from tests.support.bench import ANN, PERSON
 from tests.support.fake_openai import FakeOpenAI
@@ -36,7 +36,7 @@ def overrule(bench, topics, quality="bad", verdict="approve", reason=None):
         answer(bench, [case_id], verdict)
         if reason:
             with bench.ledger.write() as books:
-                review.give_reason(books, case_id, books.cases.get(case_id).approval_id, reason, PERSON)
+                verdicts.give_reason(books, case_id, books.cases.get(case_id).approval_id, reason, PERSON)
     bench.wait(minutes=2)
 
 

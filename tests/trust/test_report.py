@@ -6,8 +6,8 @@ import pytest
 
 from greenroom.domain.approval import Approval, Question, Verdict
 from greenroom.domain.track_record import hosts_verdict, wants_the_guest
-from greenroom.workflow import review
-from greenroom.workflow.desks import resort
+from greenroom.review import verdicts
+from greenroom.triage.desks import resort
 from greenroom_agents.contracts import Kind
 from tests.support.bench import PERSON, TUESDAY_MORNING
 from tests.support.slack import text_of
@@ -78,7 +78,7 @@ def test_an_undone_verdict_is_no_evidence_and_one_given_in_shadow_outlives_the_s
     slip, wanted = receive(shadow, 2)
     answer(shadow, [slip, wanted], "approve")
     with shadow.ledger.write() as books:
-        review.undo(books, shadow.policy, slip, PERSON)
+        verdicts.undo(books, shadow.policy, slip, PERSON)
     shadow.decide(slip, "decline")
     shadow.switch("review")
 

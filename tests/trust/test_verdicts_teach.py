@@ -2,8 +2,8 @@
 
 import pytest
 
-from greenroom.workflow import review
-from greenroom.workflow.preview import preview
+from greenroom.judging.preview import preview
+from greenroom.review import verdicts
 from tests.support.bench import PERSON
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.mails import mail
@@ -53,7 +53,7 @@ def test_a_model_is_shown_the_similar_verdict_and_its_reason(real_bench):
         bench = real_bench(OPENAI_API_KEY=fake.api_key, OPENAI_BASE_URL=fake.url)
         case = bench.decide(bench.receive(bee_pitch(1)), "decline")
         with bench.ledger.write() as books:
-            review.give_reason(books, case.id, case.approval_id, "too-promotional", PERSON)
+            verdicts.give_reason(books, case.id, case.approval_id, "too-promotional", PERSON)
         bench.receive(bee_pitch(3))
 
     first, second = (request.material for request in fake.asked("synthesizer"))

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from greenroom.domain.approval import Draft, Verdict
 from greenroom.domain.drafts import ASK_FOR_TIMES, DECLINE, INSUFFICIENT, INVITATION
 from greenroom.domain.voice import Edit, learn_voice
-from greenroom.workflow import review
-from greenroom.workflow.voice import in_hosts_voice
+from greenroom.learning.voice import in_hosts_voice
+from greenroom.review import verdicts
 from tests.support.bench import PERSON
 from tests.support.mails import pitch
 
@@ -172,7 +172,7 @@ def test_only_edits_that_were_approved_and_not_undone_teach(bench):
         for case_id in cases:
             draft = books.drafts.current(case_id)[Verdict.DECLINE]
             edited = {Verdict.DECLINE: replace(draft, body=draft.body.replace("Hi ", "Dear "))}
-            review.edit(
+            verdicts.edit(
                 books, bench.policy, case_id, edited, PERSON, version=books.cases.get(case_id).version
             )
     assert greeting() == "Hi Zoe,"
@@ -182,7 +182,7 @@ def test_only_edits_that_were_approved_and_not_undone_teach(bench):
     assert greeting() == "Dear Zoe,"
 
     with bench.ledger.write() as books:
-        review.undo(books, bench.policy, cases[0], PERSON)
+        verdicts.undo(books, bench.policy, cases[0], PERSON)
     assert greeting() == "Hi Zoe,"
 
 
@@ -194,7 +194,7 @@ def test_an_automatic_decline_goes_out_in_the_hosts_voice_without_the_personal_n
             draft = books.drafts.current(case_id)[Verdict.DECLINE]
             body = draft.body.replace("this one.", f"this one. Love to {GUESTS[number]}. {LUCK}")
             edited = {Verdict.DECLINE: replace(draft, body=body.replace("Hi ", "Dear "))}
-            review.edit(
+            verdicts.edit(
                 books, bench.policy, case_id, edited, PERSON, version=books.cases.get(case_id).version
             )
         bench.decide(case_id, "decline")
@@ -215,7 +215,7 @@ def test_an_invitation_learns_a_sentence_and_still_offers_its_own_times(new_benc
                 break
             body = re.sub(r"\n3\. .*", "", draft.body).replace("record this.", f"record this. {habit}")
             edited = {Verdict.APPROVE: replace(draft, body=body)}
-            review.edit(
+            verdicts.edit(
                 books, bench.policy, case_id, edited, PERSON, version=books.cases.get(case_id).version
             )
         bench.decide(case_id, "approve")

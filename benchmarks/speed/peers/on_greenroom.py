@@ -3,14 +3,14 @@
 import threading
 from collections.abc import Sequence
 
+from greenroom.autonomy.modes import switch_mode
 from greenroom.domain.approval import Verdict
 from greenroom.domain.mail import Incoming
 from greenroom.domain.mode import Mode
+from greenroom.inbox.intake import store
+from greenroom.review.verdicts import decide
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
-from greenroom.workflow.intake import store
-from greenroom.workflow.modes import switch_mode
-from greenroom.workflow.review import decide
 from tests.support.bench import PERSON
 
 

@@ -10,9 +10,9 @@ from greenroom.domain.doubts import History
 from greenroom.domain.drafts import write_drafts
 from greenroom.domain.mail import Mail, Reply
 from greenroom.domain.slots import Diary, choose_offers
+from greenroom.judging.judge import Findings, assess, pitch_input, tells_in
+from greenroom.show.library import compose_show
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.judging import Findings, assess, pitch_input, tells_in
-from greenroom.workflow.show import compose_show
 from greenroom_agents.contracts import Decision, Extraction, Scores, Sorting
 
 Json = dict[str, Any]

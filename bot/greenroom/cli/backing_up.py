@@ -5,8 +5,8 @@ from pathlib import Path
 
 from greenroom.cli.terminal import open_parts, person, say
 from greenroom.domain.wording import counted
+from greenroom.upkeep import backups
 from greenroom.wiring.parts import Parts
-from greenroom.workflow import backups
 
 _STARTS_PAUSED = "paused and out of auto mode, and replies that were waiting need a fresh verdict"
 

@@ -9,7 +9,7 @@ from greenroom.cli.terminal import open_parts, print_json, print_table, say
 from greenroom.domain.estimates import Estimate, share
 from greenroom.domain.old_decisions import OldDecision, find_columns, read_decision, read_meanings
 from greenroom.domain.wording import counted
-from greenroom.workflow.comparison import Compared, Comparison, compare
+from greenroom.evaluation.comparison import Compared, Comparison, compare
 from greenroom_agents.contracts import Recommendation
 
 _MEASURES = {

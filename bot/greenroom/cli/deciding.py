@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from greenroom.booking import scheduling
+from greenroom.cases.dossier import read_dossier, read_progress
+from greenroom.cases.status import status_of
 from greenroom.cli.showing import print_case, print_draft
 from greenroom.cli.terminal import open_parts, person, say
 from greenroom.domain.approval import Verdict
@@ -13,10 +16,9 @@ from greenroom.domain.lifecycle import State
 from greenroom.domain.policy import Policy
 from greenroom.domain.saved_text import clean_text
 from greenroom.ledger.books import Books
+from greenroom.review import recovery, verdicts
+from greenroom.triage import desks
 from greenroom.wiring.parts import Parts
-from greenroom.workflow import booking, desks, recovery, review
-from greenroom.workflow.dossier import read_dossier, read_progress
-from greenroom.workflow.status import status_of
 from greenroom_agents.contracts import Kind
 
 
@@ -45,12 +47,12 @@ def pick_time(case_id: int, when: str) -> None:
     except ValueError:
         raise UserError(f"“{when}” is not a day with a time; write it like 2027-01-12T10:00.") from None
     start = start.replace(tzinfo=start.tzinfo or parts.policy.hours.zone).astimezone(UTC)
-    _put_question(parts, lambda books: booking.pick_time(books, parts.policy, case_id, start, person()))
+    _put_question(parts, lambda books: scheduling.pick_time(books, parts.policy, case_id, start, person()))
 
 
 def cancel(case_id: int) -> None:
     parts = open_parts()
-    _put_question(parts, lambda books: booking.propose_cancelling(books, parts.policy, case_id, person()))
+    _put_question(parts, lambda books: scheduling.propose_cancelling(books, parts.policy, case_id, person()))
 
 
 def resort(case_id: int, kind: str) -> None:
@@ -62,7 +64,7 @@ def resort(case_id: int, kind: str) -> None:
 def undo(case_id: int) -> None:
     parts = open_parts()
     with parts.ledger.write() as books:
-        review.undo(books, parts.policy, case_id, person())
+        verdicts.undo(books, parts.policy, case_id, person())
     say(f"Undone. Case {case_id} waits for a verdict again.")
 
 
@@ -84,14 +86,14 @@ def _give_verdict(
     if text is None and verdict is Verdict.ASK:
         raise UserError("`ask` sends your own words, so give them with --text.")
     if text is None and to is None:
-        return review.decide(books, policy, case_id, verdict, person())
+        return verdicts.decide(books, policy, case_id, verdict, person())
     case = books.cases.get(case_id)
-    review.check_open(books, policy, case, None)
+    verdicts.check_open(books, policy, case, None)
     draft = books.drafts.current(case_id).get(verdict)
     if draft is None:
         raise UserError(f"`{verdict}` sends no reply for case {case_id}, so it takes no --text or --to.")
     body = draft.body if text is None else clean_text(text).strip()
     written = replace(draft, recipient=(to or draft.recipient).strip().lower(), body=body)
     if verdict is not Verdict.ASK:
-        review.edit(books, policy, case_id, {verdict: written}, person(), version=case.version)
-    return review.decide(books, policy, case_id, verdict, person(), written=written)
+        verdicts.edit(books, policy, case_id, {verdict: written}, person(), version=case.version)
+    return verdicts.decide(books, policy, case_id, verdict, person(), written=written)

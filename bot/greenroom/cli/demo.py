@@ -7,7 +7,8 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from greenroom.adapters.show.folder import GUESTS, PREFERENCES
+from greenroom.autonomy.modes import switch_mode
+from greenroom.cases.dossier import Dossier, read_dossier
 from greenroom.cli.listing import list_cases
 from greenroom.cli.running import ingest, work_until_idle
 from greenroom.cli.showing import print_case
@@ -16,11 +17,10 @@ from greenroom.domain.approval import Verdict
 from greenroom.domain.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.domain.wording import counted
+from greenroom.review import verdicts
 from greenroom.settings import Settings
+from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.wiring.parts import Parts
-from greenroom.workflow import review
-from greenroom.workflow.dossier import Dossier, read_dossier
-from greenroom.workflow.modes import switch_mode
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 _KEYS = {"a": Verdict.APPROVE, "d": Verdict.DECLINE, "t": Verdict.TAKEOVER}
@@ -75,7 +75,7 @@ def _review(parts: Parts) -> None:
             return
         if key in _KEYS:
             with parts.ledger.write() as books:
-                review.decide(
+                verdicts.decide(
                     books, parts.policy, dossier.case.id, _KEYS[key], person(), version=dossier.case.version
                 )
 

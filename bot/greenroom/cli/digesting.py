@@ -7,12 +7,12 @@ from typing import Any
 from rich.table import Column
 
 from greenroom.cli.terminal import open_parts, person, print_facts, print_json, print_table, say
+from greenroom.digest.page import DigestPage, read_page
+from greenroom.digest.text import digest_facts, digest_title, spell_day
+from greenroom.digest.weekly import answer_audit, read_digest
 from greenroom.domain.errors import UserError
 from greenroom.domain.figures import Digest, Figures
 from greenroom.wiring.digest import draw_chart
-from greenroom.workflow.digest import answer_audit, read_digest
-from greenroom.workflow.digest_page import DigestPage, read_page
-from greenroom.workflow.digest_text import digest_facts, digest_title, spell_day
 
 _EARLIEST = date(2000, 1, 1)
 

@@ -9,8 +9,6 @@ from typing import TypeVar
 
 from rich.table import Column
 
-from greenroom.adapters.show.files import read_guests_file, read_preferences_file
-from greenroom.adapters.show.folder import GUESTS, PREFERENCES
 from greenroom.cli.row_files import read_row_file
 from greenroom.cli.terminal import err, open_parts, plain, print_json, print_table, progress_bar, say
 from greenroom.domain import scorecard
@@ -19,11 +17,13 @@ from greenroom.domain.estimates import calibration_bins
 from greenroom.domain.labels import split_labels
 from greenroom.domain.scorecard import Figures, Mistake
 from greenroom.domain.wording import counted
+from greenroom.evaluation.replay import stored_pitches
+from greenroom.evaluation.scoring import Example, call_of_one_prompt, example_from, mark
+from greenroom.judging.passing_steps import MeteredSteps
+from greenroom.show.files import read_guests_file, read_preferences_file
+from greenroom.show.folder import GUESTS, PREFERENCES
+from greenroom.show.library import check_understood, compose_show
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.evaluation import Example, call_of_one_prompt, example_from, mark
-from greenroom.workflow.passing_steps import MeteredSteps
-from greenroom.workflow.replay import stored_pitches
-from greenroom.workflow.show import check_understood, compose_show
 from greenroom_agents.contracts import Show
 
 Outcome = TypeVar("Outcome")

@@ -3,7 +3,7 @@
 import sys
 
 from greenroom.cli.terminal import open_parts
-from greenroom.workflow.review_sheet import review_sheet
+from greenroom.digest.review_sheet import review_sheet
 
 
 def export() -> None:

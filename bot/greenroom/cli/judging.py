@@ -8,11 +8,11 @@ from typing import Any
 
 from rich.table import Column
 
+from greenroom.cases.evidence import advice_of
 from greenroom.cli.running import read_mail
 from greenroom.cli.terminal import open_parts, print_json, print_table, progress_bar
 from greenroom.domain.mail import Incoming
-from greenroom.workflow.evidence import advice_of
-from greenroom.workflow.preview import Preview, preview
+from greenroom.judging.preview import Preview, preview
 from greenroom_agents.contracts import Kind, Recommendation
 
 

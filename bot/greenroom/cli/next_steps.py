@@ -1,8 +1,8 @@
 """What a host at the terminal can do next with a case."""
 
+from greenroom.cases.dossier import Dossier
 from greenroom.domain.approval import Verdict
 from greenroom.domain.lifecycle import DECIDABLE, State
-from greenroom.workflow.dossier import Dossier
 
 _RESCUE = {"retry {}": "give it a card"}
 _BESIDES_VERDICTS = {

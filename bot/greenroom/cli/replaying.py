@@ -5,13 +5,13 @@ from pathlib import Path
 
 from rich.table import Column
 
-from greenroom.adapters.show.files import read_preferences_file
 from greenroom.cli.terminal import err, open_parts, plain, print_json, print_table, progress_bar, say
 from greenroom.domain.errors import UserError
+from greenroom.evaluation.replay import stored_pitches
+from greenroom.evaluation.whatif import USUAL_LIMIT, Flip, Replayer
+from greenroom.show.files import read_preferences_file
+from greenroom.show.library import check_understood
 from greenroom.wiring.trust import BorrowedVectors
-from greenroom.workflow.replay import stored_pitches
-from greenroom.workflow.show import check_understood
-from greenroom.workflow.whatif import USUAL_LIMIT, Flip, Replayer
 
 
 def whatif(path: Path, limit: int | None, as_json: bool) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from greenroom.adapters.mail.reading.json_rows import is_json, json_rows
-from greenroom.adapters.mail.reading.table_rows import NO_HEADER, find_table_layout, table_rows
 from greenroom.domain.errors import UserError
+from greenroom.mail.reading.json_rows import is_json, json_rows
+from greenroom.mail.reading.table_rows import NO_HEADER, find_table_layout, table_rows
 from greenroom.user_files import MB, read_text
 
 MAX_ROW_FILE_BYTES = 50 * MB

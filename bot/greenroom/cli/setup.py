@@ -7,16 +7,16 @@ from email.utils import parseaddr
 from pathlib import Path
 from urllib.parse import quote
 
-from greenroom.adapters.show.feed import Feed, read_feed
-from greenroom.adapters.show.folder import GUESTS, PREFERENCES
-from greenroom.adapters.show.starter import starter_preferences
-from greenroom.adapters.slack.manifest import creation_link, manifest
 from greenroom.cli.show_files import import_feed, print_understood
 from greenroom.cli.terminal import is_interactive, open_parts, say
 from greenroom.domain.errors import UserError
 from greenroom.settings import check_setting, home_folder
 from greenroom.settings.env_file import add_to_env_file, read_env_file
 from greenroom.settings.loading import storage_from_environment
+from greenroom.show.feed import Feed, read_feed
+from greenroom.show.folder import GUESTS, PREFERENCES
+from greenroom.show.starter import starter_preferences
+from greenroom.slack.manifest import creation_link, manifest
 
 _GMAIL = ("gmail.com", "googlemail.com")
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from rich.table import Column
 
-from greenroom.adapters.show.feed import Feed, read_feed
-from greenroom.adapters.show.folder import GUESTS
 from greenroom.cli.terminal import open_parts, print_json, print_table, say
 from greenroom.domain.wording import counted
+from greenroom.show.episodes import import_episodes
+from greenroom.show.feed import Feed, read_feed
+from greenroom.show.folder import GUESTS
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.episodes import import_episodes
 from greenroom_agents.preferences import read_preferences
 
 

@@ -6,6 +6,17 @@ from typing import Any
 
 from rich.panel import Panel
 
+from greenroom.cases.dossier import Dossier, read_dossier
+from greenroom.cases.evidence import (
+    details_of,
+    effect_of,
+    finding_of,
+    heading_of,
+    scores_of,
+    sender_of,
+    warnings_of,
+)
+from greenroom.cases.status import choice_made, status_of
 from greenroom.cli.next_steps import next_steps
 from greenroom.cli.terminal import open_parts, out, plain, print_facts, print_json, print_table, say
 from greenroom.domain.approval import Approval, Draft, Verdict
@@ -15,17 +26,6 @@ from greenroom.domain.routing import MEANINGS
 from greenroom.domain.sending import Delivery
 from greenroom.ledger.outbox import Outgoing
 from greenroom.ledger.trail import Event, Handoff
-from greenroom.workflow.dossier import Dossier, read_dossier
-from greenroom.workflow.evidence import (
-    details_of,
-    effect_of,
-    finding_of,
-    heading_of,
-    scores_of,
-    sender_of,
-    warnings_of,
-)
-from greenroom.workflow.status import choice_made, status_of
 
 
 def show_case(case_id: int, as_json: bool) -> None:

@@ -2,7 +2,7 @@
 
 from greenroom.cli.terminal import open_parts, person, print_json, say
 from greenroom.domain.suggestions import Fate
-from greenroom.workflow.suggestions import apply_suggestion, open_suggestion, settle
+from greenroom.learning.suggestions import apply_suggestion, open_suggestion, settle
 
 
 def suggestions(apply: int | None, dismiss: int | None, as_json: bool) -> None:

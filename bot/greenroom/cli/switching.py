@@ -2,10 +2,10 @@
 
 import typer
 
+from greenroom.autonomy import modes
 from greenroom.cli.terminal import is_interactive, open_parts, person, say
 from greenroom.domain.errors import UserError
 from greenroom.domain.mode import Mode
-from greenroom.workflow import modes
 
 
 def mode(name: Mode | None, yes: bool) -> None:

@@ -1,5 +1,13 @@
-"""Failures that the user can mend."""
+"""Failures that several features raise or catch."""
 
 
 class UserError(Exception):
     """Its message is one sentence that names the file or setting, the place and the fix."""
+
+
+class Refused(Exception):
+    """The mail server definitely did not take the mail."""
+
+    def __init__(self, message: str, *, permanent: bool) -> None:
+        super().__init__(message)
+        self.permanent = permanent

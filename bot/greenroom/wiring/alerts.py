@@ -4,22 +4,22 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.ledger.tasks import TaskKind
+from greenroom.monitoring.alerts import Lookout
+from greenroom.monitoring.checks import Check
+from greenroom.monitoring.nightly import NightlyCheck, request_check
+from greenroom.monitoring.paging import Paging
+from greenroom.monitoring.presence import Presence, clear_old_crash
+from greenroom.runtime.notices import outage_over
+from greenroom.runtime.service import Source
+from greenroom.runtime.worker import Handler
+from greenroom.upkeep.backups import clear_restored_notice
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.checks import build_checks
 from greenroom.wiring.parts import Parts, reveal
-from greenroom.workflow.alerts import Lookout
-from greenroom.workflow.backups import clear_restored_notice
-from greenroom.workflow.checks import Check
-from greenroom.workflow.nightly import NightlyCheck, request_check
-from greenroom.workflow.notices import outage_over
-from greenroom.workflow.paging import Paging
-from greenroom.workflow.presence import Presence, clear_old_crash
-from greenroom.workflow.service import Source
-from greenroom.workflow.worker import Handler
 
 if TYPE_CHECKING:
-    from greenroom.adapters.monitoring.heartbeat import Heartbeat
-    from greenroom.adapters.monitoring.pagerduty import PagerDuty
+    from greenroom.monitoring.heartbeat import Heartbeat
+    from greenroom.monitoring.pagerduty import PagerDuty
 
 
 def wire_alerts(parts: Parts, assembly: Assembly) -> None:
@@ -59,7 +59,7 @@ def _pager(parts: Parts) -> "PagerDuty | None":
     settings = parts.settings
     if not (settings.pagerduty_routing_key and settings.pagerduty_url):
         return None
-    from greenroom.adapters.monitoring.pagerduty import PagerDuty
+    from greenroom.monitoring.pagerduty import PagerDuty
 
     source = f"Greenroom for {settings.show_name}" if settings.show_name else "Greenroom"
     return PagerDuty(settings.pagerduty_url, reveal(settings.pagerduty_routing_key), source)
@@ -68,6 +68,6 @@ def _pager(parts: Parts) -> "PagerDuty | None":
 def _heartbeat(parts: Parts) -> "Heartbeat | None":
     if not parts.settings.heartbeat_url:
         return None
-    from greenroom.adapters.monitoring.heartbeat import Heartbeat
+    from greenroom.monitoring.heartbeat import Heartbeat
 
     return Heartbeat(reveal(parts.settings.heartbeat_url), parts.settings.heartbeat_seconds, parts.clock)

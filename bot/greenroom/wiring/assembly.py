@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from greenroom.ledger.tasks import TaskKind
-from greenroom.workflow.delivery import LastLook
-from greenroom.workflow.service import Source
-from greenroom.workflow.worker import Handler, Lane
+from greenroom.runtime.service import Source
+from greenroom.runtime.worker import Handler, Lane
+from greenroom.sending.delivery import LastLook
 
 if TYPE_CHECKING:
     from fastapi import APIRouter

@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from greenroom.judging.budget import Budget, Staff
 from greenroom.ledger.books import LedgerVectors
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.budget import Budget, Staff
 from greenroom_agents.answers import AnswerReader
 from greenroom_agents.answers.local import LocalAnswerReader
 from greenroom_agents.embeddings import LocalEmbedder, StoredEmbeddings

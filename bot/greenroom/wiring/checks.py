@@ -4,16 +4,16 @@ import difflib
 import os
 from functools import partial
 
-from greenroom.adapters.show.starter import PLACEHOLDER
 from greenroom.domain.errors import UserError
 from greenroom.domain.mode import Mode
 from greenroom.domain.slots import HORIZON, Span
+from greenroom.mail.ports import Folder
+from greenroom.monitoring.checks import Check
 from greenroom.settings import NAMES
 from greenroom.settings.env_file import read_env_file
+from greenroom.show.library import check_understood
+from greenroom.show.starter import PLACEHOLDER
 from greenroom.wiring.parts import Parts, reveal
-from greenroom.workflow.checks import Check
-from greenroom.workflow.mail_ports import Folder
-from greenroom.workflow.show import check_understood
 from greenroom_agents.preferences import read_preferences
 
 
@@ -134,6 +134,6 @@ def _feed(parts: Parts) -> str:
         source = books.controls.get("feed")
     if not source:
         return "None imported; `greenroom guests import FEED` adds your past episodes."
-    from greenroom.adapters.show.feed import read_feed
+    from greenroom.show.feed import read_feed
 
     return f"{len(read_feed(source).episodes)} episodes."

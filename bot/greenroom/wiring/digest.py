@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from greenroom.digest.weekly import Editor, request_weekly_digest
 from greenroom.domain.figures import Digest
 from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.runtime.worker import Handler
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
-from greenroom.workflow.digest import Editor, request_weekly_digest
-from greenroom.workflow.worker import Handler
 from greenroom_agents.ports import Meter
 
 
@@ -17,7 +17,7 @@ def wire_digest(parts: Parts, assembly: Assembly) -> None:
 
 
 def draw_chart(digest: Digest) -> bytes:
-    from greenroom.adapters import chart
+    from greenroom.digest import chart
 
     return chart.draw_chart(digest)
 
@@ -33,8 +33,8 @@ def _digest(parts: Parts, lease: Lease) -> None:
     Editor(parts.ledger, parts.policy, partial(_summarise, parts) if is_summarised else None).make(lease)
     if parts.slack is None:
         return
-    from greenroom.adapters.slack.digests import DigestBoard
-    from greenroom.adapters.slack.publisher import Publisher
+    from greenroom.slack.digests import DigestBoard
+    from greenroom.slack.publisher import Publisher
 
     publisher = Publisher(parts.ledger, parts.slack)
     DigestBoard(parts.ledger, publisher, parts.policy, draw_chart).draw(lease)

@@ -3,12 +3,12 @@
 import threading
 
 from greenroom.ledger.tasks import TaskKind
+from greenroom.runtime.worker import Worker
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.digest import wire_digest
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
-from greenroom.workflow.worker import Worker
 
 _SHOWS_CASES = (
     TaskKind.CARD,

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
-from greenroom.adapters.show.folder import ShowFolder
 from greenroom.ledger.books import Clock, Ledger, LedgerVectors, system_clock
+from greenroom.mail.ports import Transport
 from greenroom.settings import Settings
-from greenroom.workflow.mail_ports import Transport
+from greenroom.show.folder import ShowFolder
 from greenroom_agents.contracts import Show
 from greenroom_agents.ports import Agents, VectorStore
 
 if TYPE_CHECKING:
-    from greenroom.adapters.mail.imap import ImapMailbox
-    from greenroom.adapters.mail.oauth import OAuth
-    from greenroom.adapters.mail.reading.reader import MailReader
-    from greenroom.adapters.slack.api import SlackApi
-    from greenroom.workflow.billing_port import Billing
-    from greenroom.workflow.calendar_port import Calendar
-    from greenroom.workflow.show import Library
+    from greenroom.booking.calendar_port import Calendar
+    from greenroom.mail.imap import ImapMailbox
+    from greenroom.mail.oauth import OAuth
+    from greenroom.mail.reading.reader import MailReader
+    from greenroom.refunds.billing_port import Billing
+    from greenroom.show.library import Library
+    from greenroom.slack.api import SlackApi
     from greenroom_agents.embeddings import Embedder
     from greenroom_agents.remote import ModelServer
 
@@ -51,12 +51,12 @@ class Parts:
 
     @cached_property
     def library(self) -> "Library":
-        from greenroom.workflow.show import Library
+        from greenroom.show.library import Library
 
         return Library(self.ledger, self.files, self.policy)
 
     def show_without_storing(self) -> Show:
-        from greenroom.workflow.show import check_understood, compose_show
+        from greenroom.show.library import check_understood, compose_show
 
         has_a_ledger = self.settings.database_url or self._sqlite_file.exists()
         if has_a_ledger and not self.settings.database_would_be_lost:
@@ -69,7 +69,7 @@ class Parts:
 
     @cached_property
     def reader(self) -> "MailReader":
-        from greenroom.adapters.mail.reading.reader import MailReader
+        from greenroom.mail.reading.reader import MailReader
 
         return MailReader(self.policy.own_addresses, self.settings.authserv_id)
 
@@ -115,11 +115,11 @@ class Parts:
     @cached_property
     def transport(self) -> Transport:
         if not self.settings.smtp_url:
-            from greenroom.adapters.mail.folder import FolderTransport
+            from greenroom.mail.folder import FolderTransport
 
             return FolderTransport(self.settings.data_folder / "outbox")
-        from greenroom.adapters.mail.accounts import parse_account
-        from greenroom.adapters.mail.smtp import SmtpTransport
+        from greenroom.mail.accounts import parse_account
+        from greenroom.mail.smtp import SmtpTransport
 
         return SmtpTransport(parse_account("SMTP_URL", reveal(self.settings.smtp_url), self._oauth))
 
@@ -127,8 +127,8 @@ class Parts:
     def mailbox(self) -> "ImapMailbox | None":
         if not self.settings.imap_url:
             return None
-        from greenroom.adapters.mail.accounts import parse_account
-        from greenroom.adapters.mail.imap import ImapMailbox
+        from greenroom.mail.accounts import parse_account
+        from greenroom.mail.imap import ImapMailbox
 
         return ImapMailbox(
             parse_account("IMAP_URL", reveal(self.settings.imap_url), self._oauth), self.reader.read
@@ -136,7 +136,7 @@ class Parts:
 
     @cached_property
     def calendar(self) -> "Calendar":
-        from greenroom.adapters.calendar.opening import open_calendar
+        from greenroom.booking.calendars.opening import open_calendar
 
         settings, oauth = self.settings, self._google_oauth
         return open_calendar(
@@ -151,7 +151,7 @@ class Parts:
     def billing(self) -> "Billing | None":
         if not self.settings.stripe_api_key:
             return None
-        from greenroom.adapters.billing.stripe_billing import StripeBilling
+        from greenroom.refunds.billing.stripe_billing import StripeBilling
 
         return StripeBilling(reveal(self.settings.stripe_api_key), self.settings.stripe_api_base)
 
@@ -160,7 +160,7 @@ class Parts:
         settings = self.settings
         if not settings.slack_bot_token:
             return None
-        from greenroom.adapters.slack.api import SlackApi
+        from greenroom.slack.api import SlackApi
 
         token = reveal(settings.slack_bot_token)
         return SlackApi(token, settings.slack_api_url, settings.approvers, settings.slack_channel)
@@ -170,7 +170,7 @@ class Parts:
         settings = self.settings
         if not (settings.oauth_provider and settings.oauth_client_id):
             return None
-        from greenroom.adapters.mail.oauth import OAuth
+        from greenroom.mail.oauth import OAuth
 
         return OAuth(
             settings.oauth_provider,
@@ -185,7 +185,7 @@ class Parts:
         settings = self.settings
         if not (settings.google_client_id and settings.google_refresh_token):
             return self._oauth if (settings.oauth_provider or "").lower() == "google" else None
-        from greenroom.adapters.mail.oauth import OAuth
+        from greenroom.mail.oauth import OAuth
 
         secret, token = reveal(settings.google_client_secret) or None, reveal(settings.google_refresh_token)
         return OAuth(settings.google_token_url or "google", settings.google_client_id, secret, token)

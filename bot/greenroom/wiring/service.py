@@ -2,8 +2,21 @@
 
 from functools import partial
 
+from greenroom.booking.briefs import brief
+from greenroom.booking.diary import Diarist
+from greenroom.cases.daily_jobs import Schedule
+from greenroom.inbox.mailbox import Postroom
+from greenroom.judging.background import BackgroundReader
 from greenroom.ledger.books import LedgerVectors
 from greenroom.ledger.tasks import TaskKind
+from greenroom.refunds.desk import BillingDesk
+from greenroom.review.recovery import wake
+from greenroom.runtime.service import Service, Source
+from greenroom.runtime.worker import Handler, Worker
+from greenroom.sending.delivery import Courier
+from greenroom.show.episodes import refresh_episodes
+from greenroom.show.related import related_episodes
+from greenroom.triage.steps import Triage
 from greenroom.wiring.alerts import wire_alerts
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.budget import build_budget
@@ -12,19 +25,6 @@ from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
 from greenroom.wiring.web import web_listeners
-from greenroom.workflow.background import BackgroundReader
-from greenroom.workflow.briefs import brief
-from greenroom.workflow.delivery import Courier
-from greenroom.workflow.diary import Diarist
-from greenroom.workflow.episodes import refresh_episodes
-from greenroom.workflow.mailbox import Postroom
-from greenroom.workflow.recovery import wake
-from greenroom.workflow.refunds import BillingDesk
-from greenroom.workflow.related import related_episodes
-from greenroom.workflow.schedule import Schedule
-from greenroom.workflow.service import Service, Source
-from greenroom.workflow.triage import Triage
-from greenroom.workflow.worker import Handler, Worker
 from greenroom_agents.contracts import RecentGuest
 from greenroom_agents.embeddings import StoredEmbeddings
 
@@ -111,6 +111,6 @@ def _wire_delivery(parts: Parts, assembly: Assembly) -> None:
 
 
 def _episodes_in(source: str) -> tuple[RecentGuest, ...]:
-    from greenroom.adapters.show.feed import read_feed
+    from greenroom.show.feed import read_feed
 
     return read_feed(source).episodes

@@ -4,22 +4,22 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.ledger.tasks import TaskKind
+from greenroom.runtime.service import Source
+from greenroom.runtime.worker import Handler
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts, reveal
-from greenroom.workflow.service import Source
-from greenroom.workflow.worker import Handler
 
 if TYPE_CHECKING:
-    from greenroom.adapters.slack.listeners.office import Office
+    from greenroom.slack.listeners.office import Office
 
 
 def wire_slack(parts: Parts, assembly: Assembly) -> None:
     if parts.slack is None:
         return
-    from greenroom.adapters.slack.board import Board
-    from greenroom.adapters.slack.erasing import delete_erased_posts
-    from greenroom.adapters.slack.polling import Poller
-    from greenroom.adapters.slack.publisher import Publisher
+    from greenroom.slack.board import Board
+    from greenroom.slack.erasing import delete_erased_posts
+    from greenroom.slack.polling import Poller
+    from greenroom.slack.publisher import Publisher
 
     publisher = Publisher(parts.ledger, parts.slack)
     board = Board(parts.ledger, publisher, parts.policy)
@@ -41,7 +41,7 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
 
 
 def build_office(parts: Parts) -> "Office":
-    from greenroom.adapters.slack.listeners.office import Office
+    from greenroom.slack.listeners.office import Office
 
     assert parts.slack is not None
     reader = parts.reader
@@ -51,15 +51,15 @@ def build_office(parts: Parts) -> "Office":
 
 
 def _listen(parts: Parts, assembly: Assembly) -> None:
-    from greenroom.adapters.slack.app import build_app
-    from greenroom.adapters.slack.connection import answer_request, listen_on_socket
-    from greenroom.adapters.slack.manifest import EVENTS_PATH
+    from greenroom.slack.app import build_app
+    from greenroom.slack.connection import answer_request, listen_on_socket
+    from greenroom.slack.manifest import EVENTS_PATH
 
     signing_secret = reveal(parts.settings.slack_signing_secret)
     bolt = build_app(build_office(parts), signing_secret)
     if app_token := reveal(parts.settings.slack_app_token):
         assembly.sources.append(Source("socket", partial(listen_on_socket, bolt, app_token, parts.ledger)))
     if signing_secret:
-        from greenroom.adapters.http.server import webhook_router
+        from greenroom.web.server import webhook_router
 
         assembly.routers.append(webhook_router(EVENTS_PATH, partial(answer_request, bolt)))

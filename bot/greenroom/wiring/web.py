@@ -16,15 +16,15 @@ if TYPE_CHECKING:
 def web_listeners(parts: Parts, assembly: Assembly) -> list[Callable[[], AbstractContextManager[None]]]:
     if not (assembly.listening and parts.settings.port):
         return []
-    from greenroom.adapters.http.server import serving
+    from greenroom.web.server import serving
 
     return [partial(serving, build_web(parts, assembly), parts.settings.bind, parts.settings.port)]
 
 
 def build_web(parts: Parts, assembly: Assembly) -> "FastAPI":
-    from greenroom.adapters.http.api import Api
-    from greenroom.adapters.http.metrics import metrics_router
-    from greenroom.adapters.http.server import build_web_app
+    from greenroom.web.api import Api
+    from greenroom.web.metrics import metrics_router
+    from greenroom.web.server import build_web_app
 
     ledger, routers = parts.ledger, assembly.routers
     if token := reveal(parts.settings.api_token):

@@ -1,1 +1,0 @@
-"""Reading mail, and talking to SMTP and IMAP servers."""

@@ -1,0 +1,1 @@
+"""The modes, and whether auto mode can be trusted."""

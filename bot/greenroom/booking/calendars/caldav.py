@@ -1,0 +1,74 @@
+"""A calendar on a CalDAV server (RFC 4791)."""
+
+from datetime import tzinfo
+from functools import cached_property
+from html import escape
+
+from greenroom.booking.calendar_port import digest_of
+from greenroom.booking.calendars import dav
+from greenroom.booking.calendars.busy_times import Unreadable, busy_times, widened, within
+from greenroom.booking.calendars.web import Site, outage
+from greenroom.domain.itip import Meeting, stored_event
+from greenroom.domain.slots import Span
+
+_GONE = (404, 410)
+
+
+class CalDavCalendar:
+    def __init__(self, site: Site, zone: tzinfo) -> None:
+        self._site, self._zone = site, zone
+
+    def busy(self, span: Span) -> list[Span]:
+        """Reads the events themselves: a free/busy report cannot tell ours from the host's."""
+        site, found, wide = self._site, self._found, widened(span)
+        condition = f'<c:time-range start="{wide.start:%Y%m%dT%H%M%SZ}" end="{wide.end:%Y%m%dT%H%M%SZ}"/>'
+        busy: list[Span] = []
+        try:
+            for each in dav.resources(site, dav.query_events(site, found.calendar_url, condition)):
+                if text := each.text("c:calendar-data"):
+                    busy += busy_times(text, span, self._zone, found.own_addresses)
+                # iCloud lists the calendar itself; a server that cuts the list short does so with a 507.
+                elif not each.url.endswith("/") or " 507" in each.text("d:status"):
+                    raise Unreadable("did not give all of its events")
+        except Unreadable as flaw:
+            raise outage(f"The calendar at {site.host} {flaw}; mend it, or check {site.setting}.") from None
+        return within(busy, span)
+
+    def put(self, meeting: Meeting) -> None:
+        body, headers = stored_event(meeting).encode(), {"Content-Type": "text/calendar; charset=utf-8"}
+        response = self._site.ask("PUT", self._url_for(meeting.uid), body, headers)
+        if response.status in (403, 409, 412) and (elsewhere := self._search(meeting.uid)):
+            response = self._site.ask("PUT", elsewhere[0], body, headers)
+        if not response.ok:
+            raise self._site.refusal(response)
+
+    def remove(self, uid: str) -> None:
+        if not self._delete(self._url_for(uid)):
+            for url in self._search(uid):
+                self._delete(url)
+
+    @cached_property
+    def _found(self) -> dav.Found:
+        return dav.discover(self._site)
+
+    def _url_for(self, uid: str) -> str:
+        return f"{self._found.calendar_url}{digest_of(uid)}.ics"
+
+    def _delete(self, url: str) -> bool:
+        response = self._site.ask("DELETE", url)
+        if not response.ok and response.status not in _GONE:
+            raise self._site.refusal(response)
+        return response.ok
+
+    def _search(self, uid: str) -> list[str]:
+        """Finds an event of ours that the host's calendar program has saved under another name."""
+        condition = f'<c:prop-filter name="UID"><c:text-match>{escape(uid)}</c:text-match></c:prop-filter>'
+        response = dav.query_events(self._site, self._found.calendar_url, condition)
+        if response.status in (400, 403, 412, 501):
+            return []  # Not every server can search by uid.
+        # The server matches substrings, and "greenroom-1" is part of "greenroom-12".
+        return [
+            each.url
+            for each in dav.resources(self._site, response)
+            if f"UID:{uid}" in each.text("c:calendar-data").replace("\r", "").replace("\n ", "").split("\n")
+        ]

@@ -1,0 +1,36 @@
+"""Bringing waitlisted guests back when a time opens."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from greenroom.booking.offers import (
+    diary_for,
+    offer_times,
+)
+from greenroom.cases.changes import ask_a_person
+from greenroom.domain.lifecycle import State
+from greenroom.domain.policy import Policy
+from greenroom.domain.slots import next_free
+from greenroom.ledger.books import Books
+
+# A waitlisted guest is not forgotten if no earlier slot opens.
+_WAITLIST_AT_LEAST, _WAITLIST_LEAD = timedelta(days=7), timedelta(days=14)
+
+
+def serve_waitlist(books: Books, policy: Policy) -> None:
+    """An opening brings back one guest, the most promising."""
+    opening_taken = False
+    for case in books.cases.in_states({State.WAITLISTED}):
+        diary = diary_for(books, case)
+        soonest = next_free(policy.booking.availability, diary, books.now) if diary else None
+        if soonest is None:
+            return
+        expected = case.booking.next_free
+        has_opened = expected is None or soonest < expected
+        is_near = books.now > case.updated_at + _WAITLIST_AT_LEAST and soonest < books.now + _WAITLIST_LEAD
+        if is_near or (has_opened and not opening_taken):
+            opening_taken = True
+            note = f"Back from the waitlist: {policy.hours.spell(soonest)} is free."
+            ask_a_person(books, offer_times(books, policy, case), "slot-opened", new_card=True, note=note)
+        elif soonest != expected:
+            books.cases.save(replace(case, booking=case.booking.changed(next_free=soonest)))

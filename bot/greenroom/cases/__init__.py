@@ -1,0 +1,1 @@
+"""How a case changes, and what there is to show about it."""

@@ -1,0 +1,78 @@
+"""Jobs that run once a period. Any process may tick; a (job, period) row picks the one that runs each."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from greenroom.cases.changes import amend, page_with_room
+from greenroom.domain.lifecycle import NEEDS_A_PERSON, PENDING
+from greenroom.domain.listings import ListingKind
+from greenroom.domain.policy import Policy
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.tasks import TaskKind
+from greenroom.runtime.notices import clear_notice, raise_notice
+
+# How long the batch waits for mail that is still being judged.
+_BATCH_PATIENCE = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    ledger: Ledger
+    policy: Policy
+    has_slack: bool
+
+    def tick(self) -> None:
+        with self.ledger.write() as books:
+            if self.has_slack:
+                self._daily_batch(books)
+                self._reminder(books)
+            self._refresh_feed(books)
+            _clear_cap_notices(books)
+
+    def _daily_batch(self, books: Books) -> None:
+        day = self.policy.hours.batch_day(books.now)
+        if books.controls.has_run("batch", str(day)):
+            return
+        waiting = books.cases.waiting_for_batch()
+        if not waiting and not books.controls.has_run("batch"):
+            return  # A new install's first batch comes as soon as there is something in it.
+        oldest = min((case.updated_at for case in waiting), default=books.now)
+        due_since = max(self.policy.hours.morning_of(day), oldest)
+        if books.tasks.count(TaskKind.TRIAGE) and books.now < due_since + _BATCH_PATIENCE:
+            return
+        books.controls.record_run("batch", str(day))
+        for case in waiting:
+            amend(books, case, listing=page_with_room(books, ListingKind.BATCH, day), updated_at=books.now)
+
+    def _reminder(self, books: Books) -> None:
+        """Each wait is mentioned once, and a day has at most one reminder."""
+        hours = self.policy.hours
+        today = str(hours.day(books.now))
+        if hours.is_quiet(books.now) or books.controls.has_run("reminder", today):
+            return
+        overdue = books.cases.unreminded(
+            NEEDS_A_PERSON, books.now - timedelta(hours=self.policy.remind_after_hours)
+        )
+        if not overdue:
+            return
+        books.controls.record_run("reminder", today)
+        for case in overdue:
+            books.cases.save(replace(case, reminded=True))
+            books.audit.record(case.id, "reminded")
+        count = "One case is" if len(overdue) == 1 else f"{len(overdue)} cases are"
+        clear_notice(books, "reminder")
+        text = f"{count} still waiting for you. Nothing is decided until you answer."
+        raise_notice(books, "reminder", text, [case.id for case in overdue])
+
+    def _refresh_feed(self, books: Books) -> None:
+        today = str(self.policy.hours.day(books.now))
+        if books.controls.get("feed") and not books.controls.has_run("feed", today):
+            books.controls.record_run("feed", today)
+            books.tasks.request(TaskKind.REFRESH_FEED, "feed")
+
+
+def _clear_cap_notices(books: Books) -> None:
+    standing = [notice for notice in books.notices.standing() if notice.topic.startswith("cap:")]
+    if standing and not any(case.note for case in books.cases.in_states(PENDING)):
+        for notice in standing:
+            clear_notice(books, notice.topic)

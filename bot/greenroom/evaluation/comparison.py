@@ -1,0 +1,50 @@
+"""The old workflow, Greenroom and the host, side by side on the same pitches."""
+
+from dataclasses import dataclass
+
+from greenroom.autonomy.track_record import read_pitches
+from greenroom.domain.case import Case
+from greenroom.domain.old_decisions import match_decisions
+from greenroom.domain.track_record import Answer
+from greenroom.ledger.books import Books
+from greenroom_agents.contracts import Recommendation
+
+_HOSTS_DECISION: dict[Answer | None, Recommendation] = {
+    Answer.WANTED: Recommendation.BOOK,
+    Answer.UNWANTED: Recommendation.DECLINE,
+    Answer.NOT_A_PITCH: Recommendation.DECLINE,
+}
+
+
+@dataclass(frozen=True)
+class Compared:
+    case: Case
+    old: Recommendation
+    new: Recommendation
+    auto_declined: bool
+    host: Recommendation | None
+    """None without a verdict on this very pitch. "Decline the rest" is not one."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    imported: int
+    pitches: list[Compared]
+
+
+def compare(books: Books) -> Comparison:
+    imported = books.learning.old_decisions()
+    cases = {case.id: case for case in books.track_record.judged_cases()}
+    old = match_decisions(imported, list(cases.values()))
+    pitches = [
+        Compared(
+            cases[pitch.case_id],
+            old[pitch.case_id],
+            pitch.recommendation,
+            pitch.auto_declined,
+            _HOSTS_DECISION.get(pitch.answer),
+        )
+        for pitch in read_pitches(books)
+        if pitch.case_id in old
+    ]
+    return Comparison(len(imported), pitches)

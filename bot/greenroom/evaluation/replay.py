@@ -1,0 +1,88 @@
+"""Stored pitches, each with what was known on the day it arrived, ready to be judged again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from greenroom.cases.threads import correspondence
+from greenroom.domain.approval import Approval, Verdict, Via
+from greenroom.domain.case import Assessment, Case
+from greenroom.domain.conversation import same_guest
+from greenroom.domain.mail import Mail
+from greenroom.domain.policy import Policy
+from greenroom.domain.track_record import wants_the_guest
+from greenroom.ledger.books import Books
+from greenroom_agents.contracts import PastVerdict, Show
+
+_PAST_VERDICTS = 300
+_TELLS_OF_TASTE = (Verdict.APPROVE, Verdict.WAITLIST, Verdict.DECLINE, Verdict.DISCARD)
+
+
+@dataclass(frozen=True)
+class StoredPitch:
+    case: Case
+    assessment: Assessment
+    mails: list[Mail]
+    verdict: Approval | None
+    past: list[PastVerdict]
+    """Only verdicts given before it arrived, or it would be judged by its own answer."""
+
+    @property
+    def wanted(self) -> bool:
+        return wants_the_guest(self.verdict)
+
+    def show_then(self, show: Show, policy: Policy) -> Show:
+        """Without later episodes, or every booked guest would be a repeat of themselves."""
+        day = policy.hours.day(self.case.created_at)
+        guests = tuple(
+            guest
+            for guest in show.guests
+            if (
+                guest.date < day
+                if guest.date
+                else not (self.wanted and same_guest(guest.name, self.case.guest_name))
+            )
+        )
+        return show.model_copy(update={"guests": guests, "today": day})
+
+
+def stored_pitches(books: Books, limit: int, *, answered_only: bool = False) -> list[StoredPitch]:
+    """Every guest whom the host wanted, and the latest `limit` of the other pitches. Newest first."""
+    verdicts = books.track_record.hosts_verdicts()
+    own = {case_id: each for case_id, each in verdicts.items() if each.actor.via is not Via.BULK}
+    cases = [(case, case.assessment) for case in books.track_record.judged_cases() if case.assessment]
+    history = _history(books, {case.id: assessment for case, assessment in cases}, own)
+    pitches = []
+    for case, assessment in cases:
+        verdict = (own if answered_only else verdicts).get(case.id)
+        wanted = wants_the_guest(verdict)
+        if (answered_only and verdict is None) or (limit <= 0 and not wanted):
+            continue
+        said = correspondence(books.mails.of_case(case.id))
+        # What came after the last judgement, such as a choice of times, is no part of the pitch.
+        judged = max(
+            (each.mail_id for each in books.handoffs.of_case(case.id) if each.step == "route"), default=0
+        )
+        if mails := [mail for mail_id, mail in said if mail_id <= judged]:
+            past = [each for given, each in history if given < case.created_at][:_PAST_VERDICTS]
+            pitches.append(StoredPitch(case, assessment, mails, verdict, past))
+            limit -= not wanted
+    return pitches
+
+
+def _history(
+    books: Books, assessments: Mapping[int, Assessment], verdicts: Mapping[int, Approval]
+) -> list[tuple[datetime, PastVerdict]]:
+    """What the host said of pitches, and when. Latest first."""
+    said = [
+        (each.given_at, case_id, wants_the_guest(each), each.reason or "")
+        for case_id, each in verdicts.items()
+        if each.verdict in _TELLS_OF_TASTE
+    ]
+    said += [(e.answered_at, e.case_id, bool(e.wrong), "") for e in books.digests.audits() if e.answered_at]
+    history = []
+    for at, case_id, booked, reason in sorted(said, reverse=True):
+        if assessment := assessments.get(case_id):
+            name, topics = assessment.extraction.guest_name, assessment.extraction.topics_pitched
+            history.append((at, PastVerdict(guest_name=name, topics=topics, booked=booked, reason=reason)))
+    return history

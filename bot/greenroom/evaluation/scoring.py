@@ -1,0 +1,86 @@
+"""Judging labelled mail as triage would, without storing or sending anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from greenroom.domain.doubts import History
+from greenroom.domain.ignoring import is_machine_written, why_ignored
+from greenroom.domain.labels import Labels
+from greenroom.domain.mail import Mail
+from greenroom.domain.policy import Policy
+from greenroom.domain.routing import Route
+from greenroom.domain.scorecard import Call, Marked
+from greenroom.domain.track_record import ANSWERS, Answer
+from greenroom.evaluation.replay import StoredPitch
+from greenroom.judging.judge import Judge, assess, pitch_input
+from greenroom.judging.passing_steps import PassingSteps
+from greenroom_agents.contracts import Kind, PastVerdict, Recommendation, Show
+from greenroom_agents.errors import BadAnswer
+from greenroom_agents.ports import Agents
+
+if TYPE_CHECKING:
+    from greenroom_agents.remote import ModelServer
+
+
+@dataclass(frozen=True)
+class Example:
+    labels: Labels
+    mails: Sequence[Mail]
+    show: Show
+    received_at: datetime
+    past: Sequence[PastVerdict] = ()
+
+
+def example_from(pitch: StoredPitch, show: Show, policy: Policy) -> Example:
+    """The host's verdict is the label."""
+    assert pitch.verdict is not None
+    name = f"case {pitch.case.id}"
+    labels = {
+        Answer.WANTED: Labels(name, Kind.PITCH, Recommendation.BOOK),
+        Answer.UNWANTED: Labels(name, Kind.PITCH, Recommendation.DECLINE, pitch.verdict.reason or ""),
+        Answer.NOT_A_PITCH: Labels(name, None),
+    }[ANSWERS[pitch.verdict.verdict]]
+    return Example(labels, pitch.mails, pitch.show_then(show, policy), pitch.case.created_at, pitch.past)
+
+
+def mark(example: Example, agents: Agents, policy: Policy, steps: PassingSteps) -> Marked:
+    labels, mail = example.labels, example.mails[-1]
+    judge = Judge(agents, steps, example.show, pitch_input(example.mails))
+    kind: Kind | None = None
+    try:
+        sorting = judge.sort()
+        kind = sorting.kind
+        if why_ignored(mail, policy.own_addresses):
+            kind = Kind.AUTOMATIC if is_machine_written(mail) else Kind.OTHER
+        if Kind.PITCH not in (kind, labels.kind):
+            return Marked(labels, mail.subject, kind, None, Call())
+        findings = judge.weigh(sorting, judge.extract(), example.past)
+    except BadAnswer as failure:
+        return Marked(labels, mail.subject, kind, None, Call(), str(failure))
+    history = History(continues_a_case=len(example.mails) > 1)
+    _, assessment = assess(mail, findings, (), history, policy.thresholds, example.received_at)
+    advice, auto_declined = assessment.advice, assessment.routing.route is Route.AUTO_DECLINE
+    call = Call(advice.recommendation, advice.confidence, auto_declined) if kind is Kind.PITCH else Call()
+    return Marked(labels, mail.subject, kind, assessment, call)
+
+
+def call_of_one_prompt(example: Example, server: "ModelServer", policy: Policy, steps: PassingSteps) -> Call:
+    from greenroom_agents.baseline import BaselineAnswer, judge_in_one_prompt
+
+    mail = pitch_input(example.mails)
+    try:
+        answer = steps.run(
+            "baseline",
+            {},
+            BaselineAnswer,
+            lambda meter: judge_in_one_prompt(server, mail, example.show, meter),
+        )
+    except BadAnswer:
+        return Call()
+    if Kind(answer.kind) is not Kind.PITCH:
+        return Call()
+    advice = Recommendation(answer.recommendation)
+    is_sure = answer.confidence >= policy.thresholds.decline_confidence
+    return Call(advice, answer.confidence, advice is Recommendation.DECLINE and is_sure)

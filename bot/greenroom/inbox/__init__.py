@@ -1,0 +1,1 @@
+"""Mail comes in: from files, a live mailbox or HTTP."""

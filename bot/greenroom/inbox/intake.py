@@ -1,0 +1,80 @@
+"""Storing mail. The same mail is stored once, and one that belongs to a thread joins its case."""
+
+from dataclasses import dataclass
+
+from greenroom.cases.outcomes import note_proof_of_delivery
+from greenroom.cases.threads import case_of_thread
+from greenroom.domain.approval import Actor
+from greenroom.domain.case import Case, Role
+from greenroom.domain.ignoring import is_machine_written, why_ignored
+from greenroom.domain.lifecycle import IN_DOUBT, State
+from greenroom.domain.mail import Automatic, Incoming, Mail
+from greenroom.domain.policy import Policy
+from greenroom.domain.routing import Route
+from greenroom.inbox.host_replies import note_host_mail
+from greenroom.ledger.books import Books
+from greenroom.ledger.tasks import TaskKind
+from greenroom.sending.bounces import note_bounce
+from greenroom_agents.contracts import Kind
+
+
+@dataclass(frozen=True)
+class Stored:
+    case_id: int
+    mail_id: int
+    is_new: bool = True
+
+
+def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor | None = None) -> Stored:
+    if known := books.mails.with_fingerprint(incoming.fingerprint):
+        return Stored(known.case_id, known.id, is_new=False)
+    mail = incoming.mail
+    if mail is None:
+        case = books.cases.open(State.REFUSED, "", "", incoming.source, note=incoming.refusal or "")
+        return _file(books, case, incoming, Role.OPENING, "refused")
+
+    if books.outbox.with_message_id([mail.message_id or ""]) and not mail.automatic:
+        mail = mail.model_copy(update={"written_by_greenroom": True})
+    elif mail.sender in policy.own_addresses and not is_machine_written(mail):
+        note_host_mail(books, incoming, policy)
+        if answered := books.mails.with_fingerprint(incoming.fingerprint):
+            return Stored(answered.case_id, answered.id)
+
+    answered_by_them = mail.automatic in (None, Automatic.AUTO_REPLY)
+    if answered_by_them and (ours := books.outbox.with_message_id(mail.references)):
+        note_proof_of_delivery(books, ours, "confirmed-by-answer")
+    earlier = case_of_thread(books, mail)
+    # A block is about new pitches. It must not silence a guest whom the host is waiting for.
+    is_awaited = earlier and (earlier.invited_at or earlier.state is State.ASKED)
+    reason = why_ignored(
+        mail, policy.own_addresses, None if is_awaited else books.contacts.standing(mail.sender)
+    )
+    if reason and not pasted_by:
+        kind = Kind.AUTOMATIC if is_machine_written(mail) else Kind.OTHER
+        case = _open(books, mail, State.IGNORED, kind=kind, route=Route.IGNORE, note=reason)
+        if mail.automatic is Automatic.BOUNCE:
+            note_bounce(books, mail, case)
+        return _file(books, case, incoming, Role.OPENING, "ignored")
+
+    if earlier:
+        stored = _file(books, earlier, incoming, Role.UNREAD, "mail-joined")
+        if earlier.state in IN_DOUBT:
+            books.tasks.request(TaskKind.CARD_THREAD, earlier.id)
+    else:
+        case = _open(books, mail, State.RECEIVED, asked_for=pasted_by is not None)
+        stored = _file(books, case, incoming, Role.OPENING, "received", pasted_by)
+    books.mails.link(stored.mail_id, mail)
+    books.tasks.request(TaskKind.TRIAGE, stored.case_id, urgent=bool(earlier or pasted_by))
+    return stored
+
+
+def _open(books: Books, mail: Mail, state: State, **more: object) -> Case:
+    return books.cases.open(state, mail.sender, mail.sender_name, mail.subject, **more)
+
+
+def _file(
+    books: Books, case: Case, incoming: Incoming, role: Role, event: str, actor: Actor | None = None
+) -> Stored:
+    mail_id = books.mails.add(case.id, incoming, role)
+    books.audit.record(case.id, event, actor.name if actor else None, mail=mail_id)
+    return Stored(case.id, mail_id)

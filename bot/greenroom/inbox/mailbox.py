@@ -1,0 +1,125 @@
+"""Keeping the ledger and the live mailbox in step."""
+
+import threading
+from datetime import datetime, timedelta
+from typing import Any
+
+from greenroom.cases.changes import amend, request_tag
+from greenroom.cases.outcomes import note_proof_of_delivery
+from greenroom.domain.approval import Approval
+from greenroom.domain.case import Case
+from greenroom.domain.lifecycle import GONE, State
+from greenroom.domain.mail import Incoming
+from greenroom.domain.mode import Mode
+from greenroom.domain.policy import Policy
+from greenroom.inbox.host_replies import note_host_mail
+from greenroom.inbox.intake import store
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.tasks import Lease
+from greenroom.mail.ports import Folder, Mailbox, Place
+from greenroom.runtime.notices import outage_over
+
+_VOID = Place(uidvalidity=0, uid=0)
+# Someone whom the host invited just before set-up must not be taken for a stranger.
+_SENT_HISTORY_DAYS = 90
+_IDLE_SECONDS = 60
+# A provider may take a while to file a sent mail.
+_LOOK_IN_SENT_FOR, _LOOK_EVERY = timedelta(hours=1), timedelta(minutes=1)
+_UNTAGGED = (State.RECEIVED, State.DECIDED, State.SENDING, State.REFUNDING, *GONE)
+
+
+class Postroom:
+    def __init__(self, ledger: Ledger, mailbox: Mailbox, policy: Policy, backlog_days: int = 0) -> None:
+        self._ledger, self._mailbox, self._policy, self._backlog_days = ledger, mailbox, policy, backlog_days
+        self._reading = threading.Lock()
+
+    def catch_up(self, stop: threading.Event | None = None) -> None:
+        """The inbox first, so that a reply by the host finds the pitch that it answers."""
+        with self._reading:
+            for folder in (Folder.INBOX, Folder.SENT):
+                self._read_folder(folder, stop)
+        with self._ledger.write() as books:
+            outage_over(books, "imap")
+
+    def watch_once(self, stop: threading.Event) -> None:
+        self.catch_up(stop)
+        self._mailbox.wait_for_mail(stop, _IDLE_SECONDS)
+
+    def last_look(self, _case: Case, approval: Approval) -> None:
+        if approval.draft_hash and not approval.in_shadow:
+            self.catch_up()
+
+    def tag(self, lease: Lease) -> None:
+        with self._ledger.read() as books:
+            case = books.cases.get(int(lease.key))
+            mails = books.mails.of_case(case.id)
+            if books.controls.mode is Mode.SHADOW or case.state in _UNTAGGED:
+                return
+        for stored in mails:
+            if stored.uidvalidity is not None and stored.uid is not None:
+                self._mailbox.tag(Place(stored.uidvalidity, stored.uid), case.state)
+
+    def file_sent(self, lease: Lease) -> None:
+        with self._ledger.read() as books:
+            outgoing = books.outbox.get(int(lease.key))
+        if outgoing.raw:
+            self._mailbox.file_sent(outgoing.message_id, outgoing.raw)
+
+    def settle(self, lease: Lease) -> datetime | None:
+        """Finding the reply in Sent proves that it left. Not finding it proves nothing."""
+        with self._ledger.read() as books:
+            case = books.cases.get(int(lease.key))
+            outgoing = books.outbox.for_approval(case.approval_id)
+        if case.state is not State.UNCONFIRMED or outgoing is None:
+            return None
+        if not self._mailbox.has_sent(outgoing.message_id):
+            return books.now + _LOOK_EVERY if books.now < case.updated_at + _LOOK_IN_SENT_FOR else None
+        with self._ledger.write(lease) as books:
+            note_proof_of_delivery(books, books.outbox.get(outgoing.id), "found-in-sent")
+        return None
+
+    def _read_folder(self, folder: Folder, stop: threading.Event | None) -> None:
+        name = f"cursor:{self._mailbox.name}:{folder}"
+        with self._ledger.read() as books:
+            cursor = books.controls.get(name)
+        if cursor is None or self._backlog_days > cursor["backlog_days"]:
+            cursor = self._start(folder, name, cursor)
+        place, since = Place(cursor["uidvalidity"], cursor["uid"]), datetime.fromisoformat(cursor["since"])
+        for reached, incoming in self._mailbox.read_after(folder, place, since):
+            with self._ledger.write() as books:
+                if folder is Folder.INBOX:
+                    self._store(books, incoming, reached)
+                else:
+                    self._note_sent(books, incoming)
+                # In the mail's own transaction, so that a crash neither skips it nor stores it twice.
+                books.controls.set(name, cursor | vars(reached))
+            if stop and stop.is_set():
+                return
+
+    def _start(self, folder: Folder, name: str, earlier: dict[str, Any] | None) -> dict[str, Any]:
+        days = max(self._backlog_days, _SENT_HISTORY_DAYS if folder is Folder.SENT else 0)
+        place = _VOID if days else self._mailbox.end_of(folder) or _VOID
+        with self._ledger.write() as books:
+            latest: dict[str, Any] | None = books.controls.get(name)
+            if latest and latest != earlier:
+                # Another process began meanwhile, and our later start would skip the mail in between.
+                return latest
+            since = books.now - timedelta(days=days)
+            if earlier:
+                since = min(since, datetime.fromisoformat(earlier["since"]))
+            cursor = vars(place) | {"since": since.isoformat(), "backlog_days": self._backlog_days}
+            books.controls.set(name, cursor)
+        return cursor
+
+    def _store(self, books: Books, incoming: Incoming, place: Place) -> None:
+        stored = store(books, incoming, self._policy)
+        books.mails.locate(stored.mail_id, place.uidvalidity, place.uid)
+        case = books.cases.get(stored.case_id)
+        request_tag(books, case if case.in_mailbox else amend(books, case, in_mailbox=True))
+
+    def _note_sent(self, books: Books, incoming: Incoming) -> None:
+        mail = incoming.mail
+        if mail and (ours := books.outbox.with_message_id([mail.message_id or ""])):
+            note_proof_of_delivery(books, ours, "found-in-sent")
+        elif mail and not mail.written_by_greenroom:
+            note_host_mail(books, incoming, self._policy)

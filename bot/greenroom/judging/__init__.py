@@ -1,0 +1,1 @@
+"""Running the agents' steps, and storing each."""

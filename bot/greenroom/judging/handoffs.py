@@ -1,0 +1,62 @@
+"""Runs each step of a case at most once, and stores what went in and came out."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+import structlog
+
+from greenroom.judging.judge import Result
+from greenroom.ledger.books import Ledger
+from greenroom.ledger.tasks import Lease
+from greenroom.runtime.notices import outage_over
+from greenroom_agents.contracts import Usage
+from greenroom_agents.errors import BadAnswer
+from greenroom_agents.ports import Meter
+
+log = structlog.get_logger()
+_WITHOUT_A_MODEL = ("enrich", "validate", "draft")
+
+
+def log_handoff(case_id: int, step: str, seconds: float = 0, *, failed: bool = False) -> None:
+    log.info("hand-off", case=case_id, step=step, ms=round(seconds * 1000), failed=failed)
+
+
+class StoredSteps:
+    def __init__(
+        self, ledger: Ledger, lease: Lease, case_id: int, mail_id: int, since: datetime | None = None
+    ) -> None:
+        """Results from before `since` are computed again."""
+        self._ledger, self._lease, self._case_id, self._mail_id = ledger, lease, case_id, mail_id
+        with ledger.read() as books:
+            done = [
+                each for each in books.handoffs.of_case(case_id) if each.mail_id == mail_id and each.output
+            ]
+        self._outputs = {each.step: each.output for each in done if since is None or each.at >= since}
+        self._model_answered = False
+
+    def run(
+        self, step: str, given: dict[str, Any], result: type[Result], compute: Callable[[Meter], Result]
+    ) -> Result:
+        if step in self._outputs:
+            return result.model_validate(self._outputs[step])
+        usage: list[Usage] = []
+        started = time.perf_counter()
+        outcome: Result | BadAnswer
+        try:
+            outcome = compute(usage.append)
+        except BadAnswer as error:
+            outcome = error
+        seconds = time.perf_counter() - started
+        with self._ledger.write(self._lease) as books:
+            books.handoffs.add(self._case_id, self._mail_id, step, given, outcome, seconds, usage)
+            if step not in _WITHOUT_A_MODEL and not self._model_answered:
+                self._model_answered = True
+                outage_over(books, "model")
+            if not isinstance(outcome, BadAnswer):
+                books.tasks.note_progress(self._lease)
+        log_handoff(self._case_id, step, seconds, failed=isinstance(outcome, BadAnswer))
+        if isinstance(outcome, BadAnswer):
+            raise outcome
+        return outcome

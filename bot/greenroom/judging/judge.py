@@ -1,0 +1,146 @@
+"""The steps of a pitch, in order. Each takes its predecessor's result, and none touches the ledger."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from greenroom.domain.case import Assessment
+from greenroom.domain.doubts import History, find_doubts
+from greenroom.domain.mail import Mail
+from greenroom.domain.policy import Thresholds
+from greenroom.domain.routing import Facts, advise, route_pitch
+from greenroom.domain.tells import find_tells
+from greenroom.show.library import text_hash
+from greenroom_agents.contracts import Decision, Extraction, PastVerdict, PitchInput, Scores, Show, Sorting
+from greenroom_agents.ports import Agents, Meter
+
+Result = TypeVar("Result", bound=BaseModel)
+# Below this many words, a mail that quotes another is taken to be a covering note for it.
+_COVERING_NOTE_WORDS = 80
+
+
+class Steps(Protocol):
+    def run(
+        self, step: str, given: dict[str, Any], result: type[Result], compute: Callable[[Meter], Result]
+    ) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Findings:
+    sorting: Sorting
+    extraction: Extraction
+    scores: Scores
+    decision: Decision
+
+
+def pitch_input(mails: Sequence[Mail], first_seen: datetime | None = None) -> PitchInput:
+    """Newest text first, since the agents read only so far and a better pitch supersedes the first."""
+    latest = mails[-1]
+    parts = [mail.full_text for mail in reversed(mails)]
+    if len(mails) == 1 and len(latest.text.split()) < _COVERING_NOTE_WORDS:
+        parts.append(latest.quoted_text)
+    return PitchInput(
+        guest_email=latest.sender,
+        pitch_text="\n\n".join(filter(None, parts)),
+        sender_domain=latest.sender_domain,
+        sender_first_seen=first_seen,
+        subject=latest.subject,
+        sender_name=latest.sender_name,
+    )
+
+
+@dataclass(frozen=True)
+class Judge:
+    agents: Agents
+    steps: Steps
+    show: Show
+    pitch: PitchInput
+
+    def sort(self) -> Sorting:
+        sort = self.agents.sorter.sort
+        return self.steps.run(
+            "sort", {"mail": self.pitch}, Sorting, lambda meter: sort(self.pitch, self.show, meter)
+        )
+
+    def extract(self, step: str = "extract") -> Extraction:
+        extract = self.agents.extractor.extract
+        return self.steps.run(
+            step, {"pitch": self.pitch}, Extraction, lambda meter: extract(self.pitch, self.show, meter)
+        )
+
+    def score(self, extraction: Extraction) -> Scores:
+        score = self.agents.scorer.score
+        given = {"extraction": extraction, **self._show_hashes}
+        return self.steps.run(
+            "score", given, Scores, lambda meter: score(self.pitch, extraction, self.show, meter)
+        )
+
+    def synthesize(
+        self, extraction: Extraction, scores: Scores, past: Sequence[PastVerdict] = ()
+    ) -> Decision:
+        decide = self.agents.synthesizer.decide
+        given = {
+            "extraction": extraction,
+            "scores": scores,
+            "past_verdicts": len(past),
+            **self._show_hashes,
+        }
+        return self.steps.run(
+            "synthesize",
+            given,
+            Decision,
+            lambda meter: decide(self.pitch, extraction, scores, self.show, past, meter),
+        )
+
+    def weigh(self, sorting: Sorting, extraction: Extraction, past: Sequence[PastVerdict] = ()) -> Findings:
+        scores = self.score(extraction)
+        return Findings(sorting, extraction, scores, self.synthesize(extraction, scores, past))
+
+    @cached_property
+    def _show_hashes(self) -> dict[str, str]:
+        guests = "\n".join(guest.model_dump_json() for guest in self.show.guests)
+        return {"preferences_hash": text_hash(self.show.preferences), "guests_hash": text_hash(guests)}
+
+
+def tells_in(mail: Mail, show: Show) -> tuple[str, ...]:
+    # Only a feed lists every episode. Against the guest file alone, praise for a real one would be flagged.
+    titles = [guest.title for guest in show.guests if guest.title]
+    guests = [guest.name for guest in show.guests if guest.name]
+    return find_tells(
+        mail.subject,
+        mail.text,
+        show_name=show.name,
+        host_name=show.host,
+        episode_titles=titles,
+        episode_guests=guests,
+    )
+
+
+def assess(
+    mail: Mail,
+    findings: Findings,
+    tells: tuple[str, ...],
+    history: History,
+    thresholds: Thresholds,
+    now: datetime,
+    draw: float | None = None,
+) -> tuple[Facts, Assessment]:
+    facts = Facts(
+        advice=advise(findings.decision, findings.scores, thresholds),
+        insufficient=findings.extraction.insufficient_pitch,
+        doubts=find_doubts(mail, findings.sorting, findings.extraction, findings.scores, history, now),
+        draw=draw,
+    )
+    return facts, Assessment(
+        extraction=findings.extraction,
+        scores=findings.scores,
+        decision=findings.decision,
+        advice=facts.advice,
+        doubts=facts.doubts,
+        routing=route_pitch(facts, thresholds),
+        tells=tells,
+    )

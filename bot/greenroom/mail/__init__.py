@@ -1,0 +1,1 @@
+"""Reading mail, and talking to mail servers."""

@@ -1,0 +1,136 @@
+"""Access tokens for XOAUTH2, got with a refresh token."""
+
+import hashlib
+import json
+import threading
+import time
+from contextlib import suppress
+from http.client import HTTPException
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from urllib.error import HTTPError
+from urllib.parse import urlencode, urlsplit
+from urllib.request import urlopen
+
+from greenroom.domain.errors import UserError
+from greenroom.domain.loopback import is_loopback
+from greenroom.mail.network import TIMEOUT_SECONDS
+from greenroom_agents.errors import Outage
+
+TOKEN_URLS = {
+    "google": "https://oauth2.googleapis.com/token",
+    "microsoft": "https://login.microsoftonline.com/common/oauth2/v2.0/token",
+}
+RENEW_EARLY_SECONDS = 120
+
+
+class OAuth:
+    """One grant, shared by IMAP and SMTP and safe to use from several threads.
+
+    Microsoft's refresh tokens last 90 days and are replaced at each use. `keep_in` names a file for the
+    latest, so that a restart does not fall back on the one in the settings.
+    """
+
+    def __init__(
+        self,
+        provider_or_token_url: str,
+        client_id: str,
+        client_secret: str | None,
+        refresh_token: str,
+        *,
+        keep_in: Path | None = None,
+    ) -> None:
+        self.token_url = _token_url(provider_or_token_url.strip())
+        self._client = {"client_id": client_id} | ({"client_secret": client_secret} if client_secret else {})
+        self._keep_in = keep_in
+        # A token that the host has since put in the settings must win over the kept one.
+        self._lineage = hashlib.sha256(refresh_token.encode()).hexdigest()
+        self._refresh_token = self._recall() or refresh_token
+        self._access_token = ""
+        self._good_until = 0.0
+        self._lock = threading.Lock()
+
+    def access_token(self, service: str) -> str:
+        """Raises an Outage of `service` when no token can be had."""
+        with self._lock:
+            # Wall time, because the monotonic clock stands still while a laptop sleeps.
+            if time.time() >= self._good_until:
+                self._refresh(service)
+            return self._access_token
+
+    def forget_access_token(self) -> None:
+        """For when a server refuses the token before its time is up."""
+        with self._lock:
+            self._good_until = 0.0
+
+    def _refresh(self, service: str) -> None:
+        form = self._client | {"grant_type": "refresh_token", "refresh_token": self._refresh_token}
+        host = urlsplit(self.token_url).hostname
+        try:
+            with urlopen(self.token_url, urlencode(form).encode(), TIMEOUT_SECONDS) as response:
+                grant = json.load(response)
+            access_token, lifetime = str(grant["access_token"]), float(grant.get("expires_in", 3600))
+        except HTTPError as error:
+            raise Outage(service, f"{host} {_explain(error)}.") from error
+        except (OSError, HTTPException) as error:
+            raise Outage(service, f"Cannot reach {host} to sign in ({error}); check the network.") from error
+        except (ValueError, LookupError, TypeError) as error:
+            raise Outage(service, f"{host} gave no access token; check GREENROOM_OAUTH_PROVIDER.") from error
+        self._access_token = access_token
+        self._good_until = time.time() + lifetime - RENEW_EARLY_SECONDS
+        if rotated := grant.get("refresh_token"):
+            self._refresh_token = rotated
+            self._keep()
+
+    def _recall(self) -> str | None:
+        with suppress(OSError, ValueError):
+            if self._keep_in:
+                lineage, token = self._keep_in.read_text().split()
+                return token if lineage == self._lineage else None
+        return None
+
+    def _keep(self) -> None:
+        """A disk that cannot be written is no reason to stop the mail: the token still works from memory."""
+        if self._keep_in is None:
+            return
+        with suppress(OSError):
+            self._keep_in.parent.mkdir(parents=True, exist_ok=True)
+            # Only its owner can read a temporary file.
+            with NamedTemporaryFile("w", dir=self._keep_in.parent, delete=False) as file:
+                file.write(f"{self._lineage} {self._refresh_token}\n")
+            Path(file.name).replace(self._keep_in)
+
+
+def _token_url(provider_or_url: str) -> str:
+    if known := TOKEN_URLS.get(provider_or_url.lower()):
+        return known
+    try:
+        url = urlsplit(provider_or_url)
+        if url.hostname and (url.scheme == "https" or (url.scheme == "http" and is_loopback(url.hostname))):
+            return provider_or_url
+    except ValueError:
+        pass
+    raise UserError("GREENROOM_OAUTH_PROVIDER must be google, microsoft or a token endpoint's https:// URL.")
+
+
+def _explain(error: HTTPError) -> str:
+    if error.code == 429 or error.code >= 500:
+        return f"cannot sign us in just now (HTTP {error.code}); Greenroom will try again"
+    code = _error_code(error)
+    if code == "invalid_grant":
+        return (
+            "says that the refresh token has expired or was revoked; "
+            "put a new one in GREENROOM_OAUTH_REFRESH_TOKEN (docs/mailbox.md says how)"
+        )
+    return (
+        f"refused to sign us in ({code}); check GREENROOM_OAUTH_PROVIDER, "
+        "GREENROOM_OAUTH_CLIENT_ID and GREENROOM_OAUTH_CLIENT_SECRET"
+    )
+
+
+def _error_code(error: HTTPError) -> str:
+    try:
+        with error:
+            return str(json.load(error)["error"])
+    except (OSError, HTTPException, ValueError, LookupError, TypeError):
+        return f"HTTP {error.code}"

@@ -1,0 +1,70 @@
+"""What Greenroom needs from mail servers. Any method raises Outage when its server cannot be used."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from threading import Event
+from typing import Protocol
+
+from greenroom.domain.mail import Incoming, Reply
+
+
+class OutcomeUnknown(Exception):
+    """The server may or may not have the mail, so it must not be sent again on a guess."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    raw: bytes
+    written_to: str | None = None
+    """The file's path, when the reply was written to a folder and not sent."""
+
+
+class Connection(Protocol):
+    def transmit(self, reply: Reply) -> Receipt:
+        """Raises Refused, OutcomeUnknown, or Outage if the mail definitely did not leave."""
+
+
+class Transport(Protocol):
+    def connect(self) -> AbstractContextManager[Connection]:
+        """Connects and logs in. Closing never raises."""
+
+
+class Folder(StrEnum):
+    INBOX = "inbox"
+    SENT = "sent"
+
+
+@dataclass(frozen=True)
+class Place:
+    """A mail's identity within a folder. The last one read is that folder's cursor."""
+
+    uidvalidity: int
+    uid: int
+
+
+class Mailbox(Protocol):
+    """May be called from several threads at once, and reconnects by itself on the next call."""
+
+    @property
+    def name(self) -> str:
+        """Tells this mailbox from any other, without a secret."""
+
+    def end_of(self, folder: Folder) -> Place | None:
+        """A cursor just past all that the folder holds now, or None if there is no such folder."""
+
+    def read_after(self, folder: Folder, cursor: Place, since: datetime) -> Iterator[tuple[Place, Incoming]]:
+        """Mail past the cursor in order, left unread. If the cursor is void, all that came after `since`."""
+
+    def wait_for_mail(self, stop: Event, seconds: float) -> None:
+        """Returns when the inbox may have news, `stop` is set, or the time is up."""
+
+    def tag(self, place: Place, outcome: str) -> None:
+        """Marks an inbox mail with its outcome, in place of an earlier one. It may be gone already."""
+
+    def has_sent(self, message_id: str) -> bool: ...
+
+    def file_sent(self, message_id: str, raw: bytes) -> None:
+        """Puts a reply in Sent, unless it is there or the provider files it."""

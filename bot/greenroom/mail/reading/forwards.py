@@ -1,0 +1,122 @@
+"""Unwraps a forwarded mail, so that its writer is judged and answered rather than whoever passed it on."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from email.message import Message
+
+from greenroom.mail.reading import mime
+from greenroom.mail.reading.addresses import Mailbox, is_own, mailbox_in_text
+from greenroom.mail.reading.attachments import enclosed_mail
+from greenroom.mail.reading.automatic_words import DAEMON
+from greenroom.mail.reading.client_words import FORWARD_PREFIX, REPLY_PREFIX, Field
+from greenroom.mail.reading.headers import Headers
+from greenroom.mail.reading.limits import MAX_TEXT_CHARS
+from greenroom.mail.reading.printed_headers import find_earlier_mails
+from greenroom.mail.reading.quoting import drop_client_noise, remove_quote_level
+
+_MAX_FORWARDS = 5
+
+
+@dataclass(frozen=True)
+class Letter:
+    """What one person wrote: the mail itself, or one that it carries."""
+
+    author: Mailbox
+    reply_to: Mailbox
+    subject: str
+    text: str
+    files: tuple[Message, ...]
+    is_reply: bool
+    forwarder_notes: tuple[str, ...] = ()
+    """One for each time it was forwarded, outermost first."""
+
+
+def read_letter(message: Message, headers: Headers) -> Letter:
+    content = mime.read_content(message)
+    subject = headers.text("subject")
+    return Letter(
+        author=headers.mailbox("from"),
+        reply_to=_personal_reply_to(headers),
+        subject=subject,
+        text=content.text[: 2 * MAX_TEXT_CHARS],
+        files=tuple(content.files),
+        is_reply="in-reply-to" in headers or _subject_says_reply(subject, content.text),
+    )
+
+
+def unwrap_forwards(letter: Letter, own_addresses: Collection[str]) -> Letter:
+    """The innermost forwarded letter, or `letter` itself if it is no forward."""
+    for _ in range(_MAX_FORWARDS):
+        # A forwarded pitch may quote other mail. Only its subject shows that it was a forward itself.
+        is_original = bool(letter.forwarder_notes and letter.text.strip()) and not _subject_says_forward(
+            letter
+        )
+        if is_original or _subject_says_reply(letter.subject, letter.text):
+            break
+        inner = _attached(letter, own_addresses) or _inline(letter, own_addresses)
+        if inner is None or DAEMON.match(inner.author.address):
+            break
+        # A guest who sends our own mail back is still the correspondent.
+        if is_own(inner.author.address, own_addresses) and not is_own(letter.author.address, own_addresses):
+            break
+        letter = inner
+    return letter
+
+
+def _personal_reply_to(headers: Headers) -> Mailbox:
+    """Mailing lists point Reply-To at themselves, and an answer must not go to the whole list."""
+    reply_to = headers.mailbox("reply-to")
+    if not reply_to.address:
+        return reply_to
+    is_bulk = "list-id" in headers or headers.keyword("precedence") in ("bulk", "list")
+    is_list = f"mailto:{reply_to.address}" in headers.first("list-post").lower() or (
+        is_bulk and reply_to.address in [box.address for box in headers.mailboxes("to", "cc")]
+    )
+    return Mailbox() if is_list else reply_to
+
+
+def _attached(letter: Letter, own_addresses: Collection[str]) -> Letter | None:
+    note = drop_client_noise(letter.text)
+    if note and not FORWARD_PREFIX.match(letter.subject) and not is_own(letter.author.address, own_addresses):
+        return None
+    for part in letter.files:
+        message = enclosed_mail(part)
+        if message is not None and "from" in (headers := Headers(message)):
+            inner = read_letter(message, headers)
+            others = tuple(each for each in letter.files if each is not part)
+            return replace(inner, files=inner.files + others, forwarder_notes=(*letter.forwarder_notes, note))
+    return None
+
+
+def _inline(letter: Letter, own_addresses: Collection[str]) -> Letter | None:
+    lines = letter.text.split("\n")
+    earlier = next(find_earlier_mails(lines), None)
+    if earlier is None or not (earlier.author.address or earlier.author.name):
+        return None
+    subject = earlier.fields.get(Field.SUBJECT) or FORWARD_PREFIX.sub("", letter.subject, count=1)
+    # The host may retype the subject, and a client may use a prefix that is not listed.
+    has_other_prefix = re.fullmatch(rf"\w{{1,12}} ?: ?{re.escape(subject)}", letter.subject) is not None
+    is_implied = has_other_prefix or is_own(letter.author.address, own_addresses)
+    is_stated = earlier.announced_as_forward or _subject_says_forward(letter)
+    if not is_stated and (letter.is_reply or not is_implied):
+        return None
+    return Letter(
+        author=earlier.author,
+        reply_to=mailbox_in_text(earlier.fields.get(Field.REPLY_TO, "")),
+        subject=subject,
+        text=remove_quote_level(lines[earlier.end :]),
+        files=letter.files,
+        is_reply=REPLY_PREFIX.match(subject) is not None,
+        forwarder_notes=(*letter.forwarder_notes, drop_client_noise("\n".join(lines[: earlier.start]))),
+    )
+
+
+def _subject_says_forward(letter: Letter) -> bool:
+    return bool(FORWARD_PREFIX.match(letter.subject)) and not _subject_says_reply(letter.subject, letter.text)
+
+
+def _subject_says_reply(subject: str, text: str) -> bool:
+    # "VS" is a forward in Danish and Norwegian, but a reply in Finnish.
+    is_finnish = "Lähettäjä:" in text or " kirjoitti" in text
+    return bool(REPLY_PREFIX.match(subject)) or (is_finnish and subject.lower().startswith("vs:"))

@@ -1,0 +1,99 @@
+"""The one way in: raw mail, or the fields of a form, to an `Incoming`."""
+
+import logging
+from collections.abc import Collection, Mapping
+
+from greenroom.domain.mail import MAX_MAIL_BYTES, Automatic, Incoming, Mail, SenderSource
+from greenroom.domain.saved_text import one_line
+from greenroom.mail.reading import automatic, mime
+from greenroom.mail.reading.addresses import mailbox_in_text, safe_address
+from greenroom.mail.reading.attachments import read_attachments
+from greenroom.mail.reading.authentication import dmarc_failed
+from greenroom.mail.reading.correspondent import Correspondent, find_correspondent
+from greenroom.mail.reading.fields import compose
+from greenroom.mail.reading.forwards import read_letter, unwrap_forwards
+from greenroom.mail.reading.headers import Headers
+from greenroom.mail.reading.limits import MAIL_LIMIT, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
+from greenroom.mail.reading.quoting import drop_client_noise, split_history
+
+TOO_LARGE = f"It is larger than {MAIL_LIMIT}."
+UNEXPECTED_FAILURE = "It could not be parsed"
+
+_log = logging.getLogger(__name__)
+
+
+class MailReader:
+    """Holds no state between mails, so threads may share one."""
+
+    def __init__(self, own_addresses: Collection[str] = (), trusted_authserv_id: str | None = None) -> None:
+        addresses = (safe_address(each) or mailbox_in_text(each).address for each in own_addresses)
+        self._own_addresses = frozenset(filter(None, addresses))
+        self._trusted_authserv_id = trusted_authserv_id
+
+    def read(self, raw: bytes, source: str) -> Incoming:
+        """Never raises: what cannot be read is refused, with the reason."""
+        if len(raw) > MAX_MAIL_BYTES:
+            return Incoming(source, b"", refusal=TOO_LARGE)
+        try:
+            return Incoming(source, raw, mail=self._parse(raw))
+        except Exception as error:
+            return Incoming(source, raw, refusal=_explain(error, source))
+
+    def read_fields(self, fields: Mapping[str, object], source: str) -> Incoming:
+        """Reads a JSON object or a form's row. `read` gives the same mail again from the result's `raw`."""
+        try:
+            raw = compose(fields)
+        except Exception as error:
+            return Incoming(source, b"", refusal=_explain(error, source))
+        return self.read(raw, source)
+
+    def _parse(self, raw: bytes) -> Mail:
+        message = mime.parse(raw)
+        headers = Headers(message)
+        outer = read_letter(message, headers)
+        kind = automatic.classify(message, headers, outer)
+        is_ours = "x-greenroom" in headers
+
+        # A bounce encloses a mail too, and must not pass for a forward of it.
+        if kind or is_ours:
+            letter, correspondent = outer, Correspondent(outer.author, SenderSource.FROM)
+        else:
+            letter = unwrap_forwards(outer, self._own_addresses)
+            correspondent = find_correspondent(letter, self._own_addresses)
+
+        if correspondent.is_from_a_form:
+            text, quoted_text = drop_client_noise(letter.text), ""
+        else:
+            text, quoted_text = split_history(letter.text, is_reply=letter.is_reply)
+
+        references = headers.references()
+        if kind in (Automatic.BOUNCE, Automatic.REPORT):
+            returned = automatic.bounced_message_id(message, outer)
+            references = (*(each for each in references if each != returned), *filter(None, [returned]))
+
+        return Mail(
+            author=outer.author.address,
+            sender=correspondent.mailbox.address,
+            sender_name=correspondent.mailbox.name,
+            sender_source=correspondent.source,
+            recipients=tuple(dict.fromkeys(box.address for box in headers.mailboxes("to", "cc", "bcc"))),
+            subject=one_line(letter.subject)[:MAX_SUBJECT_CHARS],
+            text=text[:MAX_TEXT_CHARS],
+            quoted_text=quoted_text[:MAX_TEXT_CHARS],
+            forwarder_note="\n\n".join(filter(None, letter.forwarder_notes))[:MAX_TEXT_CHARS],
+            date=headers.date(),
+            message_id=headers.message_id(),
+            references=references,
+            attachments=() if kind else read_attachments(letter.files, has_text=bool(text)),
+            automatic=kind,
+            forbids_auto_reply=automatic.header_forbidding_auto_reply(headers, correspondent.mailbox.address),
+            dmarc_failed=dmarc_failed(headers, self._trusted_authserv_id),
+            written_by_greenroom=is_ours,
+        )
+
+
+def _explain(error: Exception, source: str) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    _log.debug("Could not parse %s", source, exc_info=error)
+    return f"{UNEXPECTED_FAILURE} ({type(error).__name__})."

@@ -1,0 +1,1 @@
+"""Alerts, checks and paging."""

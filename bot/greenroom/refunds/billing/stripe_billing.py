@@ -1,0 +1,136 @@
+"""The billing port on Stripe's own SDK."""
+
+import logging
+
+import stripe
+
+from greenroom.domain.accounts import Accounts, Charge
+from greenroom.domain.money import spell
+from greenroom.domain.refunds import Refund
+from greenroom.refunds.billing.accounts import find_customers, list_refunds, read_charge
+from greenroom.refunds.billing.outages import as_outage
+from greenroom.refunds.billing_port import RefundRefused
+from greenroom_agents.errors import Outage
+
+_OUR_KEY = "greenroom_key"
+_MAX_KEY = 255
+_MAX_ADDRESS = 254
+_MADE = ("succeeded", "pending")
+_NOT_MADE = {
+    "failed": "Stripe reports that refund {id} failed; see why in Stripe, and repay the customer another way.",
+    "canceled": "Refund {id} was canceled in Stripe, so no money went back.",
+    "requires_action": "Refund {id} waits for the customer's bank details, so no money has gone back; "
+    "follow it in Stripe.",
+}
+
+
+class StripeBilling:
+    def __init__(self, api_key: str, api_base: str | None = None, timeout: float = 20) -> None:
+        # The SDK has only a global switch for telemetry, and at INFO it logs URLs with addresses in them.
+        stripe.enable_telemetry = False
+        logging.getLogger("stripe").setLevel(logging.WARNING)
+        self._api_key = api_key.strip()
+        self._client = stripe.StripeClient(
+            self._api_key,
+            base_addresses={"api": api_base.rstrip("/")} if api_base else None,
+            # The worker retries, with its own backoff and under a lease.
+            max_network_retries=0,
+            http_client=stripe.RequestsClient(timeout=timeout),
+        )
+
+    def look_up(self, address: str) -> Accounts:
+        # An empty filter would list every customer, and one that Stripe rejects would pass for an outage.
+        if "@" not in address or len(address) > _MAX_ADDRESS or not address.isprintable():
+            return Accounts(connected=True)
+        with as_outage():
+            return Accounts(connected=True, customers=find_customers(self._client, address))
+
+    def refund(self, refund: Refund, key: str) -> str:
+        if not (0 < len(key) <= _MAX_KEY and key.isascii() and key.isprintable()):
+            raise ValueError(f"a refund's key needs between 1 and {_MAX_KEY} printable ASCII characters")
+        with as_outage():
+            # The charge is read before its refunds. The other way round, a refund of ours that landed
+            # between the two reads would pass for someone else's.
+            charge = self._charge(refund.charge_id)
+            if charge is None:
+                raise RefundRefused(
+                    f"Stripe does not know the charge {refund.charge_id}; "
+                    "check that STRIPE_API_KEY is for the same account and mode as before."
+                )
+            made = self._made_under(key, refund)
+            if made is None:
+                if change := _what_changed(charge, refund):
+                    raise RefundRefused(f"Greenroom refunded nothing, because {change}.")
+                made = self._create(refund, key)
+        if made.status in _NOT_MADE:
+            raise RefundRefused(_NOT_MADE[made.status].format(id=made.id))
+        if made.status not in _MADE:
+            raise Outage("stripe", f"Refund {made.id} has an unknown status; look at it in Stripe.")
+        return made.id
+
+    def find_refund(self, refund: Refund, key: str) -> str | None:
+        with as_outage():
+            made = self._made_under(key, refund) if self._charge(refund.charge_id) else None
+        return made.id if made is not None and made.status not in _NOT_MADE else None
+
+    def check(self) -> str:
+        with as_outage():
+            self._client.v1.customers.list({"limit": 1})
+            self._client.v1.charges.list({"limit": 1})
+            self._client.v1.refunds.list({"limit": 1})
+            self._client.v1.subscriptions.list({"limit": 1})
+        mode = "test" if "_test_" in self._api_key else "live"
+        line = f"Stripe answers in {mode} mode: customers, charges, refunds and subscriptions can be read."
+        if self._api_key.startswith("rk_"):
+            line += " Only a refund will show whether this restricted key may make one."
+        return line
+
+    def _charge(self, charge_id: str) -> Charge | None:
+        try:
+            return read_charge(self._client.v1.charges.retrieve(charge_id))
+        except stripe.InvalidRequestError as error:
+            if error.code == "resource_missing":
+                return None
+            raise
+
+    def _made_under(self, key: str, refund: Refund) -> stripe.Refund | None:
+        """Stripe may forget an idempotency key after a day, but a refund keeps its metadata."""
+        for each in list_refunds(self._client, refund.charge_id):
+            is_ours = getattr(each.metadata, _OUR_KEY, None) == key
+            if is_ours and (each.amount, each.currency) == (refund.amount, refund.currency):
+                return each
+        return None
+
+    def _create(self, refund: Refund, key: str) -> stripe.Refund:
+        try:
+            return self._client.v1.refunds.create(
+                {
+                    "charge": refund.charge_id,
+                    "amount": refund.amount,
+                    "metadata": {_OUR_KEY: key},
+                },
+                {"idempotency_key": key},
+            )
+        except (stripe.InvalidRequestError, stripe.CardError, stripe.IdempotencyError) as error:
+            if error.code == "lock_timeout":
+                raise
+            answer = " ".join((error.user_message or "no reason given").split())
+        # "Already refunded" may be the work of an earlier call of ours that Stripe finished late.
+        if (made := self._made_under(key, refund)) is not None:
+            return made
+        raise RefundRefused(
+            f"Stripe refused the refund: {answer.replace(self._api_key, '***')[:300].rstrip('.')}."
+        )
+
+
+def _what_changed(charge: Charge, refund: Refund) -> str | None:
+    if charge.disputed:
+        return "the charge has been disputed since it was checked"
+    if not charge.collected:
+        return "the charge is not paid"
+    if not charge.refundable:
+        return "someone else has already refunded the charge"
+    if (charge.refundable, charge.currency) != (refund.amount, refund.currency):
+        left = spell(charge.refundable, charge.currency)
+        return f"the charge has {left} left to refund, and the approval was for {refund.spelled}"
+    return None

@@ -1,0 +1,131 @@
+"""Turning reactions into verdicts. A reaction counts once, for one version of one card.
+
+Events can be lost, repeated or out of order, and a poll shows no times. So each reaction is on record from
+the moment it is first seen, and only one that is new to the record can decide.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from greenroom.domain.approval import Actor, Verdict, Via
+from greenroom.domain.errors import UserError
+from greenroom.domain.lifecycle import DECIDABLE
+from greenroom.domain.policy import Policy
+from greenroom.ledger.books import Books
+from greenroom.ledger.posts import Post, Reaction
+from greenroom.review import verdicts
+
+_REACT_AGAIN = "Press a button, or take the reaction off and add it again."
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An approver's reaction that means something."""
+
+    user: str
+    emoji: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Answer:
+    user: str
+    text: str
+
+
+def note_event(
+    books: Books, policy: Policy, card: Post, mark: Mark, *, added: bool, event_ts: float
+) -> list[Answer]:
+    before = books.posts.reactions_on(card.key).get((mark.user, mark.emoji))
+    if before and before.event_ts is not None and event_ts <= before.event_ts:
+        return []
+    gave = before.approval_id if before and before.present else None
+    seen = Reaction(card.key, mark.user, mark.emoji, added, event_ts, books.now, gave if added else None)
+    books.posts.save_reaction(seen)
+    if not added:
+        return _withdraw(books, policy, card, mark.user, gave, event_ts)
+    if (
+        before
+        and before.present
+        and before.event_ts is None
+        and event_ts <= before.seen_at.timestamp()
+        and gave
+    ):
+        return []  # A poll was quicker than the event.
+    if card.counts_since is not None and event_ts < card.counts_since:
+        return [Answer(mark.user, f"That reaction was made before the card changed. {_REACT_AGAIN}")]
+    return _decide(books, policy, card, mark, seen)
+
+
+def note_poll(
+    books: Books, policy: Policy, card: Post, marks: Collection[Mark], asked_at: datetime
+) -> list[Answer]:
+    """`card` is as it stood at `asked_at`, just before Slack was asked. What was seen since then is newer."""
+    assert card.case_id is not None
+    known = books.posts.reactions_on(card.key)
+    standing = {(mark.user, mark.emoji): mark for mark in marks}
+    fresh = {
+        mark: Reaction(card.key, mark.user, mark.emoji, True, old.event_ts if old else None, books.now)
+        for key, mark in standing.items()
+        if (old := known.get(key)) is None or (not old.present and old.seen_at < asked_at)
+    }
+    for reaction in fresh.values():
+        books.posts.save_reaction(reaction)
+    books.posts.update(card.key, surveyed_version=card.shown_version)
+
+    answers = []
+    for key, old in known.items():
+        if old.present and key not in standing and old.seen_at < asked_at:
+            books.posts.save_reaction(replace(old, present=False, seen_at=books.now, approval_id=None))
+            answers += _withdraw(books, policy, card, old.user, old.approval_id)
+
+    case = books.cases.get(card.case_id)
+    users = sorted({mark.user for mark in fresh})
+    if not fresh or case.state not in DECIDABLE:
+        return answers
+    if not card.surveyed_version == card.shown_version == case.version:
+        text = f"Case {case.id} changed, and I cannot tell whether your reaction came before or after. {_REACT_AGAIN}"
+        return answers + [Answer(user, text) for user in users]
+    if len({mark.verdict for mark in fresh}) > 1:
+        text = (
+            f"Case {case.id} has reactions that contradict each other, so nothing was decided. {_REACT_AGAIN}"
+        )
+        return answers + [Answer(user, text) for user in users]
+    mark, reaction = next(iter(fresh.items()))
+    return answers + _decide(books, policy, card, mark, reaction)
+
+
+def _decide(books: Books, policy: Policy, card: Post, mark: Mark, reaction: Reaction) -> list[Answer]:
+    assert card.case_id is not None
+    if books.cases.get(card.case_id).card_number != card.card_number:
+        return [Answer(mark.user, f"Case {card.case_id} has a newer card. Please answer there.")]
+    actor = Actor(mark.user, Via.REACTION)
+    try:
+        case = verdicts.decide(books, policy, card.case_id, mark.verdict, actor, version=card.shown_version)
+    except UserError as refusal:
+        return [Answer(mark.user, str(refusal))]
+    books.posts.save_reaction(replace(reaction, approval_id=case.approval_id))
+    return [] if case.approval_id else [Answer(mark.user, case.note)]
+
+
+def _withdraw(
+    books: Books,
+    policy: Policy,
+    card: Post,
+    user: str,
+    approval_id: int | None,
+    event_ts: float | None = None,
+) -> list[Answer]:
+    assert card.case_id is not None
+    approval = books.approvals.get(approval_id)
+    if approval is None or approval.voided_by:
+        return []
+    try:
+        verdicts.undo(books, policy, card.case_id, Actor(user, Via.REACTION), approval_id=approval.id)
+    except UserError as refusal:
+        return [Answer(user, str(refusal))]
+    if event_ts is not None:
+        # By Slack's own clock, so that a quick change of mind is not mistaken for an old reaction.
+        books.posts.update(card.key, counts_since=event_ts)
+    return []

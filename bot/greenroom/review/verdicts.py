@@ -1,0 +1,185 @@
+"""What a person can do with a case. Each raises UserError, with an answer for them, when it cannot be done."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date, timedelta
+
+from greenroom.booking.offers import ask_again, reserve, why_gone
+from greenroom.cases.approvals import grant
+from greenroom.cases.changes import amend, ask_a_person, move, void_approval
+from greenroom.cases.dossier import choices_for, read_progress
+from greenroom.cases.status import status_of
+from greenroom.domain.approval import Actor, DeclineReason, Draft, Verdict, Via
+from greenroom.domain.booking import as_worded
+from greenroom.domain.case import Case
+from greenroom.domain.contacts import check_blockable, is_address
+from greenroom.domain.drafts import why_unsendable
+from greenroom.domain.errors import UserError
+from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.listings import Listing, ListingKind
+from greenroom.domain.policy import Policy
+from greenroom.ledger.books import Books
+from greenroom.ledger.tasks import TaskKind
+
+_LONGEST_DELAY = timedelta(days=366)
+
+
+def decide(
+    books: Books,
+    policy: Policy,
+    case_id: int,
+    verdict: Verdict,
+    actor: Actor,
+    *,
+    version: int | None = None,
+    written: Draft | None = None,
+) -> Case:
+    """The first verdict wins. `version` is the one the person saw; `written` is their own text, for ASK.
+
+    If a time in the reply has gone, the case comes back undecided, with a new text and a note that says so.
+    """
+    case = books.cases.get(case_id)
+    if case.state is State.UNCONFIRMED and verdict is Verdict.TAKEOVER:
+        note = "No time is held or booked for them, whatever the reply said." if case.booking.reserved else ""
+        return move(
+            books, void_approval(books, case, "taken-over"), State.TAKEN_OVER, "taken-over", actor, note=note
+        )
+    check_open(books, policy, case, version)
+    drafts = books.drafts.current(case.id)
+    if verdict not in (choices := choices_for(case, drafts)):
+        answers = ", ".join(
+            each if actor.via is Via.TERMINAL else choice.doing for each, choice in choices.items()
+        )
+        raise UserError(f"That is no answer to what case {case.id} asks now. You can: {answers}.")
+    if verdict in (Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN):
+        if not case.sender:
+            raise UserError(f"Case {case.id} has no sender to block.")
+        check_blockable(
+            case.sender if verdict is Verdict.BLOCK_SENDER else case.sender_domain, policy.own_addresses
+        )
+
+    draft = _draft_to_send(case, drafts[verdict], verdict, written) if verdict.sends_a_reply else None
+    if draft and (gone := why_gone(books, policy, case, draft)):
+        return ask_again(books, policy, case, gone, actor)
+    if draft and verdict is Verdict.ASK:
+        # So that an undo does not lose what was typed.
+        books.drafts.edit(case.id, {verdict: draft}, actor.name)
+    case = void_approval(books, case, "overruled")
+    due_at = books.now + timedelta(seconds=policy.undo_seconds)
+    approval = grant(books, case, verdict, actor, draft, due_at, policy)
+    if draft and not approval.in_shadow:
+        case = reserve(case, draft, policy)
+    detail = {
+        "verdict": verdict,
+        "via": actor.via,
+        "approval": approval.id,
+        "draft_hash": approval.draft_hash,
+    }
+    return move(books, case, State.DECIDED, "verdict", actor, detail, approval_id=approval.id, due_at=due_at)
+
+
+def undo(books: Books, policy: Policy, case_id: int, actor: Actor, *, approval_id: int | None = None) -> Case:
+    """Works until the reply starts to leave, even when the undo window has passed."""
+    case = books.cases.get(case_id)
+    if not _can_be_taken_back(books, case) or approval_id not in (None, case.approval_id):
+        taken_back = (
+            approval := books.approvals.get(approval_id or case.approval_id)
+        ) is None or approval.voided_by
+        lead = "There is nothing to undo." if taken_back else "Too late to undo."
+        raise UserError(f"{lead} {_where_it_stands(books, policy, case)}")
+    in_batch = case.listing and Listing.from_key(case.listing).kind is ListingKind.BATCH
+    undone = ask_a_person(books, case, "undone", actor, card_number=case.card_number or int(not in_batch))
+    for card in books.posts.cards_of(case.id):
+        # The text is the same, so a new reaction counts at once, before the card has been redrawn.
+        if card.shown_version == case.version:
+            books.posts.update(card.key, shown_version=undone.version, counts_since=books.now.timestamp())
+    return undone
+
+
+def edit(
+    books: Books, policy: Policy, case_id: int, edited: Mapping[Verdict, Draft], actor: Actor, *, version: int
+) -> Case:
+    """Voids any verdict that is still waiting: the new text needs its own approval."""
+    case = books.cases.get(case_id)
+    check_open(books, policy, case, version, also_decided=True)
+    current = books.drafts.current(case.id)
+    changed = {
+        verdict: as_worded(draft) for verdict, draft in edited.items() if draft != current.get(verdict)
+    }
+    if not changed:
+        return case
+    for draft in changed.values():
+        _check_sendable(draft)
+        _check_says_its_terms(draft, case, policy)
+    books.drafts.edit(case.id, changed, actor.name)
+    offering = (current | changed).get(Verdict.APPROVE)
+    return ask_a_person(
+        books, replace(case, proposed_times=offering.times if offering else ()), "edited", actor
+    )
+
+
+def put_off(books: Books, policy: Policy, case_id: int, day: date, actor: Actor, *, version: int) -> Case:
+    case = books.cases.get(case_id)
+    check_open(books, policy, case, version)
+    if not timedelta() < day - policy.hours.day(books.now) <= _LONGEST_DELAY:
+        raise UserError("Pick a day between tomorrow and a year from now.")
+    due_at = policy.hours.morning_of(day)
+    books.tasks.request(TaskKind.WAKE, case.id, due_at)
+    return move(books, void_approval(books, case, "put-off"), State.LATER, "put-off", actor, due_at=due_at)
+
+
+def give_reason(books: Books, case_id: int, approval_id: int, reason: DeclineReason, actor: Actor) -> None:
+    case = books.cases.get(case_id)
+    if case.approval_id != approval_id:
+        raise UserError(f"That decline of case {case.id} no longer stands.")
+    books.approvals.give_reason(approval_id, reason)
+    books.audit.record(case.id, "reason-given", actor.name, reason=reason)
+    amend(books, case, urgent=True)
+
+
+def _can_be_taken_back(books: Books, case: Case) -> bool:
+    """A refund that has been made turns the question into another, and that is the end of undoing."""
+    approval = books.approvals.get(case.approval_id)
+    return case.state is State.DECIDED and approval is not None and approval.question is case.question
+
+
+def _draft_to_send(case: Case, draft: Draft, verdict: Verdict, written: Draft | None) -> Draft:
+    if verdict is Verdict.ASK:
+        if written is None:
+            raise UserError("Asking for more needs the text to send.")
+        _check_sendable(written)
+        return written
+    if not is_address(draft.recipient):
+        raise UserError(
+            f"Case {case.id} has no address to answer; edit the reply and give one, or take over."
+        )
+    return draft
+
+
+def _check_says_its_terms(draft: Draft, case: Case, policy: Policy) -> None:
+    """Editing the words changes neither the booking nor the refund, so they must go on agreeing."""
+    terms = draft.terms
+    if terms and terms.books and (when := case.booking.spell(terms.books, policy.booking)) not in draft.body:
+        raise UserError(f"Keep “{when}” in the text. To book another time, pick it on the card.")
+    if terms and terms.refund and terms.refund.spelled not in draft.body:
+        raise UserError(f"Keep {terms.refund.spelled} in the text, since that is what is refunded.")
+
+
+def _check_sendable(draft: Draft) -> None:
+    for problem in why_unsendable(draft).values():
+        raise UserError(problem)
+
+
+def check_open(
+    books: Books, policy: Policy, case: Case, version: int | None, *, also_decided: bool = False
+) -> None:
+    if case.state not in DECIDABLE and not (also_decided and _can_be_taken_back(books, case)):
+        raise UserError(f"Nothing changed. {_where_it_stands(books, policy, case)}")
+    if version not in (None, case.version):
+        raise UserError(
+            f"Case {case.id} has changed since you saw it, so nothing was done. Please look again."
+        )
+
+
+def _where_it_stands(books: Books, policy: Policy, case: Case) -> str:
+    return f"Case {case.id}: {status_of(read_progress(books, case), policy.hours)}"

@@ -1,0 +1,1 @@
+"""The worker, the scheduler and the service that runs them."""

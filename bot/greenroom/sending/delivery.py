@@ -1,0 +1,202 @@
+"""The one door through which replies leave. It decides nothing, and never sends again on a guess."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from greenroom.booking.scheduling import meeting_of
+from greenroom.cases.approvals import executor_of
+from greenroom.cases.changes import move, quarantine
+from greenroom.cases.outcomes import conclude_without_reply, record_delivery
+from greenroom.cases.threads import correspondence
+from greenroom.domain.approval import Approval, Draft
+from greenroom.domain.case import Case
+from greenroom.domain.errors import Refused
+from greenroom.domain.itip import cancellation, invitation
+from greenroom.domain.lifecycle import PENDING, State
+from greenroom.domain.mail import Reply, SenderSource
+from greenroom.domain.policy import Policy
+from greenroom.domain.sending import Cleared, Delivery
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.outbox import Outgoing
+from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.mail.ports import Connection, OutcomeUnknown, Receipt, Transport
+from greenroom.runtime.notices import outage_over
+from greenroom.sending.bounces import reopen_bounced
+from greenroom.sending.clearance import clear
+from greenroom_agents.errors import Outage
+
+_RECORD_TRIES = 30
+
+LastLook = Callable[[Case, Approval], None]
+"""Brings the ledger up to date with something that could still stop a verdict."""
+
+
+@dataclass(frozen=True)
+class Courier:
+    ledger: Ledger
+    transport: Transport
+    policy: Policy
+    last_looks: Sequence[LastLook] = ()
+    has_mailbox: bool = False
+
+    def carry_out(self, lease: Lease) -> datetime | None:
+        """Ends the undo window of a verdict that sends nothing."""
+        with self.ledger.read() as books:
+            case = books.cases.get(int(lease.key))
+            approval = books.approvals.get(case.approval_id)
+        if (
+            case.state is not State.DECIDED
+            or not approval
+            or (approval.draft_hash and not approval.in_shadow)
+        ):
+            return None
+        if case.due_at and case.due_at > books.now:
+            return case.due_at
+        self._look_again(case, approval)
+        with self.ledger.write(lease) as books:
+            case = books.cases.get(case.id)
+            if case.state is State.DECIDED and case.approval_id == approval.id:
+                conclude_without_reply(books, case, approval)
+        return None
+
+    def send(self, lease: Lease) -> datetime | None:
+        with self.ledger.write(lease) as books:
+            case = books.cases.get(int(lease.key))
+            if case.state is State.SENDING and _is_sent_by(books, case, lease):
+                self._mark_unconfirmed(books, case, "Greenroom stopped while it was sending.")
+                return None
+            cleared = clear(books, self.policy, case, lease)
+        if not isinstance(cleared, Cleared):
+            return cleared
+        self._look_again(case, cleared.approval)
+
+        with self.transport.connect() as connection:
+            with self.ledger.write(lease) as books:
+                case = books.cases.get(case.id)
+                latest = clear(books, self.policy, case, lease)
+                if not isinstance(latest, Cleared):
+                    return latest
+                if latest != cleared:
+                    return books.now
+                outgoing, reply = self._start_sending(books, case, cleared)
+            self._transmit(lease, connection, outgoing, reply)
+        return None
+
+    def give_up(self, books: Books, lease: Lease, reason: str) -> None:
+        case = books.cases.get(int(lease.key))
+        if case.state is State.SENDING:
+            self._mark_unconfirmed(books, case, reason)
+        elif case.state in PENDING:
+            quarantine(books, case, f"The verdict could not be carried out, and no mail was sent: {reason}")
+
+    def _look_again(self, case: Case, approval: Approval) -> None:
+        for look in self.last_looks:
+            look(case, approval)
+
+    def _start_sending(self, books: Books, case: Case, cleared: Cleared) -> tuple[Outgoing, Reply]:
+        outgoing = books.outbox.for_approval(cleared.approval.id)
+        assert outgoing is not None
+        books.outbox.mark(outgoing.id, Delivery.SENDING, sent_at=books.now)
+        itip = self._calendar_message(books, case, cleared.draft)
+        # A guest's calendar ignores a message whose number is no higher than the last it had.
+        booking = case.booking.changed(sequence=case.booking.sequence + bool(itip))
+        detail = {"approval": cleared.approval.id, "mode": books.controls.mode}
+        move(books, case, State.SENDING, "sending", None, detail, booking=booking)
+        _, answered = correspondence(books.mails.of_case(case.id))[-1]
+        # The guest never saw a forward's own Message-ID.
+        own_id = [answered.message_id] if answered.sender_source is not SenderSource.FORWARD else []
+        return outgoing, Reply(
+            message_id=outgoing.message_id,
+            author=self.policy.author,
+            recipient=cleared.draft.recipient,
+            subject=cleared.draft.subject,
+            body=cleared.draft.body,
+            date=books.now,
+            references=tuple(filter(None, [*answered.references, *own_id])),
+            automatic=outgoing.automatic,
+            also_to=cleared.draft.recipients[1:],
+            itip=itip,
+        )
+
+    def _calendar_message(self, books: Books, case: Case, draft: Draft) -> str | None:
+        terms = draft.terms
+        if terms and terms.books:
+            return invitation(meeting_of(books, self.policy, case, terms.books, draft.recipients))
+        if terms and terms.cancelled_start:
+            return cancellation(meeting_of(books, self.policy, case, terms.cancelled_start, draft.recipients))
+        return None
+
+    def _transmit(self, lease: Lease, connection: Connection, outgoing: Outgoing, reply: Reply) -> None:
+        try:
+            receipt = connection.transmit(reply)
+        except OutcomeUnknown as unknown:
+            with self.ledger.write(lease) as books:
+                self._mark_unconfirmed(books, books.cases.get(outgoing.case_id), str(unknown))
+        except (Refused, Outage) as refusal:
+            with self.ledger.write(lease) as books:
+                books.outbox.mark(outgoing.id, Delivery.WAITING, sent_at=None)
+                case = books.cases.get(outgoing.case_id)
+                if isinstance(refusal, Refused) and refusal.permanent:
+                    quarantine(
+                        books, case, f"The mail server refused the reply, so nothing was sent: {refusal}"
+                    )
+                    return
+                waiting = State.HELD if outgoing.automatic else State.DECIDED
+                move(
+                    books,
+                    case,
+                    waiting,
+                    "not-taken",
+                    note="The mail server did not take it yet.",
+                    due_at=books.now,
+                )
+            raise
+        else:
+            self._record_patiently(outgoing, receipt)
+
+    def _record_patiently(self, outgoing: Outgoing, receipt: Receipt) -> None:
+        """Only this thread knows that the mail left, so it sits out a restart of the database."""
+        for _ in range(_RECORD_TRIES):
+            with suppress(Outage):
+                return self._record(outgoing, receipt)
+            time.sleep(1)
+        return self._record(outgoing, receipt)
+
+    def _record(self, outgoing: Outgoing, receipt: Receipt) -> None:
+        """Needs no lease: that the mail left is a fact, and it is safer known than lost."""
+        status = Delivery.WRITTEN if receipt.written_to else Delivery.SENT
+        with self.ledger.write() as books:
+            case = books.cases.get(outgoing.case_id)
+            outage_over(books, "smtp")
+            bounced = books.outbox.get(outgoing.id).status is Delivery.BOUNCED
+            proof: dict[str, Any] = {"raw": receipt.raw, "written_to": receipt.written_to}
+            if case.approval_id == outgoing.approval_id and case.state in (State.SENDING, State.UNCONFIRMED):
+                case = record_delivery(books, case, outgoing, status, status, **proof)
+                if bounced:
+                    books.outbox.mark(outgoing.id, Delivery.BOUNCED)
+                    reopen_bounced(books, case, outgoing)
+            else:
+                books.outbox.mark(outgoing.id, Delivery.BOUNCED if bounced else status, **proof)
+                books.audit.record(
+                    case.id, status, approval=outgoing.approval_id, message_id=outgoing.message_id
+                )
+            if self.has_mailbox and status is Delivery.SENT:
+                books.tasks.request(TaskKind.FILE_SENT, outgoing.id)
+
+    def _mark_unconfirmed(self, books: Books, case: Case, reason: str) -> None:
+        outgoing = books.outbox.for_approval(case.approval_id)
+        if case.state is State.SENDING and outgoing:
+            books.outbox.mark(outgoing.id, Delivery.UNCONFIRMED)
+            move(books, case, State.UNCONFIRMED, "unconfirmed", note=reason, card_number=case.card_number + 1)
+            if self.has_mailbox:
+                books.tasks.request(TaskKind.SETTLE, case.id)
+
+
+def _is_sent_by(books: Books, case: Case, lease: Lease) -> bool:
+    """A task left over from an earlier verdict must not take another's sending for a crash."""
+    outgoing = books.outbox.for_approval(case.approval_id)
+    return outgoing is not None and executor_of(case, outgoing.draft) == lease.kind

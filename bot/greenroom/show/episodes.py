@@ -1,0 +1,31 @@
+"""The show's past episodes, from its feed."""
+
+from collections.abc import Callable, Sequence
+
+from greenroom.domain.errors import UserError
+from greenroom.ledger.books import Ledger
+from greenroom.runtime.notices import clear_notice, raise_notice
+from greenroom_agents.contracts import RecentGuest
+
+ReadEpisodes = Callable[[str], Sequence[RecentGuest]]
+
+
+def import_episodes(ledger: Ledger, source: str, episodes: Sequence[RecentGuest]) -> None:
+    """Remembers the source for the daily refresh. Episodes that have dropped off the same feed are kept."""
+    with ledger.write() as books:
+        listed = {episode.title for episode in episodes}
+        same_feed = books.controls.get("feed") == source
+        older = [episode for episode in books.episodes.all() if same_feed and episode.title not in listed]
+        books.episodes.replace_all([*episodes, *older])
+        books.controls.set("feed", source)
+        clear_notice(books, "feed")
+
+
+def refresh_episodes(ledger: Ledger, read: ReadEpisodes) -> None:
+    with ledger.read() as books:
+        source = books.controls.get("feed")
+    try:
+        import_episodes(ledger, source, read(source))
+    except UserError as error:
+        with ledger.write() as books:
+            raise_notice(books, "feed", f"The feed could not be refreshed, so its last copy is used. {error}")

@@ -1,0 +1,102 @@
+"""The Bolt app: who may do what, and which listener hears what."""
+
+import logging
+import re
+from collections.abc import Callable
+from typing import Any
+
+import structlog
+from slack_bolt import Ack, App, BoltContext, BoltResponse
+
+from greenroom.slack.listeners import trust
+from greenroom.slack.listeners.commands import handle_command
+from greenroom.slack.listeners.office import FAILED, Office
+from greenroom.slack.listeners.reacting import NOT_AN_APPROVER, handle_reaction
+from greenroom.slack.listeners.submitting import Submitting
+from greenroom.slack.listeners.tapping import Tapping
+from greenroom.slack.views.blocks import modal
+from greenroom.slack.views.overview import closed_home
+
+log = structlog.get_logger()
+
+COMMAND = "/greenroom"
+REACTION_EVENTS = ("reaction_added", "reaction_removed")
+HOME_EVENT = "app_home_opened"
+_ABOUT_A_CASE = ("block_actions", "view_submission")
+_ANY = re.compile(".+")
+
+
+def build_app(office: Office, signing_secret: str | None) -> App:
+    app = App(
+        client=office.api.client,
+        logger=_bolt_logger(),
+        signing_secret=signing_secret or "",
+        # Over Socket Mode nothing is signed, and without a secret no HTTP route leads here.
+        request_verification_enabled=bool(signing_secret),
+        token_verification_enabled=False,
+        # Otherwise Bolt acknowledges first, and a crash loses the event.
+        process_before_response=True,
+    )
+
+    @app.middleware
+    def approvers_only(
+        body: dict[str, Any], context: BoltContext, next: Callable[[], BoltResponse]
+    ) -> BoltResponse | None:
+        staffing = office.policy.staffing
+        # Taps, dialogs and reactions are checked against their case's desk later on.
+        is_at_a_desk = context.user_id in staffing.everyone and body.get("type") in _ABOUT_A_CASE
+        is_a_reaction = body.get("event", {}).get("type") in REACTION_EVENTS
+        if context.user_id in staffing.main.approvers or is_at_a_desk or is_a_reaction:
+            return next()
+        return _turn_down(office, body, context.user_id, NOT_AN_APPROVER)
+
+    @app.error
+    def apologise(error: Exception, body: dict[str, Any], context: BoltContext) -> BoltResponse:
+        log.error("a Slack request failed", exc_info=error)
+        if "event" in body:
+            return BoltResponse(status=500)  # Slack delivers it again.
+        return _turn_down(office, body, context.user_id, FAILED)
+
+    def on_reaction(event: dict[str, Any]) -> None:
+        handle_reaction(office, event)
+
+    def on_home(event: dict[str, Any]) -> None:
+        if event.get("tab") == "home":
+            office.afterwards(lambda: office.publish_home(event["user"]))
+
+    def on_command(ack: Ack, body: dict[str, Any]) -> None:
+        handle_command(office, ack, body)
+
+    for name in REACTION_EVENTS:
+        app.event(name)(on_reaction)
+    app.event(HOME_EVENT)(on_home)
+    app.command(COMMAND)(on_command)
+    app.action(_ANY)(Tapping(office).handle)
+    trust.register_dialogs(app, office)
+    app.view(_ANY)(Submitting(office).handle)
+    return app
+
+
+def _turn_down(office: Office, body: dict[str, Any], user: str | None, text: str) -> BoltResponse:
+    """Says so privately, in whichever way this kind of request can be answered."""
+    message = office.saying(text)
+    if "command" in body:
+        return BoltResponse(status=200, body=message.payload | {"response_type": "ephemeral"})
+    if body.get("type") == "view_submission":
+        field = next(iter(body["view"]["state"]["values"]), "")
+        return BoltResponse(status=200, body={"response_action": "errors", "errors": {field: text}})
+    if body.get("response_url"):
+        office.afterwards(lambda: office.respond(body, message))
+    elif body.get("view", {}).get("type") == "modal":
+        view = modal("Greenroom", message.blocks)
+        office.afterwards(lambda: office.api.call("views.update", view_id=body["view"]["id"], view=view))
+    elif "view" in body or body.get("event", {}).get("tab") == "home":
+        office.afterwards(lambda: office.api.call("views.publish", user_id=user, view=closed_home(text)))
+    return BoltResponse(status=200)
+
+
+def _bolt_logger() -> logging.Logger:
+    """Bolt's warnings are about its own set-up, or quote whole requests."""
+    logger = logging.getLogger("greenroom.bolt")
+    logger.setLevel(logging.ERROR)
+    return logger

@@ -1,0 +1,103 @@
+"""`/greenroom report` and `whatif`, and the buttons and dialogs of suggested edits."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from slack_bolt import Ack, App
+
+from greenroom.autonomy.trust import read_trust
+from greenroom.domain.approval import Actor, Via
+from greenroom.domain.errors import UserError
+from greenroom.domain.preference_lines import with_line
+from greenroom.domain.suggestions import Fate
+from greenroom.learning.suggestions import apply_suggestion, open_suggestion, settle
+from greenroom.ledger.tasks import TaskKind
+from greenroom.show.library import check_understood
+from greenroom.slack.listeners.office import Office
+from greenroom.slack.listeners.requests import Outcome, Reply, Request, Slow, Subcommand, TapHandler
+from greenroom.slack.listeners.submitting import typed_in
+from greenroom.slack.taps import Action, Tap
+from greenroom.slack.views import trust as views
+from greenroom.slack.views.blocks import Block, clip, modal, plain, section
+from greenroom.slack.views.dialogs import typed_preferences
+from greenroom.slack.views.show import source_of
+
+_Submit = Callable[[Office, dict[str, str], dict[str, Any], Actor], str]
+
+
+def _report(request: Request) -> list[Block]:
+    with request.office.ledger.read() as books:
+        return views.report_blocks(read_trust(books, request.office.policy))
+
+
+def _whatif(request: Request) -> Reply:
+    return views.whatif_dialog(request.office.library.preferences())
+
+
+def _tap_suggestion(office: Office, tap: Tap, actor: Actor) -> Outcome:
+    step, _, number = tap.choice.partition(":")
+    with office.ledger.write() as books:
+        suggestion = open_suggestion(books, int(number))
+        if step == views.Step.DISMISS:
+            settle(books, suggestion.id, Fate.DISMISSED, actor)
+            return None
+    in_force = office.library.preferences()
+    edited = with_line(in_force.text, suggestion.line, wanted=suggestion.wanted)
+    if step == views.Step.REPLAY:
+        return _ask_for_replay(office, edited, in_force.id)
+    return views.suggestion_dialog(suggestion, in_force.text, edited)
+
+
+def _apply_proposal(office: Office, tap: Tap, actor: Actor) -> Outcome:
+    with office.ledger.read() as books:
+        proposal = books.learning.proposal(int(tap.choice.partition(":")[2]))
+    if office.library.preferences().id != proposal.based_on:
+        raise UserError("The preferences have changed since this replay; try again with /greenroom whatif.")
+    saved = office.library.edit_preferences(proposal.text, actor, based_on=proposal.based_on)
+    return f"Saved. New pitches are judged by {source_of(saved)}"
+
+
+def _submit_whatif(office: Office, typed: dict[str, str], about: dict[str, Any], _: Actor) -> str:
+    text = typed_preferences(typed, about)
+    return _ask_for_replay(office, text, about["based_on"])
+
+
+def _submit_suggestion(office: Office, typed: dict[str, str], about: dict[str, Any], actor: Actor) -> str:
+    saved = apply_suggestion(office.library, about["suggestion"], typed["line"], actor)
+    return f"Saved. New pitches are judged by {source_of(saved)}"
+
+
+def _ask_for_replay(office: Office, text: str, based_on: int) -> str:
+    """A replay takes far longer than Slack waits, so the worker does it."""
+    check_understood(text)
+    with office.ledger.write() as books:
+        books.tasks.request(TaskKind.WHATIF, books.learning.propose(text, based_on), urgent=True)
+    return "Stored pitches are being replayed. The answer will appear with the cards, and nothing is changed."
+
+
+SUBCOMMANDS: dict[str, Subcommand] = {
+    "report": Subcommand("", "how far auto mode can be trusted", lambda _: Slow(_report)),
+    "whatif": Subcommand("", "see what an edit of your preferences would flip", _whatif),
+}
+TAPS: dict[Action, TapHandler] = {Action.SUGGESTION: _tap_suggestion, Action.WHATIF: _apply_proposal}
+_DIALOGS: dict[str, _Submit] = {
+    views.WHATIF_DIALOG: _submit_whatif,
+    views.SUGGESTION_DIALOG: _submit_suggestion,
+}
+
+
+def register_dialogs(app: App, office: Office) -> None:
+    def on_submit(ack: Ack, body: dict[str, Any]) -> None:
+        view = body["view"]
+        typed = typed_in(view)
+        about, actor = json.loads(view["private_metadata"]), Actor(body["user"]["id"], Via.BUTTON)
+        try:
+            said = _DIALOGS[view["callback_id"]](office, typed, about, actor)
+        except UserError as refusal:
+            ack(response_action="errors", errors={next(iter(typed)): clip(str(refusal), 1000)})
+        else:
+            ack(response_action="update", view=modal("Preferences", [section(plain(said))]))
+
+    for callback_id in _DIALOGS:
+        app.view(callback_id)(on_submit)

@@ -1,0 +1,120 @@
+"""A card's buttons and menus."""
+
+from greenroom.cases.dossier import Dossier
+from greenroom.domain.approval import DeclineReason, Question, Verdict
+from greenroom.domain.case import Case
+from greenroom.domain.hours import Hours
+from greenroom.domain.lifecycle import State
+from greenroom.domain.questions import CHOICES
+from greenroom.slack.taps import Action, Tap
+from greenroom.slack.views.blocks import Block, actions, button, context, formatted, menu, section
+from greenroom_agents.contracts import Kind
+
+_REASONS = {
+    DeclineReason.OFF_TOPIC: "Off topic",
+    DeclineReason.COVERED: "Already covered",
+    DeclineReason.WEAK: "Weak guest",
+    DeclineReason.PROMOTIONAL: "Too promotional",
+}
+_KINDS = {
+    Kind.PITCH: "It is a pitch",
+    Kind.REFUND: "It is a refund request",
+    Kind.BUG: "It is a bug report",
+    Kind.SPONSOR: "It is a sponsor",
+    Kind.LISTENER: "It is a listener",
+    Kind.OTHER: "It is something else",
+}
+_ON_A_REACTION = (Verdict.APPROVE, Verdict.DECLINE, Verdict.TAKEOVER)
+_ABOUT_THE_MAIL = (Verdict.NOT_A_PITCH, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
+
+
+def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
+    """The usual answers are buttons, and the rest are in a menu."""
+    case, offered = dossier.case, dossier.choices
+    has_drafts = any(verdict in offered for verdict in (Verdict.APPROVE, Verdict.DECLINE))
+    usual = [
+        each for each in offered if each in _ON_A_REACTION or not (has_drafts or each in _ABOUT_THE_MAIL)
+    ]
+    rest = [each for each in offered if each not in usual]
+    if case.question is Question.PITCH:
+        rest = [each for each in rest if each not in _ABOUT_THE_MAIL]
+
+    buttons = [button(*_answer(case, each), "primary" if each is Verdict.APPROVE else None) for each in usual]
+    if case.state is State.QUARANTINED:
+        buttons.append(button("Retry", Tap.on(Action.RETRY, case.id)))
+    if has_drafts:
+        buttons.append(button("Edit reply", Tap.on(Action.EDIT, case.id, case.version)))
+    more = [("Later…", Tap.on(Action.LATER, case.id, case.version)), *(_answer(case, each) for each in rest)]
+    answers = actions(*buttons, menu(more) if len(more) > 1 else button(*more[0]))
+    return [_time_picker(dossier, hours), answers] if case.question is Question.TIME else [answers]
+
+
+def sorting_menu(case: Case) -> Block | None:
+    """For when the mail is not what the card takes it for."""
+    if case.question is Question.PITCH:
+        not_a_pitch, *blocks = (_answer(case, each) for each in _ABOUT_THE_MAIL)
+        return menu([not_a_pitch, _resort(case, Kind.REFUND), _resort(case, Kind.BUG), *blocks])
+    if case.question in (Question.DESK, Question.REFUND):
+        return menu([_resort(case, kind) for kind in _KINDS if kind is not case.kind])
+    return None
+
+
+def settled_controls(dossier: Dossier) -> list[Block]:
+    case, approval = dossier.case, dossier.approval
+    lead, controls = [], []
+    if case.state is State.DECIDED and approval and approval.question is case.question:
+        controls = [button("Undo", Tap.on(Action.UNDO, case.id, approval.id), "danger")]
+    elif case.state is State.UNCONFIRMED:
+        lead = [section(formatted("Look in your Sent folder, or ask the recipient, and then tell me:"))]
+        controls = [
+            button("It was sent", Tap.on(Action.CONFIRM_SENT, case.id)),
+            button("It was not: ask me again", Tap.on(Action.RETRY, case.id)),
+            button(*_answer(case, Verdict.TAKEOVER)),
+        ]
+    elif case.state in (State.IGNORED, State.PASSED_ON):
+        controls = [button("Treat it as a pitch", Tap.on(Action.RESCUE, case.id))]
+    elif case.state is State.WAITLISTED:
+        controls = [button("Bring them back now", Tap.on(Action.RESCUE, case.id))]
+    elif case.invited_at and case.state in (State.INVITED, State.BOOKED, State.TAKEN_OVER):
+        controls = [
+            button("Reschedule" if case.booking.booked else "Set a time", Tap.on(Action.PICK_TIME, case.id)),
+            button("Call it off", Tap.on(Action.CANCEL, case.id)),
+        ]
+    return [*lead, *([actions(*controls)] if controls else []), *_reason(dossier)]
+
+
+def _answer(case: Case, verdict: Verdict) -> tuple[str, Tap]:
+    label = CHOICES[case.question][verdict].label
+    if verdict is Verdict.ASK:
+        return label, Tap.on(Action.WRITE, case.id, case.version)
+    return label, Tap.on(Action.DECIDE, case.id, case.version, verdict)
+
+
+def _resort(case: Case, kind: Kind) -> tuple[str, Tap]:
+    return _KINDS[kind], Tap.on(Action.RESORT, case.id, case.version, kind)
+
+
+def _time_picker(dossier: Dossier, hours: Hours) -> Block:
+    case, confirming = dossier.case, dossier.drafts.get(Verdict.APPROVE)
+    quick = [] if confirming or case.booking.booked else case.booking.offered
+    return actions(
+        *(
+            button(hours.spell(at), Tap.on(Action.PICK_TIME, case.id, 0, f"{at.timestamp():.0f}"))
+            for at in quick
+        ),
+        button("Pick another time…", Tap.on(Action.PICK_TIME, case.id)),
+    )
+
+
+def _reason(dossier: Dossier) -> list[Block]:
+    case, approval = dossier.case, dossier.approval
+    if not approval or approval.question is not Question.PITCH:
+        return []
+    if approval.verdict not in (Verdict.DECLINE, Verdict.DISCARD):
+        return []
+    if approval.reason:
+        return [context(formatted(f"Your reason: {_REASONS[approval.reason].lower()}"))]
+    choices = [
+        button(label, Tap.on(Action.REASON, case.id, approval.id, key)) for key, label in _REASONS.items()
+    ]
+    return [context(formatted("Why? Optional, and never sent.")), actions(*choices)]

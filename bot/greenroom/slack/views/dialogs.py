@@ -1,0 +1,156 @@
+"""Dialogs."""
+
+import json
+from collections.abc import Sequence
+from datetime import date
+from enum import StrEnum
+from typing import Any
+
+from greenroom.cases.dossier import Dossier
+from greenroom.domain.approval import Verdict
+from greenroom.domain.errors import UserError
+from greenroom.domain.hours import Hours
+from greenroom.domain.mode import Mode
+from greenroom.slack.views.blocks import (
+    DIVIDER,
+    TEXT_LIMIT,
+    Block,
+    context,
+    formatted,
+    header,
+    modal,
+    pieces,
+    plain,
+    size,
+)
+from greenroom.slack.views.card import card
+from greenroom.slack.views.mail import mail_messages
+
+_MAILS_SHOWN = 4
+# Leaves room to type in each box.
+_PREFERENCES_PER_BOX = 2400
+_MOST_BOXES = 20
+
+
+class Dialog(StrEnum):
+    CASE = "case"
+    EDIT = "edit"
+    WRITE = "write"
+    LATER = "later"
+    TIME = "time"
+    PITCH = "pitch"
+    PREFERENCES = "preferences"
+
+
+def case_view(dossier: Dossier, hours: Hours, banner: Sequence[Block] = ()) -> Block:
+    blocks = [*banner, *card(dossier, hours).blocks, DIVIDER, header("The mail")]
+    for stored in dossier.mails[-_MAILS_SHOWN:]:
+        blocks += [block for message in mail_messages(stored, hours)[:2] for block in message.blocks]
+    return modal(f"Case {dossier.case.id}", blocks, callback_id=Dialog.CASE)
+
+
+def edit_dialog(dossier: Dossier, *, from_view: bool) -> Block:
+    verdicts = [verdict for verdict in (Verdict.APPROVE, Verdict.DECLINE) if verdict in dossier.choices]
+    if not verdicts:
+        raise UserError(f"Case {dossier.case.id} has no draft to edit.")
+    blocks = [
+        _field("recipient", "To", dossier.drafts[verdicts[0]].recipient),
+        *(
+            _field(each, dossier.choices[each].label, dossier.drafts[each].body, multiline=True)
+            for each in verdicts
+        ),
+        context(formatted("Saving sends nothing. The card shows your text, and waits for your verdict.")),
+    ]
+    return _case_dialog(Dialog.EDIT, "Edit the reply", "Save", blocks, dossier, from_view)
+
+
+def write_dialog(dossier: Dossier, *, from_view: bool) -> Block:
+    draft = dossier.drafts[Verdict.ASK]
+    shadow = dossier.mode is Mode.SHADOW
+    blocks = [
+        _field("recipient", "To", draft.recipient),
+        context(plain(f"Subject: {draft.subject}")),
+        _field("body", "Your reply", draft.body, multiline=True),
+        context(formatted("Shadow mode: nothing is sent." if shadow else "Exactly this text is sent.")),
+    ]
+    title = dossier.choices[Verdict.ASK].label.removesuffix("…")
+    return _case_dialog(Dialog.WRITE, title, "Record" if shadow else "Send", blocks, dossier, from_view)
+
+
+def later_dialog(dossier: Dossier, suggested: date, *, from_view: bool) -> Block:
+    blocks = [_day_picker("Bring it back on", suggested)]
+    return _case_dialog(Dialog.LATER, "Later", "Put off", blocks, dossier, from_view)
+
+
+def time_dialog(dossier: Dossier, suggested: date, hours: Hours, *, from_view: bool) -> Block:
+    clocks = [f"{hour:02}:{minute:02}" for hour in range(24) for minute in (0, 15, 30, 45)]
+    options = [{"text": plain(clock), "value": clock} for clock in clocks]
+    clock = {"type": "static_select", "action_id": "clock", "options": options, "initial_option": options[40]}
+    blocks = [
+        _day_picker("Day", suggested),
+        {"type": "input", "block_id": "clock", "label": plain(f"Time, in {hours.zone}"), "element": clock},
+        context(formatted("This sends nothing. The card shows the confirmation, and waits for your ✅.")),
+    ]
+    return _case_dialog(Dialog.TIME, "Pick a time", "Pick", blocks, dossier, from_view)
+
+
+def pitch_dialog() -> Block:
+    blocks = [
+        _field("sender", "From (the address that gets the reply)"),
+        _field("subject", "Subject") | {"optional": True},
+        _field("body", "The pitch", multiline=True),
+    ]
+    return _dialog(Dialog.PITCH, "Paste a pitch", "Judge it", blocks, {})
+
+
+def preferences_dialog(text: str, based_on: int) -> Block:
+    """A box holds 3000 characters, so a long text gets several."""
+    parts = [text] if size(text) <= TEXT_LIMIT - 200 else pieces(text, _PREFERENCES_PER_BOX)
+    if len(parts) > _MOST_BOXES:
+        raise UserError("The preferences are too long for a Slack dialog; edit preferences.md instead.")
+    blocks = [
+        _field(f"part-{number}", "Your preferences" if number == 0 else "Continued", part, multiline=True)
+        | {"optional": number > 0}
+        for number, part in enumerate(parts)
+    ]
+    # Slack trims a box, so the white space at each cut travels beside it.
+    seams = [
+        part[len(part.rstrip()) :] + following[: len(following) - len(following.lstrip())]
+        for part, following in zip(parts, [*parts[1:], ""], strict=True)
+    ]
+    metadata = {"based_on": based_on, "seams": [seam[:20] for seam in seams]}
+    return _dialog(Dialog.PREFERENCES, "Preferences", "Save", blocks, metadata)
+
+
+def typed_preferences(typed: dict[str, str], metadata: dict[str, Any]) -> str:
+    """Joins the boxes of `preferences_dialog` again."""
+    return "".join(typed.get(f"part-{number}", "") + seam for number, seam in enumerate(metadata["seams"]))
+
+
+def _case_dialog(
+    kind: Dialog, title: str, submit: str, blocks: list[Block], dossier: Dossier, from_view: bool
+) -> Block:
+    metadata = {"case": dossier.case.id, "version": dossier.case.version, "from_view": from_view}
+    return _dialog(kind, title, submit, [context(plain(dossier.case.title, 150)), *blocks], metadata)
+
+
+def _dialog(kind: Dialog, title: str, submit: str, blocks: list[Block], metadata: dict[str, Any]) -> Block:
+    more = {"submit": plain(submit), "close": plain("Cancel"), "private_metadata": json.dumps(metadata)}
+    return modal(title, blocks, callback_id=kind, **more)
+
+
+def _day_picker(label: str, suggested: date) -> Block:
+    picker = {"type": "datepicker", "action_id": "day", "initial_date": suggested.isoformat()}
+    return {"type": "input", "block_id": "day", "label": plain(label), "element": picker}
+
+
+def _field(name: str, label: str, value: str = "", *, multiline: bool = False) -> Block:
+    element = {
+        "type": "plain_text_input",
+        "action_id": name,
+        "multiline": multiline,
+        "max_length": TEXT_LIMIT,
+    }
+    if value.strip():
+        element["initial_value"] = value.strip()
+    return {"type": "input", "block_id": name, "label": plain(label), "element": element}

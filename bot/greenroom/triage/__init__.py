@@ -1,0 +1,1 @@
+"""Taking a stored mail to its route."""

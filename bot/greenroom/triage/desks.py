@@ -1,0 +1,61 @@
+"""Handing mail that is no pitch to its desk, and moving it when the sort was wrong."""
+
+from dataclasses import replace
+
+from greenroom.cases.changes import amend, move, void_approval
+from greenroom.cases.threads import correspondence
+from greenroom.domain.approval import Actor, Question, Verdict
+from greenroom.domain.case import Case
+from greenroom.domain.drafts import letter
+from greenroom.domain.errors import UserError
+from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.mail import Mail
+from greenroom.domain.routing import DESKS, Route, Routing
+from greenroom.judging.handoffs import log_handoff
+from greenroom.ledger.books import Books
+from greenroom.ledger.tasks import TaskKind
+from greenroom_agents.contracts import Kind, Show, Sorting
+
+_FAIRLY_SURE = 0.6
+_CAN_BE_RESORTED = DECIDABLE | {State.IGNORED, State.PASSED_ON, State.CLOSED}
+
+
+def hand_to_desk(books: Books, case: Case, mail_id: int, mail: Mail, sorting: Sorting, show: Show) -> None:
+    route = DESKS[sorting.kind]
+    if case.question is Question.REFUND and route is Route.BILLING and case.route is route:
+        books.tasks.request(TaskKind.BILLING, case.id)
+        return
+    books.handoffs.add(
+        case.id, mail_id, "pick-desk", {"kind": sorting.kind}, Routing(route=route, rules=("desk",))
+    )
+    log_handoff(case.id, "pick-desk")
+    books.drafts.withdraw_all(case.id)
+    note = case.note or ("" if sorting.confidence >= _FAIRLY_SURE else "Not sure what kind of mail this is.")
+    case = replace(case, kind=sorting.kind, route=route, assessment=None, validation=None, returns_to=None)
+    is_known = books.contacts.standing(mail.sender) is not None or case.card_number > 0
+    if route is Route.BILLING:
+        # Its own task, so that trouble at Stripe holds up no pitch.
+        amend(books, case, question=Question.REFUND, note=note)
+        books.audit.record(case.id, "routed", state=case.state, route=route)
+        books.tasks.request(TaskKind.BILLING, case.id)
+    elif sorting.vendor_spam and not is_known:
+        move(books, case, State.IGNORED, "routed", None, {"route": route}, note="Vendor spam.")
+    else:
+        books.drafts.offer(case.id, {Verdict.ASK: letter(mail, show, "")})
+        changes = {"question": Question.DESK, "note": note, "card_number": case.card_number + 1}
+        move(books, case, State.AWAITING_REVIEW, "routed", None, {"route": route}, **changes)
+
+
+def resort(books: Books, case_id: int, kind: Kind, actor: Actor) -> str:
+    case = books.cases.get(case_id)
+    if case.state not in _CAN_BE_RESORTED or case.invited_at or case.refund_id or kind is Kind.AUTOMATIC:
+        raise UserError(f"Case {case.id} is past being sorted as {kind}.")
+    mail_id, _ = correspondence(books.mails.of_case(case.id))[-1]
+    sorting = Sorting(kind=kind, confidence=1, sure=True)
+    books.handoffs.add(case.id, mail_id, "re-sort", {"was": case.kind, "by": actor.name}, sorting)
+    books.drafts.withdraw_all(case.id)
+    case = replace(
+        void_approval(books, case, "re-sorted"), sorted_as=kind, asked_for=True, question=Question.PITCH
+    )
+    move(books, case, State.RECEIVED, "re-sorted", actor, {"was": case.kind, "kind": kind})
+    return f"Case {case.id} is now sorted as {kind}, and gets a new card."

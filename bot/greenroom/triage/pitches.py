@@ -1,0 +1,102 @@
+"""Acting on the router's answer for a judged pitch."""
+
+from dataclasses import asdict, dataclass, replace
+
+from greenroom.booking.offers import offer_times
+from greenroom.cases.approvals import grant
+from greenroom.cases.changes import move, page_with_room
+from greenroom.cases.threads import MEMORY
+from greenroom.domain.approval import STANDING_POLICY, Question, Verdict
+from greenroom.domain.case import Case
+from greenroom.domain.conversation import guest_key
+from greenroom.domain.doubts import History
+from greenroom.domain.drafts import write_drafts
+from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.listings import ListingKind
+from greenroom.domain.mail import Mail
+from greenroom.domain.mode import Mode
+from greenroom.domain.policy import Policy
+from greenroom.domain.routing import Route
+from greenroom.judging.handoffs import log_handoff
+from greenroom.judging.judge import Findings, assess
+from greenroom.learning.voice import in_hosts_voice
+from greenroom.ledger.books import Books
+from greenroom_agents.contracts import Kind, Show
+
+
+@dataclass(frozen=True)
+class Judged:
+    mail_id: int
+    mail: Mail
+    show: Show
+    findings: Findings
+    tells: tuple[str, ...]
+    guest_zone: str | None
+    continues_a_case: bool
+    over_budget: bool
+
+
+def route_judged(books: Books, policy: Policy, case: Case, judged: Judged, draw: float) -> None:
+    mode, findings = books.controls.mode, judged.findings
+    history = _history(books, case, judged)
+    spot_check_draw = draw if mode is Mode.AUTO else None
+    facts, assessment = assess(
+        judged.mail, findings, judged.tells, history, policy.thresholds, books.now, spot_check_draw
+    )
+    given = {"facts": facts, "thresholds": asdict(policy.thresholds), "mode": mode}
+    books.handoffs.add(case.id, judged.mail_id, "route", given, assessment.routing)
+    log_handoff(case.id, "route")
+
+    if case.question is not Question.PITCH:
+        books.drafts.withdraw_all(case.id)
+    drafts = in_hosts_voice(
+        books, write_drafts(judged.mail, judged.show, findings.extraction, findings.decision)
+    )
+    books.drafts.offer(case.id, drafts)
+    route = assessment.routing.route
+    case = replace(
+        case,
+        kind=Kind.PITCH,
+        route=route,
+        question=Question.PITCH,
+        guest_name=findings.extraction.guest_name or case.guest_name,
+        assessment=assessment,
+        validation=None,
+        booking=case.booking.changed(guest_zone=judged.guest_zone),
+    )
+    case = offer_times(books, policy, case)
+    detail = {"route": route, "rules": assessment.routing.rules}
+
+    if route is Route.REVIEW:
+        carded = replace(case, card_number=case.card_number + 1)
+        move(books, carded, State.AWAITING_REVIEW, "routed", None, detail, note=case.note)
+    elif mode is Mode.AUTO:
+        due_at = policy.hours.after_waking(books.now, policy.decline_hold_seconds)
+        listing = page_with_room(books, ListingKind.HELD, policy.hours.day(books.now))
+        approval = grant(
+            books, case, Verdict.DECLINE, STANDING_POLICY, drafts[Verdict.DECLINE], due_at, policy
+        )
+        held = replace(case, approval_id=approval.id, listing=listing)
+        move(books, held, State.HELD, "routed", STANDING_POLICY, detail, due_at=due_at)
+    else:
+        move(books, case, State.AWAITING_REVIEW, "routed", None, detail)
+
+
+def _history(books: Books, case: Case, judged: Judged) -> History:
+    guest = judged.findings.extraction.guest_name
+    elsewhere = books.cases.about_guest(guest, other_than=case.sender, since=books.now - MEMORY)
+    writer = guest_key(judged.mail.sender_name)
+    was_on_the_show = " " in writer and any(guest_key(each.name) == writer for each in judged.show.guests)
+    return History(
+        known_contact=was_on_the_show or books.contacts.standing(judged.mail.sender) is not None,
+        continues_a_case=judged.continues_a_case,
+        wanted_elsewhere=any(map(_is_wanted, elsewhere)),
+        # Once a person has seen a case, it is never again settled without one.
+        asked_for=case.asked_for or (case.card_number > 0 and not judged.continues_a_case),
+        over_budget=judged.over_budget,
+    )
+
+
+def _is_wanted(case: Case) -> bool:
+    under_review = case.route is Route.REVIEW and case.state in DECIDABLE | {State.DECIDED, State.ASKED}
+    return under_review or case.invited_at is not None or case.state in (State.TAKEN_OVER, State.WAITLISTED)

@@ -1,0 +1,136 @@
+"""Erasing a person: finding what is theirs, emptying it, and finding what still names them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from greenroom.autonomy.track_record import drop_old_weeks
+from greenroom.cases.changes import amend, void_approval
+from greenroom.digest.review_sheet import sheet_key
+from greenroom.domain.approval import Actor
+from greenroom.domain.booking import Booking
+from greenroom.domain.case import Case
+from greenroom.domain.contacts import Standing, is_address
+from greenroom.domain.errors import UserError
+from greenroom.domain.lifecycle import IN_FLIGHT, State
+from greenroom.domain.periods import WEEK
+from greenroom.domain.policy import Policy
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.digests import Upload
+from greenroom.ledger.tasks import TaskKind
+
+
+@dataclass(frozen=True)
+class Traces:
+    address: str
+    names: frozenset[str]
+    """Their own, and those of the guests they pitched. A single word identifies nobody."""
+    own_cases: frozenset[int]
+    named_in_mail: frozenset[int]
+    """Other senders' cases, in whose mail the address or a name occurs."""
+    named_in_notes: frozenset[int]
+    """Other senders' cases, in which only our own notes name them."""
+
+    @property
+    def texts(self) -> frozenset[str]:
+        return self.names | {self.address}
+
+
+@dataclass(frozen=True)
+class Erased:
+    mails: int
+    old_decisions: int
+    files: list[Path]
+    """Replies that were written to files, for the caller to delete."""
+    still_blocked: bool
+    had_times: bool
+    """Whether times were held or booked for them."""
+
+
+def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bool) -> Traces:
+    """Reads every stored mail, so it takes no lock."""
+    address = typed.strip().lower()
+    if not is_address(address):
+        raise UserError(f"“{typed[:80]}” is not an address; write it like jo@example.com.")
+    if address in policy.own_addresses:
+        raise UserError(f"{address} is your own address, which is in every mail; give the other person's.")
+    with ledger.read() as books:
+        erasure = books.erasure
+        naming = list(erasure.mail_naming(address))
+        own = erasure.cases_of(address) | {case_id for case_id, name in naming if name is not None}
+        theirs = [case for case in map(books.cases.get, own) if case.sender == address]
+        said = [name for _, name in naming] + [
+            n for case in theirs for n in (case.sender_name, case.guest_name)
+        ]
+        names = frozenset(name for name in said if name and " " in name.strip())
+        holding = erasure.holding(names)
+        in_mail = _cases(holding["mails"]) | {case_id for case_id, _ in naming}
+        if with_mentions:
+            own |= in_mail
+        own |= erasure.merged_into(own)
+        # A merged case keeps its hand-offs, while its mail has moved to the case that it joined.
+        in_notes = _cases(holding["cases"] | holding["handoffs"]) - in_mail - erasure.merged_into(in_mail)
+    return Traces(address, names, frozenset(own), frozenset(in_mail - own), frozenset(in_notes - own))
+
+
+def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erased:
+    with ledger.write() as books:
+        erasure = books.erasure
+        # More mail may have come while the traces were being read.
+        case_ids = traces.own_cases | erasure.cases_of(traces.address)
+        cases = [books.cases.get(case_id) for case_id in sorted(case_ids)]
+        for case in cases:
+            if case.state in IN_FLIGHT:
+                raise UserError(
+                    f"Case {case.id} is {case.state} just now, so nothing was erased. "
+                    "Let `greenroom run` finish with it, and try again."
+                )
+        mails = sum(len(books.mails.of_case(case.id)) for case in cases)
+        replies = [outgoing for case in cases for outgoing in books.outbox.of_case(case.id)]
+        had_times = any(books.slots.of_case(case.id) for case in cases)
+        _renew_digests(books, policy, case_ids)
+        for case in cases:
+            _empty(books, case, actor)
+        if cases:
+            erasure.erase(case_ids)
+            drop_old_weeks(books)
+            books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all", urgent=True)
+        erasure.strike_from_notes(traces.texts, traces.named_in_notes)
+        for other_id in traces.named_in_notes | traces.named_in_mail:
+            amend(books, books.cases.get(other_id))
+        for notice_id in erasure.strike_from_notices(traces.texts, case_ids):
+            books.tasks.request(TaskKind.NOTICE, notice_id)
+        for suggestion_id in erasure.strike_from_suggestions(case_ids):
+            books.tasks.request(TaskKind.SUGGESTION, suggestion_id)
+        imported = erasure.drop_old_decisions(traces.address)
+        still_blocked = books.contacts.rules().get(traces.address) is Standing.BLOCKED
+        if not still_blocked:
+            erasure.drop_contact(traces.address)
+    files = [Path(each.written_to) for each in replies if each.written_to]
+    return Erased(mails, imported, files, still_blocked, had_times)
+
+
+def _empty(books: Books, case: Case, actor: Actor) -> None:
+    void_approval(books, case, "erased")
+    # Built from nothing, so that a field that is added to Case is erased too.
+    emptied = Case(case.id, State.ERASED, "", "", "", case.created_at, books.now, case.version + 1, case.kind)
+    # With only its id left, the booking gives up its holds and its event in the calendar.
+    booking = Booking(uid=case.booking.uid)
+    amend(books, emptied, note="Erased by `greenroom forget`.", route=case.route, booking=booking)
+    if case.listing:
+        books.tasks.request(TaskKind.LISTING, case.listing, urgent=True)
+    books.audit.record(case.id, "erased", actor.name)
+
+
+def _renew_digests(books: Books, policy: Policy, case_ids: Collection[int]) -> None:
+    days = {policy.hours.day(change.at) for change in books.history.changes_of(case_ids)}
+    for key, digest in books.digests.all().items():
+        if days and min(days) <= digest.last_day:
+            books.tasks.request(TaskKind.DIGEST, key)
+        upload = books.digests.upload(sheet_key(key))
+        if upload and any(digest.last_day - WEEK < day <= digest.last_day for day in days):
+            books.digests.save_upload(Upload(upload.key, upload.file_id, current=False))
+
+
+def _cases(found: set[int | None]) -> set[int]:
+    return {case_id for case_id in found if case_id is not None}

@@ -1,0 +1,158 @@
+"""The routes behind GREENROOM_API_TOKEN. None of them approves or sends anything."""
+
+import hmac
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
+
+from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming, Mail
+from greenroom.domain.policy import Policy
+from greenroom.inbox.intake import store
+from greenroom.judging.budget import Staff
+from greenroom.judging.judge import Findings, Judge
+from greenroom.judging.passing_steps import MeteredSteps
+from greenroom.judging.preview import conclude
+from greenroom.ledger.books import Ledger
+from greenroom.review.recovery import ReadMail
+from greenroom.runtime.spending import note_spending
+from greenroom.show.library import Library
+from greenroom.web.bodies import SMALL_BODY_BYTES, json_object, read_body
+from greenroom.web.shapes import Judgement, Pitch, Progress, Received
+from greenroom_agents.contracts import Extraction, Scores
+
+_FORM = "application/x-www-form-urlencoded"
+_FIELDS = {
+    "schema": {"type": "object", "example": {"from": "Jo <jo@example.com>", "subject": "Hi", "body": "…"}}
+}
+_INBOUND_BODY = {
+    "content": {"message/rfc822": {"schema": {"type": "string"}}, "application/json": _FIELDS, _FORM: _FIELDS}
+}
+
+
+@dataclass(frozen=True)
+class Api:
+    token: str
+    ledger: Ledger
+    policy: Policy
+    library: Library
+    staff: Callable[[], Staff]
+    read_mail: ReadMail
+    read_fields: Callable[[Mapping[str, object], str], Incoming]
+
+    def router(self) -> APIRouter:
+        router = APIRouter(
+            route_class=guarded(self.token), dependencies=[Depends(HTTPBearer(auto_error=False))]
+        )
+        router.post("/inbound", status_code=202, openapi_extra={"requestBody": _INBOUND_BODY})(self.inbound)
+        router.post("/extract")(self.extract)
+        router.post("/score")(self.score)
+        router.post("/decide")(self.decide)
+        return router
+
+    async def inbound(self, request: Request) -> Received:
+        """Stores a mail for triage: raw, or as the fields of a form. It is on disk before this answers."""
+        content_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        return await run_in_threadpool(self._store, await request.body(), content_type)
+
+    def extract(self, pitch: Pitch) -> Extraction:
+        """Who the guest is, and what they would talk about."""
+        with self._judging(pitch, self.staff()) as judge:
+            return judge.extract()
+
+    def score(self, progress: Progress) -> Scores:
+        """How the pitch compares with the show's preferences and recent guests."""
+        with self._judging(progress.text, self.staff()) as judge:
+            return judge.score(progress.extraction or judge.extract())
+
+    def decide(self, progress: Progress) -> Judgement:
+        """The advice, a draft, and the route that Greenroom would take. No case is stored, and nothing is sent."""
+        pitch, staff = progress.text, self.staff()
+        with self._judging(pitch, staff) as judge:
+            extraction = progress.extraction or judge.extract()
+            scores = progress.scores or judge.score(extraction)
+            findings = Findings(judge.sort(), extraction, scores, judge.synthesize(extraction, scores))
+        address = pitch.guest_email
+        mail = Mail(author=address, sender=address, sender_name=pitch.sender_name, subject=pitch.subject)
+        assessment, draft = conclude(
+            mail, findings, judge.show, self.policy, self.ledger.clock(), over_budget=staff.over_budget
+        )
+        return Judgement(
+            reasoning=findings.decision.reasoning,
+            recommendation=assessment.advice.recommendation,
+            confidence=assessment.advice.confidence,
+            draft_reply=draft,
+            route=assessment.routing.route,
+            rules=assessment.routing.rules,
+        )
+
+    @contextmanager
+    def _judging(self, pitch: Pitch, staff: Staff) -> Iterator[Judge]:
+        """A workflow engine passes on strangers' mail unattended, so it spends from the day's budget."""
+        steps = MeteredSteps()
+        try:
+            yield Judge(staff.agents, steps, self.library.show(), pitch)
+        finally:
+            if steps.used:
+                with self.ledger.write() as books:
+                    note_spending(books, "http", steps.used)
+
+    def _store(self, body: bytes, content_type: str) -> Received:
+        incoming = self._read(body, content_type)
+        with self.ledger.write() as books:
+            stored = store(books, incoming, self.policy)
+        if incoming.refusal:
+            raise HTTPException(422, f"Kept as case {stored.case_id}, but refused: {incoming.refusal}")
+        return Received(id=stored.case_id, duplicate=not stored.is_new)
+
+    def _read(self, body: bytes, content_type: str) -> Incoming:
+        if not body.strip():
+            raise HTTPException(422, "The body is empty.")
+        if content_type == "multipart/form-data":
+            raise HTTPException(415, f"Send message/rfc822, application/json or {_FORM}.")
+        # curl calls everything a form unless told otherwise, so the content has the last word.
+        if content_type.endswith("json") or body.lstrip()[:1] in b"{[":
+            return self.read_fields(json_object(body), "HTTP")
+        if content_type == _FORM and b"\n" not in body.strip():
+            return self.read_fields(dict(parse_qsl(body.decode(errors="replace").strip())), "HTTP")
+        return self.read_mail(body, "HTTP")
+
+
+def guarded(token: str) -> type[APIRoute]:
+    class Guarded(APIRoute):
+        """FastAPI reads the whole body before it runs dependencies, so token and size are checked here."""
+
+        def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+            handle = super().get_route_handler()
+            limit = MAX_MAIL_BYTES if self.path == "/inbound" else SMALL_BODY_BYTES
+
+            async def guard(request: Request) -> Response:
+                scheme, _, given = request.headers.get("authorization", "").partition(" ")
+                if scheme.lower() != "bearer" or not hmac.compare_digest(
+                    given.strip().encode(), token.encode()
+                ):
+                    problem = "Send GREENROOM_API_TOKEN in the header Authorization: Bearer …"
+                    raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
+                body = await read_body(request, limit)
+
+                async def replay() -> dict[str, Any]:
+                    return {"type": "http.request", "body": body}
+
+                try:
+                    return await handle(Request(request.scope, replay))
+                except RequestValidationError as invalid:
+                    problems = [
+                        f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in invalid.errors()
+                    ]
+                    raise HTTPException(422, "; ".join(problems[:5])) from invalid
+
+            return guard
+
+    return Guarded
