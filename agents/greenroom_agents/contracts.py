@@ -90,6 +90,8 @@ class Extraction(Frozen):
     not_english: bool = False
     only_a_link: bool = False
     addresses_screener: bool = False
+    writer: Literal["guest", "representative", "nominator"] | None = None
+    """A nominator only suggests the guest, and cannot arrange a recording."""
 
 
 class Scores(Frozen):
