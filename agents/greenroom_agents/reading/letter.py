@@ -21,7 +21,7 @@ _GREETING = re.compile(
     r"(?i:hi|hello|hey|hiya|dear|greetings|good (?:morning|afternoon|evening|day))\b"
     r"(?:[^,!:\n–—]{0,40}?(?:[,!:–—]| - |$)|(?: \w+){0,2}\.)\s*"
 )
-_SIGN_OFF = re.compile(
+SIGN_OFF = re.compile(
     r"(?i)(?:--|(?:(?:with|all|the|very|many|best|kind(?:est)?|warm(?:est)?|yours) )*"
     r"(?:best|regards|wishes|thanks|thank you|cheers|sincerely|faithfully|warmly|cordially|yours|"
     r"respectfully|gratefully|talk soon)(?: again| so much)?)[,.!]?"
@@ -37,7 +37,7 @@ _BOILERPLATE = re.compile(
     r"(?i)sent from my |"
     r"(?:your |full |first |last |reply )?(?:name|e-?mail|address|phone|website|availability|consent)[\w ]{0,20}:"
 )
-_SENTENCE_END = re.compile(
+SENTENCE_END = re.compile(
     r"(?<!\bDr\.)(?<!\bMr\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bProf\.)(?<!\bSt\.)(?<!\b[A-Z]\.)(?<!\bvs\.)"
     r"(?<!\be\.g\.)(?<=[.!?])\s+"
 )
@@ -91,7 +91,7 @@ def _read(subject: str, text: str) -> Letter:
         if _BOILERPLATE.match(line) and len(line) < 80:
             continue
         bare = " ".join(_ADDRESS.sub("", LINK.sub("", _BULLET.sub("", line))).split())
-        parts = [part for part in _SENTENCE_END.split(bare) if re.search(r"[^\W\d]", part)]
+        parts = [part for part in SENTENCE_END.split(bare) if re.search(r"[^\W\d]", part)]
         sentences += parts
         bullets.update(parts[:1] if _BULLET.match(line) else ())
     return Letter(
@@ -111,7 +111,7 @@ def _without_orders(body: str) -> str:
     kept = []
     for paragraph in re.split(r"\n *\n", body):
         if addresses_screener(paragraph):
-            sentences = (part for line in _unwrap(paragraph) for part in _SENTENCE_END.split(line))
+            sentences = (part for line in _unwrap(paragraph) for part in SENTENCE_END.split(line))
             paragraph = " ".join(takewhile(lambda sentence: not addresses_screener(sentence), sentences))
         kept.append("" if addresses_screener(paragraph) else paragraph)
     return "\n\n".join(filter(None, kept))
@@ -133,7 +133,7 @@ def _unwrap(body: str) -> list[str]:
 
 def _split_signature(lines: list[str]) -> tuple[list[str], list[str]]:
     """A signature is the run of short lines after a sign-off, or at the end. A postscript is not part of it."""
-    start = next((i for i in range(2, len(lines)) if _SIGN_OFF.fullmatch(lines[i])), None)
+    start = next((i for i in range(2, len(lines)) if SIGN_OFF.fullmatch(lines[i])), None)
     if start is not None:
         end = next((i for i in range(start + 1, len(lines)) if not _could_sign(lines[i])), len(lines))
         return lines[:start] + lines[end:], lines[start + 1 : end]
