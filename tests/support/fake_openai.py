@@ -45,6 +45,7 @@ _AGENT_BY_FIELD = {
     "`topic_overlap`": "scorer",
     "`times_heard`": "freshness",
     "`invitation`": "synthesizer",
+    "`takes-time`": "act-reader",
     "`wall_clock`": "answer-reader",
 }
 
@@ -175,6 +176,13 @@ def _default_answer(request: Request) -> Json:
     reason = "It does not suit the show." if poor else "It suits the show."
     answers: dict[str, Json] = {
         "check": {"ready": True},
+        "act-reader": {
+            "acts": [],
+            "explanation": "It is not clear what they want.",
+            "option": None,
+            "wall_clock": None,
+            "zone": None,
+        },
         "answer-reader": {
             "quote": "",
             "explanation": "It names no time.",

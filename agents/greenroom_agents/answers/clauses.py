@@ -42,7 +42,7 @@ class Clause:
 
 
 def read_clauses(text: str) -> list[Clause]:
-    text = re.sub(r"\bthe first two\b(?! (?:weeks|days))", "option 1 or option 2", _unwrapped(text))
+    text = re.sub(r"\bthe first two\b(?! (?:weeks|days))", "option 1 or option 2", unwrapped(text))
     text = re.sub(r"\b(dr|mr|mrs|ms|prof|rev)\.", r"\1", text)
     marked, mentions = find_mentions(text)
     clauses: list[Clause] = []
@@ -58,7 +58,7 @@ def read_clauses(text: str) -> list[Clause]:
     return clauses
 
 
-def _unwrapped(text: str) -> str:
+def unwrapped(text: str) -> str:
     """Joins the lines that a mail program broke in the middle of a sentence."""
     return re.sub(r"(?m)(?<=.{55}[\w'])\n(?=\w)(?!\d[.)])", " ", text)
 

@@ -74,6 +74,13 @@ def could_mean(mentions: list[Mention], start: datetime, question: Question) -> 
     return False
 
 
+def fits_the_booking(mention: Mention, question: Question) -> bool:
+    booked = question.booked
+    if booked is None or mention.loose or "option" in mention.parts:
+        return False
+    return any(_fits(mention, booked, zone, question) for zone in _zones(mention, question))
+
+
 def _at_the_booked_hour(mention: Mention, question: Question) -> Meaning:
     if question.booked is None or not mention.names_a_day or mention.clock_readings():
         return Meaning()

@@ -21,8 +21,8 @@ _GUESTS_HALF = r", which is [^()\n]*\d\d:\d\d (?:[a-z -]+ time \(utc[+\d:-]+\)|u
 _OUR_LINE = re.compile(rf"(?:\d[.)] ?|[-*•] ?)?({_OUR_TIME})(?:{_GUESTS_HALF})?")
 
 
-def own_words(text: str) -> str:
-    """In `plain` form."""
+def own_words(text: str, address: str = "link") -> str:
+    """In `plain` form, with `address` in place of each mail address."""
     text = plain(text[: 10 * MAX_CHARS].replace("\r\n", "\n"))
     if history := _HISTORY.search(text):
         below = text[history.end() :]
@@ -33,7 +33,8 @@ def own_words(text: str) -> str:
     if sum(bool(_OUR_LINE.fullmatch(line)) for line in lines) > 1:
         lines = [line for line in lines if not _OUR_LINE.fullmatch(line)]
     text = _OUR_LINE.sub(r"\1", "\n".join(_without_signature(lines)))
-    return re.sub(r"https?://\S+|(?<!\S)[\w.+-]+@[\w-]+\.\S+", "link", text).strip()
+    text = re.sub(r"https?://\S+", "link", text)
+    return re.sub(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", address, text).strip()
 
 
 def _without_signature(lines: list[str]) -> list[str]:

@@ -1,10 +1,13 @@
 """What holds for a reading whoever made it: code, not the reader, says what a time amounts to."""
 
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from greenroom_agents.answers.contract import Answer, Question
 from greenroom_agents.answers.meaning import FURTHEST
 from greenroom_agents.answers.zones import find_zone
+
+_Q = TypeVar("_Q", bound=Question)
 
 
 def unclear(why: str) -> Answer:
@@ -26,7 +29,7 @@ def timed(start: datetime, question: Question, *, of_several: bool = False) -> A
     return Answer(intent="accepts", start=start, explanation=words)
 
 
-def with_writers_zone(question: Question, own_words: str) -> Question:
+def with_writers_zone(question: _Q, own_words: str) -> _Q:
     """Where they say they are counts for more than what we thought. The host's own zone says nothing."""
     zone = find_zone(own_words)
     if zone is None or (question.guest_zone and zone == question.host_zone):
