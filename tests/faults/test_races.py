@@ -8,9 +8,9 @@ import pytest
 from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
 
-from greenroom.booking import scheduling
 from greenroom.booking.diary import Diarist
 from greenroom.booking.offers import why_gone
+from greenroom.conversations import host_questions
 from greenroom.inbox.mailbox import Postroom
 from greenroom.ledger.tasks import LeaseLost, TaskKind
 from greenroom.review import recovery, verdicts
@@ -108,7 +108,7 @@ def test_a_recording_that_a_frozen_worker_writes_after_its_move_is_moved_back(
 ):
     def book(start):
         with bench.ledger.write() as books:
-            scheduling.pick_time(books, bench.policy, 1, start, PERSON)
+            host_questions.pick_time(books, bench.policy, 1, start, PERSON)
         bench.answer(1, "approve")
         bench.wait(minutes=3)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
-from greenroom.booking import scheduling
+from greenroom.conversations import host_questions
 from greenroom.domain.approval import Verdict
 from greenroom.ledger.tasks import LeaseLost, TaskKind
 from greenroom.upkeep.forgetting import erase, find_traces
@@ -87,7 +87,7 @@ class Stories:
         )
         self._answer(booked="approve", cancelled="approve")
         with self.bench.ledger.write() as books:
-            scheduling.propose_cancelling(books, self.bench.policy, self.ids["cancelled"], PERSON)
+            host_questions.propose_cancelling(books, self.bench.policy, self.ids["cancelled"], PERSON)
         self._answer(cancelled="approve")
 
     def _desks(self):

@@ -10,7 +10,7 @@ import vobject
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greenroom.booking import scheduling
+from greenroom.conversations import host_questions
 from greenroom.domain.errors import UserError
 from greenroom.review import verdicts
 from greenroom_agents.errors import Outage
@@ -347,7 +347,7 @@ def test_a_waitlisted_guest_comes_back_when_a_slot_opens(new_bench):
     assert (bench.state(2), len(bench.sent)) == ("waitlisted", 1)
 
     with bench.ledger.write() as books:
-        scheduling.propose_cancelling(books, bench.policy, 1, PERSON)
+        host_questions.propose_cancelling(books, bench.policy, 1, PERSON)
         verdicts.decide(books, bench.policy, 1, verdicts.Verdict.APPROVE, PERSON)
     bench.wait(minutes=2)
     assert (bench.state(2), "Back from the waitlist" in text_of(bench.card(2))) == ("awaiting-review", True)
@@ -458,7 +458,7 @@ def test_a_late_bounce_of_the_invitation_is_told_and_books_nothing_twice(bench):
 def test_a_bounced_cancellation_is_sent_again_as_a_cancellation(bench):
     book(bench)
     with bench.ledger.write() as books:
-        scheduling.propose_cancelling(books, bench.policy, 1, PERSON)
+        host_questions.propose_cancelling(books, bench.policy, 1, PERSON)
     bench.answer(1, "approve")
     bench.receive(bounce_of(bench.sent[2]))
     bench.answer(1, "approve")

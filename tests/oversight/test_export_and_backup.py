@@ -9,7 +9,7 @@ from datetime import UTC, timedelta
 import pytest
 from sqlalchemy import select
 
-from greenroom.booking import scheduling
+from greenroom.conversations import host_questions
 from greenroom.digest import review_sheet
 from greenroom.domain.errors import UserError
 from greenroom.ledger.schema import metadata
@@ -143,7 +143,7 @@ def test_a_cancellation_from_a_copy_outranks_the_moves_sent_since_the_backup(new
     offered = live.case().proposed_times
     for start in offered:
         with live.ledger.write() as books:
-            scheduling.pick_time(books, live.policy, 1, start, PERSON)
+            host_questions.pick_time(books, live.policy, 1, start, PERSON)
         live.answer(1, "approve")
         if start == offered[0]:
             save(live)
@@ -157,7 +157,7 @@ def test_a_cancellation_from_a_copy_outranks_the_moves_sent_since_the_backup(new
 def test_a_recording_booked_since_the_backup_is_busy_in_the_copy(new_bench, saved_when):
     def book(start):
         with live.ledger.write() as books:
-            scheduling.pick_time(books, live.policy, 1, start, PERSON)
+            host_questions.pick_time(books, live.policy, 1, start, PERSON)
         live.answer(1, "approve")
 
     with Radicale() as radicale:
@@ -181,7 +181,7 @@ def test_a_recording_booked_since_the_backup_is_busy_in_the_copy(new_bench, save
         pytest.raises(UserError, match="clashes with an event in the calendar"),
         copy.ledger.write() as books,
     ):
-        scheduling.pick_time(books, copy.policy, other, start, PERSON)
+        host_questions.pick_time(books, copy.policy, other, start, PERSON)
 
 
 def test_a_reaction_given_after_the_backup_approves_nothing_in_the_copy(new_bench, command_for, tmp_path):

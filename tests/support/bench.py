@@ -133,7 +133,7 @@ class Bench:
         self.wait(minutes=2)
 
     def retry(self, case_id):
-        return recovery.retry(self.ledger, self.parts.reader.read, case_id, PERSON)
+        return recovery.retry(self.ledger, self.policy, self.parts.reader.read, case_id, PERSON)
 
     def switch(self, mode):
         with self.ledger.write() as books:

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from greenroom.domain.approval import Verdict
-from greenroom.domain.drafts import DECLINE, INSUFFICIENT, write_drafts
+from greenroom.domain.drafts import DECLINE, INSUFFICIENT, Addressee, write_drafts
 from greenroom.domain.mail import Mail
 from greenroom_agents.contracts import Show
 from tests.support.judges import decision, extraction
@@ -14,7 +14,9 @@ SHOW = Show(preferences=PRIVATE, today=date(2027, 1, 5), name="The Show", host="
 
 def decline(paragraph="Thank you, but it is not for us.", guest="Ada", **mail):
     sent = Mail(author="a@b.example", sender="a@b.example", **mail)
-    return write_drafts(sent, SHOW, extraction(guest), decision(decline=paragraph))[Verdict.DECLINE]
+    return write_drafts(Addressee.of(sent), SHOW, extraction(guest), decision(decline=paragraph))[
+        Verdict.DECLINE
+    ]
 
 
 def test_a_sound_paragraph_is_greeted_and_signed():

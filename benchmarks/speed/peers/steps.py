@@ -7,7 +7,7 @@ from benchmarks.speed.workload import InstantPost
 from greenroom.domain.approval import Verdict
 from greenroom.domain.booking import Booking, with_offers
 from greenroom.domain.doubts import History
-from greenroom.domain.drafts import write_drafts
+from greenroom.domain.drafts import Addressee, write_drafts
 from greenroom.domain.mail import Mail, Reply
 from greenroom.domain.slots import Diary, choose_offers
 from greenroom.judging.judge import Findings, assess, pitch_input, tells_in
@@ -57,7 +57,7 @@ class Steps:
             Decision(**state["synthesize"]),
         )
         _, assessment = assess(mail, findings, tells_in(mail, self._show), History(), policy.thresholds, now)
-        drafts = write_drafts(mail, self._show, findings.extraction, findings.decision)
+        drafts = write_drafts(Addressee.of(mail), self._show, findings.extraction, findings.decision)
         starts = choose_offers(policy.booking.availability, Diary(), now)
         drafts[Verdict.APPROVE] = with_offers(drafts[Verdict.APPROVE], starts, Booking(), policy.booking)
         letters = {str(verdict): [draft.subject, draft.body] for verdict, draft in drafts.items()}

@@ -13,14 +13,16 @@ from greenroom.booking.offers import (
     revisit,
     why_gone,
 )
-from greenroom.booking.scheduling import ask_to_nudge, meeting_of
+from greenroom.booking.scheduling import meeting_of
 from greenroom.booking.waitlist import serve_waitlist
 from greenroom.cases.changes import amend
-from greenroom.domain.approval import Approval
+from greenroom.cases.questions import raise_question
+from greenroom.domain.approval import Approval, Question
 from greenroom.domain.case import Case
 from greenroom.domain.lifecycle import PENDING, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
+from greenroom.domain.questions import SCHEDULING, Matter
 from greenroom.domain.slots import HORIZON, Span
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.slots import Slot
@@ -31,6 +33,10 @@ from greenroom_agents.errors import Outage
 _FRESH = timedelta(minutes=1)
 _READ_EVERY_SECONDS = 120
 _WHILE_PAUSED = timedelta(minutes=1)
+_LEFT_TO_THE_HOST = (State.TAKEN_OVER, State.RECORDED)
+_NO_ANSWER_YET = Matter(
+    reading="They have not picked a time.", remark="Without an answer, the held times are released soon."
+)
 
 
 class Diarist:
@@ -124,13 +130,21 @@ class Diarist:
             booking = case.booking
             if booking.holds_until is None or booking.holds_until > books.now:
                 return booking.holds_until
-            if case.state is State.INVITED and not booking.nudged:
-                until = books.now + booking.hold
-                ask_to_nudge(
-                    books,
-                    self._policy,
-                    replace(case, booking=booking.changed(nudged=True, holds_until=until)),
-                )
+            asked = [each for each in books.questions.open_on(case.id) if each.kind in SCHEDULING]
+            until = books.now + booking.hold
+            if any(
+                each.matter.start in booking.held and each.matter.start > books.now
+                for each in asked
+                if each.matter.start
+            ):
+                # They have chosen, and it is the host who has yet to answer.
+                amend(books, case, booking=booking.changed(holds_until=until))
+                return until
+            is_silent = case.stage is State.INVITED and case.state not in _LEFT_TO_THE_HOST and not asked
+            if is_silent and not booking.nudged:
+                raise_question(books, case, Question.NUDGE, _NO_ANSWER_YET)
+                amend(books, case, booking=booking.changed(nudged=True, holds_until=until))
+                books.tasks.request(TaskKind.NEXT_QUESTION, case.id)
                 return until
             note = (
                 "No time was agreed, so the held times were released."

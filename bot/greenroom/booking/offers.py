@@ -58,7 +58,7 @@ def offer_times(books: Books, policy: Policy, case: Case) -> Case:
     shown = approving if approving and approving.times else drafts.get(verdict) if verdict else None
     soonest = next_free(rules.availability, diary, books.now) if diary else None
     booking = booking.changed(next_free=soonest, calendar_unread=diary is None)
-    times = shown.times if shown else ()
+    times = shown.times if shown else booking.agreed_or_offered
     # Until a move is proposed, the agreed time is the one that stands.
     stands = booking.booked and shown is not approving
     return replace(case, booking=booking, proposed_times=booking.agreed_or_offered if stands else times)

@@ -30,7 +30,7 @@ def grant(
     )
     approval = replace(approval, id=books.approvals.add(case.id, approval))
     if draft and not in_shadow:
-        books.outbox.add(case.id, approval.id, draft, _new_message_id(policy), automatic=not actor.is_person)
+        books.outbox.add(case.id, approval.id, draft, new_message_id(policy), automatic=not actor.is_person)
         books.tasks.request(executor_of(case, draft), case.id, due_at, urgent=actor.is_person)
     else:
         books.tasks.request(TaskKind.CARRY_OUT, case.id, due_at)
@@ -53,6 +53,6 @@ def resume_waiting_reply(books: Books, case: Case) -> None:
         books.tasks.request(executor_of(case, outgoing.draft), case.id, case.due_at)
 
 
-def _new_message_id(policy: Policy) -> str:
+def new_message_id(policy: Policy) -> str:
     domain = parseaddr(policy.author)[1].rpartition("@")[2]
     return f"<{uuid.uuid4().hex}@{domain if domain.isascii() else 'greenroom.invalid'}>"

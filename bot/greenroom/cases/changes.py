@@ -4,10 +4,19 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.holds import align_slots, without_lapsed_holds
 from greenroom.domain.approval import Actor, Question
 from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import DECIDABLE, IN_DOUBT, IN_FLIGHT, PENDING, State, check_transition
+from greenroom.domain.lifecycle import (
+    DECIDABLE,
+    IN_DOUBT,
+    IN_FLIGHT,
+    PENDING,
+    SETTLED,
+    State,
+    check_transition,
+)
 from greenroom.domain.listings import LINES_PER_PAGE, Listing, ListingKind
 from greenroom.domain.mode import Mode
 from greenroom.domain.sending import Delivery
@@ -29,12 +38,19 @@ def move(
     if state in DECIDABLE:
         # What there is to decide may have changed, so clicks and reactions from before must not count.
         fresh |= {"version": case.version + 1, "reminded": False}
+    elif state is State.RECEIVED:
+        fresh |= {"question_id": None, "returns_to": None}
     moved = amend(books, case, urgent=actor is not None and actor.is_person, state=state, **(fresh | changes))
     books.audit.record(case.id, event, actor.name if actor else None, state=state, **(detail or {}))
     if state is State.RECEIVED or (case.state in IN_DOUBT and books.mails.has_unread(case.id)):
         books.tasks.request(TaskKind.TRIAGE, case.id, urgent=actor is not None)
     if state not in (case.state, State.RECEIVED):
         request_tag(books, moved)
+    if actor or state in SETTLED:
+        # The replies to one roster leave together, and this may be the verdict that the others wait for.
+        for other in books.cases.on_roster(case.roster):
+            if other.id != case.id and other.state is State.DECIDED:
+                resume_waiting_reply(books, other)
     return moved
 
 
@@ -82,6 +98,8 @@ def ask_a_person(
     """Puts the case on a card, whatever was about to happen to it."""
     card_number = case.card_number + 1 if new_card else max(case.card_number, 1)
     changes = {"card_number": card_number} | changes
+    if case.question_id:
+        books.questions.reopen(case.question_id)
     return move(books, void_approval(books, case, event), State.AWAITING_REVIEW, event, actor, **changes)
 
 

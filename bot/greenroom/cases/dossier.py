@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from greenroom.cases.threads import MEMORY, correspondence
-from greenroom.domain.approval import Approval, Draft, Verdict
+from greenroom.domain.approval import Approval, Draft, Question, Verdict
 from greenroom.domain.case import Case, Role
 from greenroom.domain.mail import Mail
 from greenroom.domain.mode import Mode
-from greenroom.domain.questions import CHOICES, Choice
+from greenroom.domain.people import Cast
+from greenroom.domain.questions import CHOICES, Choice, OpenQuestion
 from greenroom.ledger.books import Books
 from greenroom.ledger.cases import SenderRecord
 from greenroom.ledger.mails import StoredMail
@@ -30,20 +31,45 @@ class Dossier(Progress):
     mails: list[StoredMail]
     drafts: dict[Verdict, Draft]
     record: SenderRecord
-    also_pitched: list[Case]
+    namesakes: list[Case]
+    """Other senders' cases about a guest of this name."""
+    cast: Cast
+    questions: list[OpenQuestion]
+    roster: list[Case]
+    """The other guests whom the same mail offered."""
 
     @property
     def choices(self) -> dict[Verdict, Choice]:
         return choices_for(self.case, self.drafts)
 
     @property
+    def question(self) -> OpenQuestion | None:
+        return next((each for each in self.questions if each.id == self.case.question_id), None)
+
+    @property
     def latest_mail(self) -> Mail | None:
+        """The one that the card is about."""
         said = correspondence(self.mails)
-        return said[-1][1] if said else None
+        return (self.question and self.mail_of(self.question)) or (said[-1][1] if said else None)
+
+    @property
+    def may_be_about_the_time(self) -> bool:
+        """Whether the card should offer to set, move or call off the recording."""
+        question = self.question
+        if question is None or self.case.invited_at is None:
+            return False
+        is_plain_question = question.kind is Question.REPLY and question.matter.wants_an_answer
+        return question.kind is not Question.NUDGE and (not is_plain_question or bool(question.matter.about))
 
     @property
     def nudges(self) -> int:
         return sum(each.role is Role.NUDGE for each in self.mails)
+
+    def is_from_a_bystander(self, question: OpenQuestion) -> bool:
+        return any(each.id == question.mail_id and each.role is Role.ASIDE for each in self.mails)
+
+    def mail_of(self, question: OpenQuestion) -> Mail | None:
+        return next((each.said for each in self.mails if each.id == question.mail_id and each.mail), None)
 
 
 def choices_for(case: Case, drafts: dict[Verdict, Draft]) -> dict[Verdict, Choice]:
@@ -64,7 +90,10 @@ def read_dossier(books: Books, case: Case) -> Dossier:
         mails=books.mails.of_case(case.id),
         drafts=books.drafts.current(case.id),
         record=books.cases.record_of(case.sender, besides=case.id) if case.sender else SenderRecord(0, 0),
-        also_pitched=books.cases.about_guest(
-            case.guest_name, other_than=case.sender, since=books.now - MEMORY
+        namesakes=books.cases.about_guest(
+            case.guest_name or case.sender_name, other_than=case.sender, since=books.now - MEMORY
         ),
+        cast=books.people.of(case),
+        questions=books.questions.open_on(case.id),
+        roster=[each for each in books.cases.on_roster(case.roster) if each.id != case.id],
     )

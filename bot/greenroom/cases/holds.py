@@ -30,6 +30,13 @@ def align_slots(books: Books, case: Case) -> None:
         books.tasks.request(TaskKind.CALENDAR, case.id)
 
 
+def rewrite_events(books: Books, case: Case) -> None:
+    """For when what they say has changed, and not their times."""
+    for slot in books.slots.of_case(case.id):
+        books.slots.tell_again(slot)
+        books.tasks.request(TaskKind.CALENDAR, case.id)
+
+
 def _holds(booking: Booking) -> dict[str, tuple[Span, bool]]:
     return {
         f"{booking.uid}-hold-{start.timestamp():.0f}": (Span(start, start + booking.length), False)

@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from greenroom.cases.changes import move, void_approval
+from greenroom.cases.people import follow_the_verdict
+from greenroom.cases.questions import close_answered
 from greenroom.domain.approval import Actor, Approval, Draft, Question, Verdict
 from greenroom.domain.case import Case
 from greenroom.domain.contacts import Standing
@@ -32,17 +34,26 @@ def record_delivery(
     books.outbox.mark(outgoing.id, status, **more)
     if approval.verdict in (Verdict.APPROVE, Verdict.ASK):
         books.contacts.mark_known(outgoing.recipient)
-    if approval.verdict is Verdict.APPROVE and approval.question is Question.PITCH:
+    outcome = case.outcome_of(approval.verdict)
+    if outgoing.terms and outgoing.terms.asks_for_introduction:
+        outcome = State.ASKED
+    elif approval.verdict is Verdict.APPROVE and approval.question is Question.PITCH:
         case = replace(case, invited_at=books.now)
     detail = {"approval": approval.id, "message_id": outgoing.message_id}
-    case = _keep_promises(books, case, outgoing.draft)
-    return move(books, case, case.outcome_of(approval.verdict), event, actor, detail)
+    case = _keep_promises(books, follow_the_verdict(books, case, approval, outgoing), outgoing.draft)
+    close_answered(books, case, approval)
+    return move(books, case, outcome, event, actor, detail)
 
 
 def note_proof_of_delivery(books: Books, outgoing: Outgoing, event: str) -> None:
     """An unconfirmed reply did leave. If the host is about to answer the same question again, that is called off."""
-    if outgoing.status is not Delivery.UNCONFIRMED:
-        return
+    if outgoing.status is Delivery.UNCONFIRMED:
+        for each in books.outbox.sent_together(outgoing):
+            if each.status is Delivery.UNCONFIRMED:
+                _note_proof(books, each, event)
+
+
+def _note_proof(books: Books, outgoing: Outgoing, event: str) -> None:
     case, approval = books.cases.get(outgoing.case_id), books.approvals.get(outgoing.approval_id)
     assert approval is not None
     is_latest = not any(each.sent_at and each.id > outgoing.id for each in books.outbox.of_case(case.id))
@@ -60,6 +71,7 @@ def note_proof_of_delivery(books: Books, outgoing: Outgoing, event: str) -> None
 def conclude_without_reply(books: Books, case: Case, approval: Approval) -> Case:
     detail = {"approval": approval.id}
     case = replace(case, booking=case.booking.changed(reserved=()))
+    close_answered(books, case, approval)
     if approval.verdict.sends_a_reply:
         if outgoing := books.outbox.for_approval(approval.id):
             books.outbox.mark(outgoing.id, Delivery.CANCELLED)

@@ -4,7 +4,7 @@ from greenroom.cases.dossier import Progress
 from greenroom.domain.approval import Actor, Approval, Via
 from greenroom.domain.hours import Hours
 from greenroom.domain.lifecycle import State
-from greenroom.domain.questions import CHOICES
+from greenroom.domain.questions import CHOICES, name_of_reply
 from greenroom.domain.sending import Delivery
 
 _UNDECIDED = {
@@ -53,7 +53,7 @@ def _result(progress: Progress, approval: Approval, when: str) -> str:
         return "Recorded only: nothing is sent in shadow mode."
     if outgoing.terms and outgoing.terms.refund and not case.refund_id:
         return "The refund is being made." if case.state is State.REFUNDING else f"The refund is made {when}."
-    reply = f"The {CHOICES[approval.question][approval.verdict].reply}"
+    reply = f"The {name_of_reply(CHOICES[approval.question][approval.verdict], outgoing.draft)}"
     return {
         Delivery.WAITING: f"{reply} goes out {when}.",
         Delivery.SENDING: f"{reply} is being sent.",

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from greenroom.booking import scheduling
+from greenroom.actions.viewing import view
 from greenroom.cases.dossier import read_dossier, read_progress
+from greenroom.cases.evidence import other_questions_of
 from greenroom.cases.status import status_of
-from greenroom.cli.showing import print_case, print_draft
+from greenroom.cases.viewings import note_shown, outdated_viewing
+from greenroom.cli.showing import print_case, print_draft, print_what_waits
 from greenroom.cli.terminal import open_parts, person, say
+from greenroom.conversations import host_questions
 from greenroom.domain.approval import Verdict
 from greenroom.domain.case import Case
 from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import State
+from greenroom.domain.lifecycle import DECIDABLE, State
 from greenroom.domain.policy import Policy
 from greenroom.domain.saved_text import clean_text
 from greenroom.ledger.books import Books
@@ -25,14 +28,28 @@ from greenroom_agents.contracts import Kind
 def decide(case_id: int, choice: str, text: str | None, to: str | None) -> None:
     parts = open_parts()
     with parts.ledger.write() as books:
-        if choice == "was-sent":
+        before = read_dossier(books, books.cases.get(case_id))
+        seen = outdated_viewing(books, before, person()) if before.case.state in DECIDABLE else None
+        if seen:
+            case = before.case
+            note_shown(books, before, person(), parts.policy.hours)
+        elif choice == "was-sent":
             case = recovery.confirm_sent(books, case_id, person())
         else:
             case = _give_verdict(books, parts.policy, case_id, Verdict(choice), text, to)
-        progress, drafts = read_progress(books, case), books.drafts.current(case.id)
+        progress = read_progress(books, case)
+    if seen:
+        say(f"When you looked: {seen.summary}", "yellow")
+        print_case(before, parts.policy.hours)
+        raise UserError(
+            f"Case {case.id} has changed since you saw it, so nothing was done. Decide again if this is right."
+        )
     if case.state is State.AWAITING_REVIEW:
+        drafts = view(parts.ledger, parts.policy, person(), case.id).drafts
         print_draft("The new text", drafts.get(Verdict(choice)) or drafts[Verdict.DECLINE])
         raise UserError(case.note)
+    for line in other_questions_of(before):
+        say(f"Also on this case: {line}", "yellow")
     if progress.outgoing and case.due_at:
         print_draft("Approved", progress.outgoing.draft)
     say(f"Case {case.id}: {status_of(progress, parts.policy.hours)}")
@@ -40,19 +57,28 @@ def decide(case_id: int, choice: str, text: str | None, to: str | None) -> None:
         say(f"`greenroom run` carries it out. Until then, `greenroom undo {case.id}` takes it back.", "dim")
 
 
-def pick_time(case_id: int, when: str) -> None:
+def pick_time(case_id: int, when: str | None) -> None:
     parts = open_parts()
+    if when is None:
+        _put_question(
+            parts, lambda books: host_questions.propose_other_times(books, parts.policy, case_id, person())
+        )
+        return
     try:
         start = datetime.fromisoformat(when if ":" in when else "")
     except ValueError:
         raise UserError(f"“{when}” is not a day with a time; write it like 2027-01-12T10:00.") from None
     start = start.replace(tzinfo=start.tzinfo or parts.policy.hours.zone).astimezone(UTC)
-    _put_question(parts, lambda books: scheduling.pick_time(books, parts.policy, case_id, start, person()))
+    _put_question(
+        parts, lambda books: host_questions.pick_time(books, parts.policy, case_id, start, person())
+    )
 
 
 def cancel(case_id: int) -> None:
     parts = open_parts()
-    _put_question(parts, lambda books: scheduling.propose_cancelling(books, parts.policy, case_id, person()))
+    _put_question(
+        parts, lambda books: host_questions.propose_cancelling(books, parts.policy, case_id, person())
+    )
 
 
 def resort(case_id: int, kind: str) -> None:
@@ -70,14 +96,13 @@ def undo(case_id: int) -> None:
 
 def retry(case_id: int) -> None:
     parts = open_parts()
-    say(recovery.retry(parts.ledger, parts.reader.read, case_id, person()))
+    say(recovery.retry(parts.ledger, parts.policy, parts.reader.read, case_id, person()))
 
 
 def _put_question(parts: Parts, ask: Callable[[Books], Case]) -> None:
     with parts.ledger.write() as books:
-        dossier = read_dossier(books, ask(books))
-    print_case(dossier, parts.policy.hours)
-    say(f"Nothing is sent until `greenroom decide {dossier.case.id} approve`.")
+        case = ask(books)
+    print_what_waits(view(parts.ledger, parts.policy, person(), case.id), parts.policy.hours)
 
 
 def _give_verdict(

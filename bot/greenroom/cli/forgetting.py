@@ -27,8 +27,10 @@ def forget(address: str, *, with_mentions: bool, ask: bool) -> bool:
     """False if something that could have been erased is still there."""
     parts = open_parts()
     traces = find_traces(parts.ledger, parts.policy, address, with_mentions=with_mentions)
-    if traces.own_cases and ask and is_interactive():
-        typer.confirm(f"Erase {_cases(traces.own_cases)} for good?", abort=True)
+    steps = {"erase": traces.own_cases, "strike them from": traces.shared_cases}
+    plan = " and ".join(f"{step} {_cases(case_ids)}" for step, case_ids in steps.items() if case_ids)
+    if plan and ask and is_interactive():
+        typer.confirm(f"{plan.capitalize()}, for good?", abort=True)
     erased = erase(parts.ledger, parts.policy, traces, person())
     unfinished = list(_finish(parts, erased))
 
@@ -37,8 +39,12 @@ def forget(address: str, *, with_mentions: bool, ask: bool) -> bool:
             f"Erased {counted(erased.mails, 'mail')}, with all that was made of it: {_cases(traces.own_cases)}."
         )
         say("No reply to them is waiting, and none can be sent.")
+    elif erased.mails:
+        say(f"Erased {counted(erased.mails, 'mail')} of theirs.")
     else:
         say(f"No mail from {traces.address} is stored.")
+    if traces.shared_cases:
+        say(f"They are struck from what is someone else's, and goes on: {_cases(traces.shared_cases)}.")
     if erased.old_decisions:
         say(f"Erased {counted(erased.old_decisions, 'imported decision')} about them.")
     for line in unfinished:
@@ -71,8 +77,10 @@ def _remains(parts: Parts, traces: Traces, erased: Erased) -> Iterator[str]:
     if named_in := traces.named_in_mail:
         yield (
             f"Other senders' mail names them or their guest: {_cases(named_in)}. "
-            "To erase that too, forget those senders."
+            "--mentions strikes them from mail that has their address. A name alone may be someone else's."
         )
+    if traces.shared_cases:
+        yield "Any words of theirs that others quoted, and replies to others that were written to files."
     if erased.had_times:
         yield "Their times in your calendar, until `greenroom run` removes them. No cancellation is sent."
     if erased.still_blocked:
@@ -83,7 +91,7 @@ def _remains(parts: Parts, traces: Traces, erased: Erased) -> Iterator[str]:
     for name in (PREFERENCES, GUESTS):
         if _names_them(parts.settings.home / name, traces):
             yield f"{name} names them or their guest. It is yours, so edit it yourself."
-    if not traces.own_cases:
+    if not (traces.own_cases or traces.shared_cases):
         return
     yield "Times, scores, verdicts and costs without any text, and a hash of each mail so that it is not fetched again."
     if backups := list(backup_folder(parts).glob("*.db")):

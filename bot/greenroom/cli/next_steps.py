@@ -1,10 +1,12 @@
 """What a host at the terminal can do next with a case."""
 
 from greenroom.cases.dossier import Dossier
-from greenroom.domain.approval import Verdict
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.approval import Question, Verdict
+from greenroom.domain.lifecycle import DECIDABLE, IN_DOUBT, State
+from greenroom_agents.contracts import Kind
 
 _RESCUE = {"retry {}": "give it a card"}
+_SCHEDULING = {"schedule {} TIME": "set the recording", "cancel {}": "call it off"}
 _BESIDES_VERDICTS = {
     State.HELD: _RESCUE,
     State.WAITLISTED: _RESCUE,
@@ -17,7 +19,7 @@ _BESIDES_VERDICTS = {
         "retry {}": "be asked again, if it is not",
         "decide {} takeover": "take over",
     },
-    State.INVITED: {"schedule {} TIME": "set the recording", "cancel {}": "call it off"},
+    State.INVITED: _SCHEDULING,
     State.BOOKED: {"schedule {} TIME": "move the recording", "cancel {}": "call it off"},
 }
 
@@ -25,7 +27,23 @@ _BESIDES_VERDICTS = {
 def next_steps(dossier: Dossier) -> list[tuple[str, str]]:
     """Each command, with what it is for."""
     case, steps = dossier.case, dict(_BESIDES_VERDICTS.get(dossier.case.state, {}))
+    for person in dossier.cast.proposed if case.state not in IN_DOUBT else ():
+        steps[f"decide {{}} accept --to {person.address}"] = (
+            "send replies there from now on, and give them a say"
+        )
     if case.state in DECIDABLE:
         for verdict, choice in dossier.choices.items():
             steps[f"decide {{}} {verdict}{' --text TEXT' if verdict is Verdict.ASK else ''}"] = choice.doing
-    return [(f"greenroom {command.format(case.id)}", purpose) for command, purpose in steps.items()]
+        if dossier.may_be_about_the_time:
+            steps |= _SCHEDULING | {"schedule {}": "offer other times"}
+        if (
+            case.question is Question.CONTACT
+            and dossier.question
+            and dossier.is_from_a_bystander(dossier.question)
+        ):
+            steps[f"split {{}} --mail {dossier.question.mail_id}"] = "give that mail a case of its own"
+        if case.question is Question.REPLY and case.stage is State.DECLINED and case.kind is Kind.PITCH:
+            steps["resort {} pitch"] = "have the pitch judged again"
+    return [
+        (f"greenroom {command.replace('{}', str(case.id), 1)}", purpose) for command, purpose in steps.items()
+    ]

@@ -6,22 +6,27 @@ from typing import Any
 
 from rich.panel import Panel
 
-from greenroom.cases.dossier import Dossier, read_dossier
+from greenroom.actions.viewing import view
+from greenroom.cases.dossier import Dossier
 from greenroom.cases.evidence import (
     details_of,
     effect_of,
     finding_of,
     heading_of,
+    people_of,
     scores_of,
     sender_of,
+    standing_of,
     warnings_of,
 )
 from greenroom.cases.status import choice_made, status_of
 from greenroom.cli.next_steps import next_steps
-from greenroom.cli.terminal import open_parts, out, plain, print_facts, print_json, print_table, say
+from greenroom.cli.terminal import open_parts, out, person, plain, print_facts, print_json, print_table, say
 from greenroom.domain.approval import Approval, Draft, Verdict
 from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import DECIDABLE
+from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.people import Cast
+from greenroom.domain.questions import in_turn
 from greenroom.domain.routing import MEANINGS
 from greenroom.domain.sending import Delivery
 from greenroom.ledger.outbox import Outgoing
@@ -31,8 +36,8 @@ from greenroom.ledger.trail import Event, Handoff
 def show_case(case_id: int, as_json: bool) -> None:
     parts = open_parts()
     hours = parts.policy.hours
+    dossier = view(parts.ledger, parts.policy, person(), case_id)
     with parts.ledger.read() as books:
-        dossier = read_dossier(books, books.cases.get(case_id))
         handoffs, events = books.handoffs.of_case(case_id), books.audit.of_case(case_id)
         approvals, replies = books.approvals.of_case(case_id), books.outbox.of_case(case_id)
     if as_json:
@@ -42,7 +47,9 @@ def show_case(case_id: int, as_json: bool) -> None:
     print_case(dossier, hours)
     for stored in dossier.mails:
         if mail := stored.mail:
-            title = plain(f"{stored.role}: {mail.sender}, {hours.spell(stored.received_at)}")
+            title = plain(
+                f"Mail {stored.id}, {stored.role}: {mail.sender}, {hours.spell(stored.received_at)}"
+            )
             out.print(
                 Panel(plain(f"Subject: {mail.subject}\n\n{mail.full_text}"), title=title, title_align="left")
             )
@@ -64,14 +71,17 @@ def print_case(dossier: Dossier, hours: Hours) -> None:
     case, assessment = dossier.case, dossier.case.assessment
     out.rule(plain(f"Case {case.id}: {heading_of(case)}", "bold"), align="left")
     because = f", because {MEANINGS[assessment.routing.rules[0]]}" if assessment else ""
-    status = status_of(dossier, hours)
+    status, mail = status_of(dossier, hours), dossier.latest_mail if case.state in DECIDABLE else None
     print_facts(
         [
             ("About", case.about),
             ("State", case.state if status.lower() == f"{case.state}." else f"{case.state}. {status}"),
+            ("Stage", case.stage if case.stage not in (case.state, State.RECEIVED) else ""),
             ("Finding", " ".join(finding_of(case) or ())),
             *(("Note" if warning == case.note else "Careful", warning) for warning in warnings_of(dossier)),
             ("Sender", sender_of(dossier).removeprefix("From ")),
+            ("People", people_of(dossier)),
+            ("They wrote", mail and case.question_id and shorten(mail.text[:3000], 600, placeholder="…")),
             ("Scores", assessment and scores_of(assessment)),
             *details_of(case, hours).items(),
             *(("Account", fact) for fact in (case.validation.facts if case.validation else ())),
@@ -83,6 +93,32 @@ def print_case(dossier: Dossier, hours: Hours) -> None:
         for verdict in (Verdict.APPROVE, Verdict.DECLINE):
             if verdict in dossier.choices:
                 print_draft(f"{verdict} {effect_of(dossier, verdict, hours)}", dossier.drafts[verdict])
+
+
+def print_what_waits(dossier: Dossier, hours: Hours) -> None:
+    if dossier.case.state in DECIDABLE:
+        print_case(dossier, hours)
+        say("Nothing is sent until you decide.")
+        print_table(["You can type", "To"], next_steps(dossier))
+
+
+def print_people(cast: Cast) -> None:
+    rows = (
+        [each.address, each.name, standing_of(each, cast), each.basis.replace("-", " ")]
+        for each in cast.people
+    )
+    print_table(["Address", "Name", "Role", "How we know"], rows)
+
+
+def record_of_people(cast: Cast) -> list[dict[str, Any]]:
+    return [
+        {
+            name: getattr(each, name)
+            for name in ("address", "name", "role", "basis", "added", "dropped", "rsvp")
+        }
+        | {"correspondent": each.address == cast.correspondent, "proposed": each in cast.proposed}
+        for each in cast.people
+    ]
 
 
 def print_draft(title: str, draft: Draft) -> None:
@@ -104,6 +140,8 @@ def _authority(
             ("Rule", f"{MEANINGS[routed[-1].output['rules'][0]]} ({confidence}), and no doubt was found")
         )
     same = "is" if approval.draft_hash == reply.draft.hash else "IS NOT"
+    if same != "is" and any(each.name == "person-erased" for each in events):
+        same = "was, until `forget` struck someone from it,"
     facts.append(("Text", f"{same} the one that was approved (SHA-256 {reply.draft.hash[:12]})"))
     sending = [each for each in events if each.name == "sending" and each.detail["approval"] == approval.id]
     if sending and reply.sent_at:
@@ -156,13 +194,21 @@ def _record(
         "due_at",
     )
     return {name: getattr(case, name) for name in names} | {
+        "stage": case.stage,
+        "correspondent": case.correspondent,
+        "people": record_of_people(dossier.cast),
         "question": case.question,
+        "open_questions": [
+            {"kind": each.kind, "mail": each.mail_id, "reading": each.matter.reading}
+            for each in in_turn(dossier.questions)
+        ],
         "proposed_times": case.proposed_times,
         "booking": case.booking,
         "validation": case.validation,
         "assessment": case.assessment and case.assessment.model_dump(mode="json"),
         "mails": [
-            {"role": each.role, "source": each.source, "received_at": each.received_at}
+            {"id": each.id, "role": each.role, "source": each.source, "received_at": each.received_at}
+            | {"acts": each.reading and each.reading.acts, "excerpt": each.excerpt}
             | (each.mail.model_dump(mode="json") if each.mail else {})
             for each in dossier.mails
         ],

@@ -33,7 +33,9 @@ class Question(StrEnum):
 
     PITCH = "pitch"
     REPLY = "reply"
-    """Someone wrote again about a case that was settled."""
+    """A later mail that asks or tells something, or whose meaning is unclear."""
+    CONTACT = "contact"
+    """Someone without a say has written, or the case is handed over."""
     TIME = "time"
     NUDGE = "nudge"
     CANCELLATION = "cancellation"

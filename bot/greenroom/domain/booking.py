@@ -75,6 +75,8 @@ class Booking(Frozen):
 
 def with_offers(draft: Draft, starts: Sequence[datetime], booking: Booking, policy: BookingPolicy) -> Draft:
     """Puts these times where the draft has its old ones, or asks for times. The rest is left as it was."""
+    if draft.terms and draft.terms.asks_for_introduction:
+        return draft
     offers = tuple(Offer(start=start, spelled=booking.spell(start, policy)) for start in starts)
     old = [offer.spelled for offer in draft.terms.offers] if draft.terms else []
     numbered = [f"{number}. {offer.spelled}" for number, offer in enumerate(offers, 1)]
@@ -99,7 +101,7 @@ def with_offers(draft: Draft, starts: Sequence[datetime], booking: Booking, poli
 
 def as_worded(draft: Draft) -> Draft:
     """Only the times that the text still names are offered, in the text's order."""
-    if draft.terms is None or draft.terms.books or draft.terms.cancels or draft.terms.refund:
+    if draft.terms is None or draft.terms != Terms(offers=draft.terms.offers):
         return draft
     named = [offer for offer in draft.terms.offers if offer.spelled in draft.body]
     offers = tuple(sorted(named, key=lambda offer: draft.body.index(offer.spelled)))

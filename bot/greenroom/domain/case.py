@@ -7,7 +7,7 @@ from enum import StrEnum
 from greenroom.domain.approval import Question, Verdict
 from greenroom.domain.booking import Booking
 from greenroom.domain.doubts import Doubt
-from greenroom.domain.lifecycle import State
+from greenroom.domain.lifecycle import GONE, SETTLED, State
 from greenroom.domain.questions import CHOICES
 from greenroom.domain.refunds import Validation
 from greenroom.domain.routing import Advice, Route, Routing
@@ -45,7 +45,11 @@ class Role(StrEnum):
     UNREAD = "unread"
     """It joined the case and has not been looked at. Nothing is sent meanwhile."""
     NUDGE = "nudge"
+    NOTED = "noted"
+    """Thanks, a calendar's yes or the like: nothing for the host to do."""
     REPLY = "reply"
+    ASIDE = "aside"
+    """From someone without a say. It is shown, and nothing is judged or drafted from it."""
     HOST_REPLY = "host-reply"
     AUTOMATIC = "automatic"
 
@@ -91,6 +95,25 @@ class Case:
     """On its card, or else in our latest mail."""
     validation: Validation | None = None
     refund_id: str | None = None
+    correspondent: str = ""
+    """Where replies go. It starts as the sender, and only the host changes it."""
+    question_id: int | None = None
+    """The open question on its card. None for the case's own pitch or request."""
+    roster: int | None = None
+    """Shared by the guests whom one mail offered: the id of the first one's case."""
+    name_is_fixed: bool = False
+    """The host or a roster named the guest, so judging it again does not."""
+
+    @property
+    def stage(self) -> State:
+        """Where the guest stands, whatever the host is being asked."""
+        if self.booking.booked:
+            return State.BOOKED
+        if self.invited_at:
+            return State.INVITED
+        if self.state in SETTLED or self.state in GONE:
+            return self.state
+        return self.returns_to or State.RECEIVED
 
     @property
     def title(self) -> str:

@@ -35,6 +35,11 @@ def read_pattern(text: str) -> str:
     )
 
 
+def are_colleagues(one: str, other: str) -> bool:
+    domain = one.rpartition("@")[2]
+    return bool(domain) and domain == other.rpartition("@")[2] and not _PUBLIC_PROVIDERS.fullmatch(domain)
+
+
 def check_blockable(pattern: str, own_addresses: frozenset[str]) -> None:
     if _PUBLIC_PROVIDERS.fullmatch(pattern):
         raise UserError(f"Anyone can have an address at {pattern}, so block the sender and not the domain.")

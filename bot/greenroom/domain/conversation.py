@@ -95,6 +95,13 @@ def mentions(text: str, name: str | None) -> bool:
     return any(part in said for part in guest_key(name).split())
 
 
+def quotes(quoted: str, letter: str) -> bool:
+    """Whether it holds the letter's greeting and nearly all of its other lines, however they were wrapped."""
+    said = f" {' '.join(words(quoted))} "
+    found = [f" {' '.join(line)} " in said for line in map(words, letter.splitlines()) if line]
+    return bool(found) and found[0] and sum(found) >= 0.8 * len(found)
+
+
 def is_bare_nudge(
     text: str, earlier: str, names: Iterable[str] = (), *, answer_awaited: bool = False
 ) -> bool:

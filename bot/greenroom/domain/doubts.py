@@ -30,6 +30,7 @@ class Doubt(StrEnum):
     DMARC_FAILED = "dmarc-failed"
     AUTO_REPLY_FORBIDDEN = "auto-reply-forbidden"
     ASKED_FOR = "asked-for"
+    NOMINATION = "nomination"
 
     @property
     def about_judgement(self) -> bool:
@@ -60,6 +61,7 @@ _ABOUT_ANSWERING = {
     Doubt.DMARC_FAILED: "The mail failed DMARC, so its sender may be forged.",
     Doubt.AUTO_REPLY_FORBIDDEN: "Its headers forbid automatic replies.",
     Doubt.ASKED_FOR: "A person asked to see this one.",
+    Doubt.NOMINATION: "The sender only suggests this guest, so a yes asks for an introduction.",
 }
 
 
@@ -72,6 +74,7 @@ class History:
     wanted_elsewhere: bool = False
     asked_for: bool = False
     over_budget: bool = False
+    on_a_roster: bool = False
 
 
 def find_doubts(
@@ -93,7 +96,7 @@ def find_doubts(
         Doubt.UNREAD_ATTACHMENT: any(each.text is None for each in mail.attachments),
         Doubt.THIN_BUT_ON_TOPIC: is_thin and is_on_topic,
         Doubt.ONLY_A_LINK: extraction.only_a_link,
-        Doubt.SEVERAL_GUESTS: bool(extraction.other_guests),
+        Doubt.SEVERAL_GUESTS: bool(extraction.other_guests) or history.on_a_roster,
         Doubt.ADDRESSES_SCREENER: extraction.addresses_screener,
         Doubt.KNOWN_CONTACT: history.known_contact,
         Doubt.CONVERSATION: history.continues_a_case or is_reply,
@@ -104,5 +107,6 @@ def find_doubts(
         Doubt.DMARC_FAILED: mail.dmarc_failed,
         Doubt.AUTO_REPLY_FORBIDDEN: mail.forbids_auto_reply is not None,
         Doubt.ASKED_FOR: history.asked_for,
+        Doubt.NOMINATION: extraction.writer == "nominator",
     }
     return tuple(doubt for doubt, holds in found.items() if holds)

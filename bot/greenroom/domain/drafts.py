@@ -1,13 +1,15 @@
 """The replies that a card offers. A model writes at most one paragraph of each, and code checks it."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from greenroom.domain.approval import Draft, Verdict
 from greenroom.domain.contacts import is_address
 from greenroom.domain.conversation import base_subject, words
 from greenroom.domain.mail import Mail
+from greenroom.domain.terms import Terms
 from greenroom_agents.contracts import Decision, Extraction, Show
 
 # The most that Slack shows in one block or lets a person edit, and a card must show every word that is sent.
@@ -29,6 +31,10 @@ INSUFFICIENT = (
     "Thank you for writing. I can't take this further as it stands. If you would like to pitch a guest, "
     "please send me a few lines in English: who the guest is, what they have done, and the one subject "
     "we would talk about."
+)
+INTRODUCE_US = (
+    "Thank you for the suggestion. I would love to have {} on the show. Could you introduce us? "
+    "A reply to this mail with them in copy would be perfect."
 )
 SECOND_THOUGHTS = "I said no to this too quickly, and I am sorry. I have looked at it again."
 ASK_FOR_MORE = (
@@ -75,8 +81,22 @@ def why_unsendable(draft: Draft) -> dict[str, str]:
     return problems
 
 
+@dataclass(frozen=True)
+class Addressee:
+    address: str
+    name: str
+    subject: str
+    """Of the mail that is answered."""
+    about: str | None = None
+    """The guest, for someone who writes about several."""
+
+    @classmethod
+    def of(cls, mail: Mail) -> "Addressee":
+        return cls(mail.sender, mail.sender_name, mail.subject)
+
+
 def write_drafts(
-    mail: Mail, show: Show, extraction: Extraction | None = None, decision: Decision | None = None
+    to: Addressee, show: Show, extraction: Extraction | None = None, decision: Decision | None = None
 ) -> dict[Verdict, Draft]:
     """Without a decision, as when judging failed, every draft is a template."""
 
@@ -87,17 +107,44 @@ def write_drafts(
     decline = checked(decision.decline.strip(), DECLINE) if decision else DECLINE
     if extraction and extraction.insufficient_pitch:
         decline = INSUFFICIENT
+    yes = letter(to, show, f"{invitation}\n\n{ASK_FOR_TIMES}")
+    if extraction and extraction.writer == "nominator":
+        asking = letter(to, show, INTRODUCE_US.format(extraction.guest_name or "them"))
+        yes = replace(asking, terms=Terms(asks_for_introduction=True))
     return {
-        Verdict.APPROVE: letter(mail, show, f"{invitation}\n\n{ASK_FOR_TIMES}"),
-        Verdict.DECLINE: letter(mail, show, decline),
-        Verdict.ASK: letter(mail, show, ASK_FOR_MORE),
+        Verdict.APPROVE: yes,
+        Verdict.DECLINE: letter(to, show, decline),
+        Verdict.ASK: letter(to, show, ASK_FOR_MORE),
     }
 
 
-def letter(mail: Mail, show: Show, message: str) -> Draft:
+def letter(to: Addressee, show: Show, message: str) -> Draft:
     signature = "\n".join(filter(None, ["Best wishes,", show.host, show.name]))
-    body = f"{_greeting(mail.sender_name)}\n\n{message}\n\n{signature.removesuffix(',')}"
-    return Draft(mail.sender, _subject(mail.subject), body)
+    body = f"{_greeting(to.name)}\n\n{message}\n\n{signature.removesuffix(',')}"
+    return naming(Draft(to.address, reply_subject(to.subject), body), to.about)
+
+
+def naming(draft: Draft, guest: str | None) -> Draft:
+    greeting, _, rest = draft.body.partition("\n\n")
+    return replace(draft, body=f"{greeting}\n\nAbout {guest}:\n\n{rest}") if guest else draft
+
+
+def readdressed(draft: Draft, old_name: str, to: Addressee) -> Draft:
+    """The host's own words for another reader. A greeting that they left alone follows."""
+    greeting, gap, rest = draft.body.partition("\n")
+    if greeting == _greeting(old_name):
+        greeting = _greeting(to.name)
+    return replace(draft, recipient=to.address, body=f"{greeting}{gap}{rest}")
+
+
+def in_one_letter(drafts: Sequence[Draft]) -> str:
+    """Each approved text in turn, with a greeting and a sign-off that all share given once."""
+    letters = [draft.body.split("\n\n") for draft in drafts]
+    greeting = letters[0][:1] if len({each[0] for each in letters}) == 1 else []
+    letters = [each[len(greeting) :] for each in letters]
+    sign_off = letters[0][-1:] if len({tuple(each[-1:]) for each in letters}) == 1 else []
+    middles = [paragraph for each in letters for paragraph in each[: len(each) - len(sign_off)]]
+    return "\n\n".join([*greeting, *middles, *sign_off])
 
 
 def with_second_thoughts(invitation: Draft) -> Draft:
@@ -115,7 +162,7 @@ def _greeting(sender_name: str) -> str:
     return f"Hi {first}," if is_person else "Hello,"
 
 
-def _subject(original: str) -> str:
+def reply_subject(original: str) -> str:
     subject = base_subject(original)
     # Echoing a link would let a stranger advertise in the host's name.
     return "Re: your message" if not subject or _LINK.search(subject) else f"Re: {subject}"[:MAX_SUBJECT]

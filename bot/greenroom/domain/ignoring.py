@@ -7,6 +7,7 @@ _AUTOMATIC = {
     Automatic.BOUNCE: "A bounce.",
     Automatic.AUTO_REPLY: "An automatic reply.",
     Automatic.REPORT: "An automatic report.",
+    Automatic.CALENDAR: "A calendar's reply, about an event that is not booked here.",
 }
 
 

@@ -72,25 +72,26 @@ ANSWERED = frozenset(
     }
 )
 
-_REOPENED = {State.RECEIVED, State.AWAITING_REVIEW}
+_REOPENED = {State.RECEIVED, State.AWAITING_REVIEW, State.MERGED}
 _WHILE_OPEN = _REOPENED | {State.TAKEN_OVER, State.QUARANTINED}
 _WITHOUT_A_REPLY = {State.RECORDED, State.PASSED_ON, State.IGNORED, State.WAITLISTED, State.CLOSED}
 # Answering a reply takes a case back to where it was, and that may be any settled state.
-_SETTLED = ANSWERED | _WITHOUT_A_REPLY | {State.TAKEN_OVER}
+SETTLED = ANSWERED | _WITHOUT_A_REPLY | {State.TAKEN_OVER}
 
 TRANSITIONS: dict[State, frozenset[State]] = {
     state: frozenset(targets)
     for state, targets in {
-        **dict.fromkeys(_SETTLED, _REOPENED),
-        State.RECEIVED: _WHILE_OPEN | {State.HELD, State.IGNORED, State.MERGED},
-        State.AWAITING_REVIEW: _WHILE_OPEN | {State.DECIDED, State.LATER, State.UNCONFIRMED},
-        State.LATER: _WHILE_OPEN | {State.DECIDED, State.LATER, State.UNCONFIRMED},
+        **dict.fromkeys(SETTLED, _REOPENED),
+        State.RECEIVED: _WHILE_OPEN | {State.HELD, State.IGNORED},
+        # A question that is withdrawn needs no verdict.
+        State.AWAITING_REVIEW: _WHILE_OPEN | SETTLED | {State.DECIDED, State.LATER, State.UNCONFIRMED},
+        State.LATER: _WHILE_OPEN | SETTLED | {State.DECIDED, State.LATER, State.UNCONFIRMED},
         State.HELD: _WHILE_OPEN | {State.DECIDED, State.LATER, State.SENDING},
-        State.DECIDED: _WHILE_OPEN | _SETTLED | IN_DOUBT,
+        State.DECIDED: _WHILE_OPEN | SETTLED | IN_DOUBT,
         State.REFUNDING: {State.DECIDED, State.QUARANTINED},
-        State.SENDING: _SETTLED | PENDING | {State.UNCONFIRMED, State.QUARANTINED},
-        State.UNCONFIRMED: _REOPENED | _SETTLED,
-        State.QUARANTINED: _WHILE_OPEN | PENDING | {State.LATER},
+        State.SENDING: SETTLED | PENDING | {State.RECEIVED, State.UNCONFIRMED, State.QUARANTINED},
+        State.UNCONFIRMED: _REOPENED | SETTLED,
+        State.QUARANTINED: _WHILE_OPEN | SETTLED | PENDING | {State.LATER},
         State.RECORDED: _REOPENED | {State.TAKEN_OVER},
         State.WAITLISTED: _REOPENED | {State.TAKEN_OVER},
         State.REFUSED: {State.RECEIVED},

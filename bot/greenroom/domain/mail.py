@@ -18,6 +18,7 @@ class Automatic(StrEnum):
     AUTO_REPLY = "auto-reply"
     REPORT = "report"
     """A feedback report, a read receipt, or word that delivery succeeded or is merely delayed."""
+    CALENDAR = "calendar-reply"
 
 
 class SenderSource(StrEnum):
@@ -36,6 +37,25 @@ class Attachment(Frozen):
     """None when it could not be read."""
 
 
+class Rsvp(StrEnum):
+    ACCEPTED = "accepted"
+    TENTATIVE = "tentative"
+    DECLINED = "declined"
+
+
+class CalendarReply(Frozen):
+    """An iTIP REPLY or COUNTER (RFC 5546)."""
+
+    uid: str
+    is_counter: bool = False
+    attendee: str = ""
+    rsvp: Rsvp | None = None
+    """None for a counter-proposal, a delegation or anything else."""
+    start: AwareDatetime | None = None
+    sequence: int | None = None
+    comment: str = ""
+
+
 class Mail(Frozen):
     """A parsed mail. Addresses are bare and in lower case; message ids keep their angle brackets."""
 
@@ -46,10 +66,14 @@ class Mail(Frozen):
     sender_name: str = ""
     sender_source: SenderSource = SenderSource.FROM
     recipients: tuple[str, ...] = ()
+    recipient_names: tuple[tuple[str, str], ...] = ()
+    """Address and name, of those recipients who have one."""
     subject: str = ""
     text: str = ""
     """The new text, without quoted history. For a forward, the forwarded mail's."""
     quoted_text: str = ""
+    inline_answers: tuple[tuple[str, str], ...] = ()
+    """Each passage that was typed between quoted lines, after the quoted line above it."""
     forwarder_note: str = ""
     date: AwareDatetime | None = None
     message_id: str | None = None
@@ -58,6 +82,7 @@ class Mail(Frozen):
     attachments: tuple[Attachment, ...] = ()
     """What might hold the pitch. Logos, signatures and contact cards are left out."""
     automatic: Automatic | None = None
+    calendar: CalendarReply | None = None
     forbids_auto_reply: str | None = None
     """The header that forbids it (RFC 3834)."""
     dmarc_failed: bool = False
@@ -94,6 +119,7 @@ class Incoming:
             mail.message_id or mail.references,
             mail.sender,
             *(" ".join(part.split()) for part in content),
+            *([mail.calendar.model_dump_json()] if mail.calendar else []),
         ]
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 

@@ -1,9 +1,16 @@
 """What a card can ask, the answers it takes, and where each answer leads."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple
 
-from greenroom.domain.approval import Question, Verdict
+from pydantic import AwareDatetime
+
+from greenroom.domain.approval import Draft, Question, Verdict
 from greenroom.domain.lifecycle import State
+from greenroom_agents.contracts import Frozen
 
 
 class Choice(NamedTuple):
@@ -42,6 +49,9 @@ CHOICES: dict[Question, dict[Verdict, Choice]] = {
         **_BLOCK,
     },
     Question.REPLY: _WRITE_BACK | _TAKEOVER | _NO_ANSWER,
+    Question.CONTACT: _WRITE_BACK
+    | _TAKEOVER
+    | {Verdict.DISCARD: Choice("Change nothing", "change nothing", None)},
     Question.TIME: {
         Verdict.APPROVE: Choice("✅ Book it", "book it", State.BOOKED, "confirmation"),
         Verdict.DECLINE: Choice("❌ Offer other times", "offer other times", None, "offer"),
@@ -73,3 +83,68 @@ CHOICES: dict[Question, dict[Verdict, Choice]] = {
     },
     Question.DESK: _AT_A_DESK | _BLOCK,
 }
+
+
+SCHEDULING = (Question.TIME, Question.CANCELLATION, Question.NUDGE)
+"""A case has at most one of these open, since the later replaces the earlier."""
+_MOST_QUOTED = 4
+
+
+class Matter(Frozen):
+    """What an open question is about. Its drafts are written from this when it comes to the card."""
+
+    reading: str
+    remark: str = ""
+    start: AwareDatetime | None = None
+    """The time that ✅ would book."""
+    offers_times: bool = False
+    by_host: bool = False
+    about: str = ""
+    """The address that the host is asked to accept."""
+    wants_an_answer: bool = True
+    """False for news, which is settled by any verdict on a card that quotes it."""
+    is_unclear: bool = False
+    edited_drafts: tuple[int, ...] = ()
+    """The host's own wording, kept while another question is on the card."""
+
+
+class Closing(StrEnum):
+    ANSWERED = "answered"
+    REPLACED = "replaced"
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """One thing that the host is asked, besides the case's own pitch or request. Asking changes nothing else."""
+
+    id: int
+    case_id: int
+    kind: Question
+    mail_id: int | None
+    matter: Matter
+    asked_at: datetime
+    closed_as: Closing | None = None
+    replaced_by: int | None = None
+    approval_id: int | None = None
+
+
+def in_turn(questions: Sequence[OpenQuestion]) -> list[OpenQuestion]:
+    """The recording comes first. An unclear mail may take back what came before it, so it goes ahead of that."""
+
+    def place(question: OpenQuestion) -> tuple[int, int]:
+        if question.kind in (Question.TIME, Question.CANCELLATION) or question.matter.is_unclear:
+            return 0, -question.id
+        return (Question.CONTACT, Question.REPLY, Question.NUDGE).index(question.kind) + 1, question.id
+
+    return sorted(questions, key=place)
+
+
+def quoted_beside(questions: Sequence[OpenQuestion], on_card: int | None) -> list[OpenQuestion]:
+    return [each for each in in_turn(questions) if each.id != on_card][:_MOST_QUOTED]
+
+
+def name_of_reply(choice: Choice, draft: Draft) -> str:
+    return (
+        "request for an introduction" if draft.terms and draft.terms.asks_for_introduction else choice.reply
+    )

@@ -22,6 +22,8 @@ class Terms(Frozen):
     """The recording that is cancelled, if one was agreed."""
     also_to: tuple[str, ...] = ()
     refund: Refund | None = None
+    asks_for_introduction: bool = False
+    """A yes to someone who only suggested the guest. It invites nobody."""
 
     @property
     def times(self) -> tuple[datetime, ...]:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from greenroom.cases.changes import move, void_approval
-from greenroom.cases.threads import MEMORY, case_of_thread
+from greenroom.cases.changes import amend, move, void_approval
+from greenroom.cases.questions import close_questions
+from greenroom.cases.threads import MEMORY, cases_of_thread
+from greenroom.domain.approval import Question
 from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import guest_key, same_subject, words
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.conversation import guest_key, mentions, same_subject, words
+from greenroom.domain.lifecycle import DECIDABLE, IN_FLIGHT, SETTLED, State
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
@@ -30,33 +32,66 @@ def note_host_mail(books: Books, incoming: Incoming, policy: Policy) -> None:
     recipients = [each for each in mail.recipients if each not in policy.own_addresses][:_MOST_RECIPIENTS]
     for recipient in recipients:
         books.contacts.mark_known(recipient)
-    case = _case_answered(books, mail, recipients)
-    if case is None:
+    answered = _cases_answered(books, mail, recipients)
+    if not answered:
         return
-    mail_id = books.mails.add(case.id, incoming, Role.HOST_REPLY)
+    mail_id = books.mails.add(answered[0].id, incoming, Role.HOST_REPLY)
     books.mails.link(mail_id, mail)
+    stored = books.mails.with_fingerprint(incoming.fingerprint)
+    assert stored is not None
+    for case in answered[1:]:
+        books.mails.copy(stored, case.id, Role.HOST_REPLY)
+    for case in answered:
+        _stand_down(books, case, mail_id, recipients)
+
+
+def _stand_down(books: Books, case: Case, mail_id: int, recipients: list[str]) -> None:
     if case.card_number:
         books.tasks.request(TaskKind.CARD_THREAD, case.id)
-    if case.state in _STANDS_DOWN:
-        case = void_approval(books, case, "host-replied")
-        note = "You answered from your mail client."
-        move(books, case, State.TAKEN_OVER, "host-replied", detail={"mail": mail_id}, note=note)
-    else:
+    waiting = books.questions.open_on(case.id)
+    if any(map(books.people.of(case).has_a_say, recipients)):
         # They are in touch, so a nudge from us would be out of place.
-        books.cases.save(replace(case, booking=case.booking.changed(nudged=True)))
+        case = replace(case, booking=case.booking.changed(nudged=True))
+        is_answered = case.state in _STANDS_DOWN
+    else:
+        waiting = [each for each in waiting if each.matter.about in recipients]
+        is_answered = case.state in _STANDS_DOWN and any(each.id == case.question_id for each in waiting)
+    if case.state not in IN_FLIGHT:
+        close_questions(books, case, waiting)
+    if is_answered:
+        # Answering a guest's question takes nothing over: they stay invited or booked.
+        goes_back = case.question in (Question.REPLY, Question.CONTACT) and case.returns_to in SETTLED
+        state = case.returns_to if goes_back and case.returns_to else State.TAKEN_OVER
+        note = "You answered from your mail client."
+        move(
+            books,
+            void_approval(books, case, "host-replied"),
+            state,
+            "host-replied",
+            detail={"mail": mail_id},
+            note=note,
+        )
+    else:
+        amend(books, case)
         books.audit.record(case.id, "host-replied", mail=mail_id)
 
 
-def _case_answered(books: Books, mail: Mail, recipients: list[str]) -> Case | None:
-    # A forward to a colleague is in the thread too, so the recipient has to be a correspondent.
-    if case := case_of_thread(books, mail):
-        correspondents = {each.mail.sender for each in books.mails.of_case(case.id) if each.mail}
-        if correspondents.intersection(recipients):
-            return case
+def _cases_answered(books: Books, mail: Mail, recipients: list[str]) -> list[Case]:
+    # A forward to a colleague is in the thread too, so the recipient has to be someone who wrote.
+    thread = [
+        case
+        for case in cases_of_thread(books, mail)
+        if {
+            case.correspondent,
+            *(each.mail.sender for each in books.mails.of_case(case.id) if each.mail),
+        }.intersection(recipients)
+    ]
+    if thread:
+        return [case for case in thread if mentions(mail.text, case.guest_name)] or thread
     said = f" {' '.join(words(f'{mail.subject} {mail.text}'))} "
     for recipient in recipients:
-        for case in books.cases.from_sender(recipient, books.now - MEMORY):
+        for case in books.cases.where_has_a_say(recipient, books.now - MEMORY):
             names_the_guest = case.guest_name and f" {guest_key(case.guest_name)} " in said
             if names_the_guest or same_subject(case.subject, mail.subject):
-                return case
-    return None
+                return [case]
+    return []

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from greenroom.cases.outcomes import note_proof_of_delivery
-from greenroom.cases.threads import case_of_thread
+from greenroom.cases.people import open_case
+from greenroom.cases.threads import cases_of_thread, expects_an_answer
 from greenroom.domain.approval import Actor
 from greenroom.domain.case import Case, Role
 from greenroom.domain.ignoring import is_machine_written, why_ignored
 from greenroom.domain.lifecycle import IN_DOUBT, State
-from greenroom.domain.mail import Automatic, Incoming, Mail
+from greenroom.domain.mail import Automatic, Incoming
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
 from greenroom.inbox.host_replies import note_host_mail
@@ -40,18 +41,20 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
         if answered := books.mails.with_fingerprint(incoming.fingerprint):
             return Stored(answered.case_id, answered.id)
 
-    answered_by_them = mail.automatic in (None, Automatic.AUTO_REPLY)
+    answered_by_them = mail.automatic in (None, Automatic.AUTO_REPLY, Automatic.CALENDAR)
     if answered_by_them and (ours := books.outbox.with_message_id(mail.references)):
         note_proof_of_delivery(books, ours, "confirmed-by-answer")
-    earlier = case_of_thread(books, mail)
+    thread = cases_of_thread(books, mail)
+    earlier = next(filter(expects_an_answer, thread), next(iter(thread), None))
     # A block is about new pitches. It must not silence a guest whom the host is waiting for.
-    is_awaited = earlier and (earlier.invited_at or earlier.state is State.ASKED)
+    is_awaited = earlier is not None and expects_an_answer(earlier)
     reason = why_ignored(
         mail, policy.own_addresses, None if is_awaited else books.contacts.standing(mail.sender)
     )
-    if reason and not pasted_by:
+    is_an_rsvp = is_awaited and mail.calendar and mail.sender not in policy.own_addresses
+    if reason and not (pasted_by or is_an_rsvp):
         kind = Kind.AUTOMATIC if is_machine_written(mail) else Kind.OTHER
-        case = _open(books, mail, State.IGNORED, kind=kind, route=Route.IGNORE, note=reason)
+        case = open_case(books, policy, mail, State.IGNORED, kind=kind, route=Route.IGNORE, note=reason)
         if mail.automatic is Automatic.BOUNCE:
             note_bounce(books, mail, case)
         return _file(books, case, incoming, Role.OPENING, "ignored")
@@ -61,15 +64,11 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
         if earlier.state in IN_DOUBT:
             books.tasks.request(TaskKind.CARD_THREAD, earlier.id)
     else:
-        case = _open(books, mail, State.RECEIVED, asked_for=pasted_by is not None)
+        case = open_case(books, policy, mail, State.RECEIVED, asked_for=pasted_by is not None)
         stored = _file(books, case, incoming, Role.OPENING, "received", pasted_by)
     books.mails.link(stored.mail_id, mail)
     books.tasks.request(TaskKind.TRIAGE, stored.case_id, urgent=bool(earlier or pasted_by))
     return stored
-
-
-def _open(books: Books, mail: Mail, state: State, **more: object) -> Case:
-    return books.cases.open(state, mail.sender, mail.sender_name, mail.subject, **more)
 
 
 def _file(

@@ -7,14 +7,14 @@ from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Ledger
 from greenroom.runtime.notices import clear_notice, raise_notice
 from greenroom.runtime.spending import budget_left
-from greenroom_agents.answers import AnswerReader
+from greenroom_agents.acts import ActReader
 from greenroom_agents.ports import Agents
 
 
 @dataclass(frozen=True)
 class Staff:
     agents: Agents
-    answers: AnswerReader
+    acts: ActReader
     over_budget: bool = False
 
 

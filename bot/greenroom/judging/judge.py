@@ -60,10 +60,10 @@ class Judge:
     show: Show
     pitch: PitchInput
 
-    def sort(self) -> Sorting:
+    def sort(self, step: str = "sort") -> Sorting:
         sort = self.agents.sorter.sort
         return self.steps.run(
-            "sort", {"mail": self.pitch}, Sorting, lambda meter: sort(self.pitch, self.show, meter)
+            step, {"mail": self.pitch}, Sorting, lambda meter: sort(self.pitch, self.show, meter)
         )
 
     def extract(self, step: str = "extract") -> Extraction:

@@ -6,7 +6,7 @@ from datetime import datetime
 from greenroom.domain.approval import Verdict
 from greenroom.domain.case import Assessment
 from greenroom.domain.doubts import History
-from greenroom.domain.drafts import write_drafts
+from greenroom.domain.drafts import Addressee, write_drafts
 from greenroom.domain.ignoring import is_machine_written, why_ignored
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
@@ -57,6 +57,6 @@ def conclude(
     _, assessment = assess(
         mail, findings, tells_in(mail, show), History(over_budget=over_budget), policy.thresholds, now
     )
-    drafts = write_drafts(mail, show, findings.extraction, findings.decision)
+    drafts = write_drafts(Addressee.of(mail), show, findings.extraction, findings.decision)
     declines = assessment.advice.recommendation is Recommendation.DECLINE
     return assessment, drafts[Verdict.DECLINE if declines else Verdict.APPROVE].body

@@ -23,7 +23,9 @@ from greenroom.ledger.mails import Mails
 from greenroom.ledger.migrate import migrate
 from greenroom.ledger.notices import Notices
 from greenroom.ledger.outbox import Outbox
+from greenroom.ledger.people import People
 from greenroom.ledger.posts import Posts
+from greenroom.ledger.questions import Questions, Viewings
 from greenroom.ledger.show import Episodes, PreferenceVersions
 from greenroom.ledger.slots import Slots
 from greenroom.ledger.tasks import Lease, Tasks
@@ -61,12 +63,15 @@ class Books:
         self.mails = Mails(connection, now)
         self.notices = Notices(connection, now)
         self.outbox = Outbox(connection, now)
+        self.people = People(connection, now)
         self.posts = Posts(connection, now)
         self.preferences = PreferenceVersions(connection, now)
+        self.questions = Questions(connection, now)
         self.slots = Slots(connection, now)
         self.tasks = Tasks(connection, now)
         self.track_record = TrackRecord(connection, now)
         self.vectors = Vectors(connection, now)
+        self.viewings = Viewings(connection, now)
 
 
 class Ledger:

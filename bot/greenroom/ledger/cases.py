@@ -13,9 +13,10 @@ from greenroom.domain.case import Case
 from greenroom.domain.conversation import guest_key, words
 from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import GONE, State
+from greenroom.domain.people import HAVE_A_SAY
 from greenroom.domain.routing import Route
 from greenroom.ledger.prepared import Prepared
-from greenroom.ledger.schema import HAS_A_CARD, LARGEST_ID, cases, mails
+from greenroom.ledger.schema import HAS_A_CARD, LARGEST_ID, cases, mails, people
 from greenroom.ledger.section import Section, columns_of
 from greenroom_agents.contracts import Kind
 
@@ -40,6 +41,8 @@ class Summary:
     created_at: datetime
     due_at: datetime | None
     proposed_times: tuple[datetime, ...]
+    stage: State
+    correspondent: str
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,16 @@ class SenderRecord:
 _CASES = select(*columns_of(Case, cases))
 _WITH_ID = Prepared(_CASES.where(cases.c.id == bindparam("id")))
 _LATELY = _CASES.where(cases.c.created_at >= bindparam("since")).order_by(cases.c.id.desc())
-_FROM_SENDER = Prepared(_LATELY.where(cases.c.sender == bindparam("sender"), _LISTED).limit(100))
+_HAS_A_SAY = or_(people.c.address == cases.c.correspondent, *(people.c.role == role for role in HAVE_A_SAY))
+_WITH_A_SAY = Prepared(
+    _LATELY.join_from(people, cases)
+    .where(people.c.address == bindparam("address"), ~people.c.dropped, _HAS_A_SAY, _LISTED)
+    .limit(100)
+)
 _ABOUT_GUEST = Prepared(
-    _LATELY.where(cases.c.guest_key == bindparam("key"), cases.c.sender != bindparam("sender")).limit(5)
+    _LATELY.where(
+        cases.c.guest_key == bindparam("key"), cases.c.sender != bindparam("sender"), _LISTED
+    ).limit(5)
 )
 _FIRST_SEEN = Prepared(select(func.min(cases.c.created_at)).where(cases.c.sender == bindparam("sender")))
 _RIVAL_TIMES = Prepared(
@@ -66,7 +76,9 @@ _RIVAL_TIMES = Prepared(
 
 class Cases(Section):
     def open(self, state: State, sender: str, sender_name: str, subject: str, **more: Any) -> Case:
-        case = Case(0, state, sender, sender_name, subject, self._now, self._now, **more)
+        case = Case(
+            0, state, sender, sender_name, subject, self._now, self._now, correspondent=sender, **more
+        )
         return replace(case, id=self._add(cases, **_values(case)))
 
     def save(self, case: Case) -> None:
@@ -99,14 +111,22 @@ class Cases(Section):
         # With GROUP BY, SQLite walks the index of states through all of history.
         return Counter(self._db.scalars(select(cases.c.state).where(cases.c.created_at >= since, _LISTED)))
 
-    def from_sender(self, sender: str, since: datetime) -> list[Case]:
+    def where_has_a_say(self, address: str, since: datetime) -> list[Case]:
         """Newest first."""
-        return self._all(Case, _FROM_SENDER, sender=sender, since=since)
+        return self._all(Case, _WITH_A_SAY, address=address, since=since)
+
+    def on_roster(self, roster: int | None) -> list[Case]:
+        return (
+            self._all(Case, _where(cases.c.roster == roster, _LISTED).order_by(cases.c.id)) if roster else []
+        )
 
     def about_guest(self, name: str | None, *, other_than: str, since: datetime) -> list[Case]:
         """Pitches of this guest by other senders. A first name alone identifies nobody."""
         key = guest_key(name)
         return self._all(Case, _ABOUT_GUEST, key=key, sender=other_than, since=since) if " " in key else []
+
+    def has_guest(self, name: str) -> bool:
+        return bool(self._db.scalar(select(exists().where(cases.c.guest_key == guest_key(name), _LISTED))))
 
     def has_unsorted(self, sender: str) -> bool:
         unsorted = cases.c.sender == sender, cases.c.state == State.RECEIVED, cases.c.kind.is_(None)
@@ -174,4 +194,4 @@ def _values(case: Case) -> dict[str, Any]:
     values = {name: value for name, value in vars(case).items() if name != "id"}
     # A guest who is waiting for a time comes before any pitch.
     promise = 2 if case.invited_at else case.assessment.promise if case.assessment else 0.5
-    return values | {"guest_key": guest_key(case.guest_name), "promise": promise}
+    return values | {"guest_key": guest_key(case.guest_name), "promise": promise, "stage": case.stage}

@@ -19,7 +19,7 @@ from greenroom.ledger.section import Section, columns_of
 Span = tuple[datetime, datetime]
 MODEL_USED = "model-used"
 """The event that holds what a model cost outside any case."""
-_INBOUND = mails.c.role != Role.HOST_REPLY
+_INBOUND = and_(mails.c.role != Role.HOST_REPLY, mails.c.copy_of.is_(None))
 _ROUTED = handoffs.c.step == "route"
 
 

@@ -80,7 +80,9 @@ class Learning(Section):
                 about=" ".join([row.pitched, *row.assessment.extraction.topics_pitched]),
             )
             for row in self._db.execute(query)
-            if row.offered and Draft(row.recipient, row.subject, row.body, row.terms).hash == row.draft_hash
+            if row.offered
+            and not (row.terms and row.terms.asks_for_introduction)
+            and Draft(row.recipient, row.subject, row.body, row.terms).hash == row.draft_hash
         }
         return list(reversed(by_case.values()))
 

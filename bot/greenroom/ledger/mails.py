@@ -1,8 +1,10 @@
 """Stored mail, and the headers that tie it into threads."""
 
 import hashlib
+import uuid
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import bindparam, select
 
@@ -12,6 +14,7 @@ from greenroom.domain.mail import Incoming, Mail
 from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import mails, thread_links
 from greenroom.ledger.section import Section, columns_of
+from greenroom_agents.acts import Reading
 
 _SEARCHED_CHARACTERS = 5000
 _LINKED_REFERENCES = 50
@@ -28,6 +31,28 @@ class StoredMail:
     uid: int | None
     mail: Mail | None
     """None when it was refused."""
+    copy_of: int | None = None
+    placed: bool = False
+    """It was put on this case by what it says, or by the host, and not by its thread."""
+    excerpt: str | None = None
+    """The words about this case's guest, where the mail is about several."""
+    reading: Reading | None = None
+
+    @property
+    def said(self) -> Mail:
+        """The mail, as far as it bears on this case."""
+        assert self.mail is not None
+        if self.mail.calendar and self.mail.calendar.comment:
+            return self.mail.model_copy(update={"text": self.mail.calendar.comment})
+        if self.excerpt is None:
+            return self.mail
+        nothing_else: dict[str, object] = {
+            "subject": "",
+            "quoted_text": "",
+            "attachments": (),
+            "inline_answers": (),
+        }
+        return self.mail.model_copy(update={"text": self.excerpt, **nothing_else})
 
 
 _STORED = select(*columns_of(StoredMail, mails))
@@ -53,10 +78,32 @@ class Mails(Section):
             role=role,
             source=incoming.source,
             received_at=self._now,
-            searchable=_searchable(incoming.mail),
+            searchable=searchable(incoming.mail),
             mail=incoming.mail,
             raw=incoming.raw,
         )
+
+    def copy(self, stored: StoredMail, case_id: int, role: Role, **more: Any) -> int:
+        """Puts the mail on a second case."""
+        return self._add(
+            mails,
+            case_id=case_id,
+            fingerprint=f"copy:{uuid.uuid4().hex}",
+            role=role,
+            source=stored.source,
+            received_at=stored.received_at,
+            searchable=searchable(stored.mail),
+            mail=stored.mail,
+            raw=b"",
+            copy_of=stored.copy_of or stored.id,
+            placed=True,
+            **more,
+        )
+
+    def cases_sharing(self, stored: StoredMail) -> list[int]:
+        first = stored.copy_of or stored.id
+        query = select(mails.c.case_id).where((mails.c.id == first) | (mails.c.copy_of == first))
+        return list(self._db.scalars(query.order_by(mails.c.id)))
 
     def link(self, mail_id: int, mail: Mail) -> None:
         """Lets later mail find this one's case."""
@@ -86,17 +133,17 @@ class Mails(Section):
     def raw(self, mail_id: int) -> bytes:
         return bytes(self._db.execute(select(mails.c.raw).where(mails.c.id == mail_id)).scalar_one())
 
-    def assign(self, mail_id: int, case_id: int, role: Role) -> None:
-        self._change(mails, mail_id, case_id=case_id, role=role)
+    def assign(self, mail_id: int, case_id: int, role: Role, **more: Any) -> None:
+        self._change(mails, mail_id, case_id=case_id, role=role, **more)
 
     def locate(self, mail_id: int, uidvalidity: int, uid: int) -> None:
         self._change(mails, mail_id, uidvalidity=uidvalidity, uid=uid)
 
     def set_parsed(self, mail_id: int, mail: Mail) -> None:
-        self._change(mails, mail_id, mail=mail, searchable=_searchable(mail))
+        self._change(mails, mail_id, mail=mail, searchable=searchable(mail))
 
 
-def _searchable(mail: Mail | None) -> str:
+def searchable(mail: Mail | None) -> str:
     if mail is None:
         return ""
     return " ".join(

@@ -82,6 +82,15 @@ class Outbox(Section):
         found = (self._first(Outgoing, _WITH_MESSAGE_ID, message_id=each) for each in list(message_ids)[-50:])
         return max(filter(None, found), key=lambda outgoing: outgoing.id, default=None)
 
+    def sent_together(self, outgoing: Outgoing) -> list[Outgoing]:
+        """This reply and any that left in the same mail, in the order of their cases."""
+        found = self._all(Outgoing, _WITH_MESSAGE_ID, message_id=outgoing.message_id)
+        return sorted(found, key=lambda each: each.case_id)
+
+    def sent_under(self, subject: str, since: datetime) -> list[Outgoing]:
+        query = _OUTGOING.where(outbox.c.sent_at >= since, outbox.c.subject == subject)
+        return self._all(Outgoing, query.order_by(None).order_by(outbox.c.id.desc()).limit(200))
+
     def last_sent_to(self, recipients: Collection[str], since: datetime) -> Outgoing | None:
         sent = self._where(outbox.c.sent_at >= since, outbox.c.recipient.in_(list(recipients)[:50]))
         return next(reversed(sent), None)

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     literal_column,
 )
 from sqlalchemy.schema import SchemaItem
@@ -25,13 +26,16 @@ from greenroom.domain.case import Assessment, Role
 from greenroom.domain.contacts import Standing
 from greenroom.domain.figures import Digest
 from greenroom.domain.lifecycle import State
-from greenroom.domain.mail import Mail
+from greenroom.domain.mail import Mail, Rsvp
+from greenroom.domain.people import Basis, PersonRole
+from greenroom.domain.questions import Closing, Matter
 from greenroom.domain.refunds import Validation
 from greenroom.domain.routing import Route
 from greenroom.domain.sending import Delivery
 from greenroom.domain.suggestions import Fate
 from greenroom.domain.terms import Terms
 from greenroom.ledger.columns import Document, Moment, Moments, Name, Words
+from greenroom_agents.acts import Reading
 from greenroom_agents.contracts import Kind, RecentGuest, Recommendation
 
 LARGEST_ID = 2**31 - 1
@@ -91,6 +95,11 @@ cases = numbered(
     required("proposed_times", Moments),
     Column("validation", Document(Validation)),
     Column("refund_id", Text),
+    required("correspondent", Words, server_default=""),
+    Column("question_id", Integer),
+    Column("roster", Integer, index=True),
+    required("name_is_fixed", Boolean, server_default=false()),
+    required("stage", Name(State), server_default="received"),
 )
 # Spelled out, since a database uses a partial index only for a condition that it can see to be the same.
 HAS_A_CARD = cases.c.card_number > literal_column("0")
@@ -103,6 +112,21 @@ Index(
     postgresql_where=HAS_A_CARD,
 )
 
+people = numbered(
+    "people",
+    case_reference(),
+    required("address", Words, index=True),
+    required("name", Words),
+    required("role", Name(PersonRole)),
+    required("basis", Name(Basis)),
+    required("proposed", Boolean),
+    required("added", Boolean),
+    required("dropped", Boolean),
+    Column("rsvp", Name(Rsvp)),
+    UniqueConstraint("case_id", "address"),
+)
+
+# A mail that bears on several cases has a row on each. Only the first holds the raw mail.
 mails = numbered(
     "mails",
     case_reference(),
@@ -115,6 +139,33 @@ mails = numbered(
     required("searchable", Words),
     Column("mail", Document(Mail)),
     required("raw", LargeBinary),
+    Column("copy_of", Integer, index=True),
+    required("placed", Boolean, server_default=false()),
+    Column("excerpt", Words),
+    Column("reading", Document(Reading)),
+)
+
+questions = numbered(
+    "questions",
+    case_reference(),
+    required("kind", Name(Question)),
+    Column("mail_id", Integer, ForeignKey("mails.id")),
+    required("matter", Document(Matter)),
+    required("asked_at", Moment),
+    Column("closed_as", Name(Closing)),
+    Column("replaced_by", Integer),
+    Column("approval_id", Integer),
+)
+
+# What each person at a terminal was last shown of an open case.
+viewings = Table(
+    "viewings",
+    metadata,
+    Column("case_id", Integer, ForeignKey("cases.id"), primary_key=True),
+    Column("viewer", Words, primary_key=True),
+    required("version", Integer),
+    required("digest", Text),
+    required("summary", Words),
 )
 
 # A mail's own Message-ID and those it refers to, hashed because a header has no length limit and an index has.
@@ -175,7 +226,8 @@ outbox = numbered(
     case_reference(),
     Column("approval_id", Integer, ForeignKey("approvals.id"), nullable=False, unique=True),
     required("status", Name(Delivery)),
-    required("message_id", Text, unique=True),
+    # Replies that left as one mail share it.
+    required("message_id", Text, index=True),
     required("recipient", Words),
     required("subject", Words),
     required("body", Words),

@@ -41,6 +41,10 @@ class Slots(Section):
     def of_case(self, case_id: int) -> list[Slot]:
         return self._all(Slot, select(slots).where(slots.c.case_id == case_id).order_by(slots.c.starts_at))
 
+    def case_with(self, uid: str) -> int | None:
+        case_id: int | None = self._db.scalar(select(slots.c.case_id).where(slots.c.uid == uid))
+        return case_id
+
     def everyones(self) -> list[Slot]:
         """Released ones too, which the calendar may still have."""
         return self._all(Slot, select(slots).where(slots.c.starts_at > self._now - _RECENT))

@@ -24,6 +24,7 @@ class TaskKind(StrEnum):
     EXPIRE_HOLDS = "expire-holds"
     BRIEF = "brief"
     WAKE = "wake"
+    NEXT_QUESTION = "next-question"
     SETTLE = "settle"
     FILE_SENT = "file-sent"
     TAG = "tag"

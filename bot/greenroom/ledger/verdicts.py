@@ -1,6 +1,6 @@
 """Drafts, and the approvals given to them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from sqlalchemy import Row, bindparam, select
@@ -34,8 +34,16 @@ class Drafts(Section):
         kept = self.current(case_id)
         self._insert(case_id, {verdict: offered[verdict] for verdict in offered if verdict not in kept}, None)
 
+    def edited(self, case_id: int) -> dict[Verdict, int]:
+        """The ids of the current drafts that a person wrote."""
+        rows = self._run(_CURRENT, case=case_id)
+        return {row.verdict: row.id for row in rows if row.edited_by is not None}
+
+    def reinstate(self, draft_ids: Collection[int]) -> None:
+        self._db.execute(drafts.update().where(drafts.c.id.in_(draft_ids)), {"current": True})
+
     def rewrite(self, case_id: int, verdict: Verdict, draft: Draft) -> None:
-        """For new times in the same letter, which is no edit by anyone."""
+        """For new times or recipients of the same letter, which is no edit by anyone."""
         self._run(_CHANGE_CURRENT, case=case_id, answer=verdict, **vars(draft))
 
     def withdraw(self, case_id: int, verdict: Verdict) -> None:

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from greenroom.cases.changes import move, quarantine, void_approval
-from greenroom.cases.threads import correspondence, last_heard
+from greenroom.cases.people import addressee
+from greenroom.cases.threads import correspondence, last_from_sender
 from greenroom.domain.accounts import Accounts
 from greenroom.domain.approval import Draft, Question, Verdict
 from greenroom.domain.case import Case
-from greenroom.domain.drafts import letter
+from greenroom.domain.drafts import Addressee, letter
 from greenroom.domain.lifecycle import State
-from greenroom.domain.mail import Mail
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.domain.refund_letters import policy_message, refund_message
@@ -58,8 +58,9 @@ class BillingDesk:
             mails = books.mails.of_case(case.id)
         if case.state is not State.RECEIVED or case.question is not Question.REFUND:
             return None
-        mail_id, mail = correspondence(mails)[-1]
-        rules, asked_at = self.policy.refunds, last_heard(mails)
+        # Whoever else has written, the account is that of the one who asked.
+        mail_id, mail, asked_at = last_from_sender(case, mails)
+        rules = self.policy.refunds
         # An account changes, so a case that comes round again is looked up again.
         steps = StoredSteps(self.ledger, lease, case.id, mail_id, since=case.updated_at)
         accounts = steps.run(
@@ -78,7 +79,10 @@ class BillingDesk:
                 # With unread mail, triage has the case again, and hands it back when it is done.
                 return None if books.mails.has_unread(case.id) else books.now
             books.drafts.withdraw_all(case.id)
-            books.drafts.offer(case.id, _letters(mail, signature_of(books, self.policy), validation, drafted))
+            books.drafts.offer(
+                case.id,
+                _letters(addressee(books, case), signature_of(books, self.policy), validation, drafted),
+            )
             changes = {"validation": validation, "note": case.note, "card_number": case.card_number + 1}
             move(
                 books,
@@ -95,7 +99,7 @@ class BillingDesk:
         """The refund. Only when it is made does the confirmation become something that can be sent."""
         with self.ledger.write(lease) as books:
             case = books.cases.get(int(lease.key))
-            cleared = clear(books, self.policy, case, lease)
+            cleared = clear(books, self.policy, case, lease.kind)
         if isinstance(cleared, Cleared):
             for look in self.last_looks:
                 look(case, cleared.approval)
@@ -105,7 +109,7 @@ class BillingDesk:
         with self.ledger.write(lease) as books:
             case = books.cases.get(case.id)
             if case.state is not State.REFUNDING:
-                latest = clear(books, self.policy, case, lease)
+                latest = clear(books, self.policy, case, lease.kind)
                 if latest != cleared:
                     return books.now
                 case = move(books, case, State.REFUNDING, "refunding", detail={"approval": case.approval_id})
@@ -160,15 +164,16 @@ class BillingDesk:
 
     def _set_aside(self, books: Books, case: Case, reason: str) -> None:
         """Leaves no draft that promises money. A retry looks the account up afresh."""
-        _, mail = correspondence(books.mails.of_case(case.id))[-1]
         books.drafts.withdraw_all(case.id)
-        books.drafts.offer(case.id, {Verdict.ASK: letter(mail, signature_of(books, self.policy), "")})
+        books.drafts.offer(
+            case.id, {Verdict.ASK: letter(addressee(books, case), signature_of(books, self.policy), "")}
+        )
         quarantine(books, replace(void_approval(books, case, "refund-failed"), validation=None), reason)
 
 
-def _letters(mail: Mail, show: Show, validation: Validation, drafted: Drafted) -> dict[Verdict, Draft]:
-    drafts = {Verdict.DECLINE: letter(mail, show, drafted.explanation), Verdict.ASK: letter(mail, show, "")}
+def _letters(to: Addressee, show: Show, validation: Validation, drafted: Drafted) -> dict[Verdict, Draft]:
+    drafts = {Verdict.DECLINE: letter(to, show, drafted.explanation), Verdict.ASK: letter(to, show, "")}
     if drafted.confirmation:
-        confirming = letter(mail, show, drafted.confirmation)
+        confirming = letter(to, show, drafted.confirmation)
         drafts[Verdict.APPROVE] = replace(confirming, terms=Terms(refund=validation.refund))
     return drafts

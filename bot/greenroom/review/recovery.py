@@ -7,12 +7,14 @@ from datetime import datetime
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend, ask_a_person, move, void_approval
 from greenroom.cases.outcomes import record_delivery
+from greenroom.cases.people import note_opener
 from greenroom.domain.approval import Actor, Question, Verdict
 from greenroom.domain.case import Case
 from greenroom.domain.drafts import with_second_thoughts
 from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import DECIDABLE, State
 from greenroom.domain.mail import Incoming
+from greenroom.domain.policy import Policy
 from greenroom.domain.sending import Delivery
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.tasks import Lease
@@ -20,7 +22,7 @@ from greenroom.ledger.tasks import Lease
 ReadMail = Callable[[bytes, str], Incoming]
 
 
-def retry(ledger: Ledger, read: ReadMail, case_id: int, actor: Actor) -> str:
+def retry(ledger: Ledger, policy: Policy, read: ReadMail, case_id: int, actor: Actor) -> str:
     """Does what the case's state calls for, and says what that was."""
     with ledger.write() as books:
         case = books.cases.get(case_id)
@@ -43,7 +45,9 @@ def retry(ledger: Ledger, read: ReadMail, case_id: int, actor: Actor) -> str:
     with ledger.write() as books:
         books.mails.set_parsed(stored.id, mail)
         books.mails.link(stored.id, mail)
-        case = replace(books.cases.get(case_id), sender=mail.sender, sender_name=mail.sender_name)
+        case = books.cases.get(case_id)
+        case = replace(case, sender=mail.sender, sender_name=mail.sender_name, correspondent=mail.sender)
+        note_opener(books, policy, case, mail)
         move(books, case, State.RECEIVED, "retried", actor, subject=mail.subject, asked_for=True)
     return f"Case {case.id} can be read now, and will be judged."
 
@@ -68,7 +72,11 @@ def confirm_sent(books: Books, case_id: int, actor: Actor) -> Case:
     outgoing = books.outbox.for_approval(case.approval_id)
     if case.state is not State.UNCONFIRMED or outgoing is None:
         raise UserError(f"Case {case.id} is {case.state}, so there is no reply to confirm.")
-    return record_delivery(books, case, outgoing, Delivery.SENT, "confirmed-by-host", actor)
+    for each in books.outbox.sent_together(outgoing):
+        waiting = books.cases.get(each.case_id)
+        if waiting.state is State.UNCONFIRMED and waiting.approval_id == each.approval_id:
+            record_delivery(books, waiting, each, Delivery.SENT, "confirmed-by-host", actor)
+    return books.cases.get(case.id)
 
 
 def wake(ledger: Ledger, lease: Lease) -> datetime | None:
@@ -101,8 +109,11 @@ def reconsider(books: Books, case_id: int, actor: Actor) -> str:
     """After a decline that was the wrong call: a new card, whose invitation owns up to it."""
     case = books.cases.get(case_id)
     invitation = books.drafts.current(case.id).get(Verdict.APPROVE)
-    if case.state is not State.DECLINED or invitation is None:
+    if case.state is not State.DECLINED:
         return f"Case {case.id} is {case.state} now, so it needs no second reply."
+    if invitation is None or case.question is not Question.PITCH:
+        move(books, case, State.RECEIVED, "reconsidered", actor, asked_for=True)
+        return f"Case {case.id} will be judged again and get a card. Nothing is sent until you decide."
     books.drafts.offer(
         case.id, books.drafts.current(case.id) | {Verdict.APPROVE: with_second_thoughts(invitation)}
     )

@@ -8,6 +8,7 @@ from greenroom.booking.offers import ask_again, reserve, why_gone
 from greenroom.cases.approvals import grant
 from greenroom.cases.changes import amend, ask_a_person, move, void_approval
 from greenroom.cases.dossier import choices_for, read_progress
+from greenroom.cases.questions import close_questions
 from greenroom.cases.status import status_of
 from greenroom.domain.approval import Actor, DeclineReason, Draft, Verdict, Via
 from greenroom.domain.booking import as_worded
@@ -41,16 +42,16 @@ def decide(
     case = books.cases.get(case_id)
     if case.state is State.UNCONFIRMED and verdict is Verdict.TAKEOVER:
         note = "No time is held or booked for them, whatever the reply said." if case.booking.reserved else ""
+        close_questions(books, case, books.questions.open_on(case.id))
         return move(
             books, void_approval(books, case, "taken-over"), State.TAKEN_OVER, "taken-over", actor, note=note
         )
     check_open(books, policy, case, version)
     drafts = books.drafts.current(case.id)
     if verdict not in (choices := choices_for(case, drafts)):
-        answers = ", ".join(
-            each if actor.via is Via.TERMINAL else choice.doing for each, choice in choices.items()
-        )
-        raise UserError(f"That is no answer to what case {case.id} asks now. You can: {answers}.")
+        answers = [each if actor.via is Via.TERMINAL else choice.doing for each, choice in choices.items()]
+        answers += ["accept (the new address)"] if books.people.of(case).proposed else []
+        raise UserError(f"That is no answer to what case {case.id} asks now. You can: {', '.join(answers)}.")
     if verdict in (Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN):
         if not case.sender:
             raise UserError(f"Case {case.id} has no sender to block.")
@@ -175,6 +176,10 @@ def check_open(
 ) -> None:
     if case.state not in DECIDABLE and not (also_decided and _can_be_taken_back(books, case)):
         raise UserError(f"Nothing changed. {_where_it_stands(books, policy, case)}")
+    check_version(case, version)
+
+
+def check_version(case: Case, version: int | None) -> None:
     if version not in (None, case.version):
         raise UserError(
             f"Case {case.id} has changed since you saw it, so nothing was done. Please look again."

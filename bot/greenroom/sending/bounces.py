@@ -23,8 +23,12 @@ def note_bounce(books: Books, bounce: Mail, bounce_case: Case) -> None:
     if outgoing is None and not bounce.references:
         # Some servers return no headers, only the address that failed.
         outgoing = books.outbox.last_sent_to(named, books.now - _BOUNCE_WINDOW)
-    if outgoing is None or outgoing.status not in (Delivery.SENT, Delivery.UNCONFIRMED, Delivery.SENDING):
-        return
+    for each in books.outbox.sent_together(outgoing) if outgoing else ():
+        if each.status in (Delivery.SENT, Delivery.UNCONFIRMED, Delivery.SENDING):
+            _note_bounced(books, each, named, bounce_case)
+
+
+def _note_bounced(books: Books, outgoing: Outgoing, named: set[str], bounce_case: Case) -> None:
     case = books.cases.get(outgoing.case_id)
     books.audit.record(case.id, "bounce-received", bounce_case=bounce_case.id)
     failed = [each for each in outgoing.draft.recipients if each in named] or [outgoing.recipient]

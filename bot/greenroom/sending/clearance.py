@@ -10,24 +10,24 @@ from greenroom.domain.lifecycle import PENDING
 from greenroom.domain.policy import Policy
 from greenroom.domain.sending import AskAgain, Cleared, Delivery, OnlyRecord, Situation, Wait, clear_to_send
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.tasks import TaskKind
 from greenroom.runtime.notices import raise_notice
 
 RECHECK = timedelta(minutes=1)
 
 
-def clear(books: Books, policy: Policy, case: Case, lease: Lease) -> Cleared | datetime | None:
-    """Either the approval may be carried out by this task now, or this says when to look again, if ever."""
+def clear(books: Books, policy: Policy, case: Case, task_kind: str) -> Cleared | datetime | None:
+    """Either the approval may be carried out by this kind of task now, or this says when to look again, if ever."""
     approval = books.approvals.get(case.approval_id)
     outgoing = books.outbox.for_approval(case.approval_id)
     if case.state not in PENDING or approval is None or outgoing is None:
         return None
-    if outgoing.status is not Delivery.WAITING or executor_of(case, outgoing.draft) != lease.kind:
+    if outgoing.status is not Delivery.WAITING or executor_of(case, outgoing.draft) != task_kind:
         return None
     if case.due_at and case.due_at > books.now:
         return case.due_at
     # People often write again in a new thread, which joins the case only once it is judged.
-    is_wary = outgoing.automatic or lease.kind == TaskKind.REFUND
+    is_wary = outgoing.automatic or task_kind == TaskKind.REFUND
     situation = Situation(
         now=books.now,
         mode=books.controls.mode,

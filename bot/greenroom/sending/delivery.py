@@ -8,25 +8,26 @@ from datetime import datetime
 from typing import Any
 
 from greenroom.booking.scheduling import meeting_of
-from greenroom.cases.approvals import executor_of
+from greenroom.cases.approvals import executor_of, new_message_id
 from greenroom.cases.changes import move, quarantine
 from greenroom.cases.outcomes import conclude_without_reply, record_delivery
-from greenroom.cases.threads import correspondence
+from greenroom.cases.threads import mail_to_answer
 from greenroom.domain.approval import Approval, Draft
 from greenroom.domain.case import Case
+from greenroom.domain.drafts import in_one_letter
 from greenroom.domain.errors import Refused
 from greenroom.domain.itip import cancellation, invitation
 from greenroom.domain.lifecycle import PENDING, State
 from greenroom.domain.mail import Reply, SenderSource
 from greenroom.domain.policy import Policy
-from greenroom.domain.sending import Cleared, Delivery
+from greenroom.domain.sending import Delivery
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.outbox import Outgoing
 from greenroom.ledger.tasks import Lease, TaskKind
 from greenroom.mail.ports import Connection, OutcomeUnknown, Receipt, Transport
 from greenroom.runtime.notices import outage_over
 from greenroom.sending.bounces import reopen_bounced
-from greenroom.sending.clearance import clear
+from greenroom.sending.rosters import Ready, clear_together
 from greenroom_agents.errors import Outage
 
 _RECORD_TRIES = 30
@@ -69,20 +70,20 @@ class Courier:
             if case.state is State.SENDING and _is_sent_by(books, case, lease):
                 self._mark_unconfirmed(books, case, "Greenroom stopped while it was sending.")
                 return None
-            cleared = clear(books, self.policy, case, lease)
-        if not isinstance(cleared, Cleared):
-            return cleared
-        self._look_again(case, cleared.approval)
+            ready = clear_together(books, self.policy, case, lease.kind)
+        if not isinstance(ready, list):
+            return ready
+        for each, cleared in ready:
+            self._look_again(each, cleared.approval)
 
         with self.transport.connect() as connection:
             with self.ledger.write(lease) as books:
-                case = books.cases.get(case.id)
-                latest = clear(books, self.policy, case, lease)
-                if not isinstance(latest, Cleared):
+                latest = clear_together(books, self.policy, books.cases.get(case.id), lease.kind)
+                if not isinstance(latest, list):
                     return latest
-                if latest != cleared:
+                if [each.cleared for each in latest] != [each.cleared for each in ready]:
                     return books.now
-                outgoing, reply = self._start_sending(books, case, cleared)
+                outgoing, reply = self._start_sending(books, latest)
             self._transmit(lease, connection, outgoing, reply)
         return None
 
@@ -97,24 +98,29 @@ class Courier:
         for look in self.last_looks:
             look(case, approval)
 
-    def _start_sending(self, books: Books, case: Case, cleared: Cleared) -> tuple[Outgoing, Reply]:
+    def _start_sending(self, books: Books, ready: Sequence[Ready]) -> tuple[Outgoing, Reply]:
+        case, cleared = ready[0]
         outgoing = books.outbox.for_approval(cleared.approval.id)
         assert outgoing is not None
-        books.outbox.mark(outgoing.id, Delivery.SENDING, sent_at=books.now)
         itip = self._calendar_message(books, case, cleared.draft)
-        # A guest's calendar ignores a message whose number is no higher than the last it had.
-        booking = case.booking.changed(sequence=case.booking.sequence + bool(itip))
-        detail = {"approval": cleared.approval.id, "mode": books.controls.mode}
-        move(books, case, State.SENDING, "sending", None, detail, booking=booking)
-        _, answered = correspondence(books.mails.of_case(case.id))[-1]
+        for each, its in ready:
+            own = outgoing if each is case else books.outbox.for_approval(its.approval.id)
+            assert own is not None
+            books.outbox.mark(own.id, Delivery.SENDING, sent_at=books.now, message_id=outgoing.message_id)
+            # A guest's calendar ignores a message whose number is no higher than the last it had.
+            booking = each.booking.changed(sequence=each.booking.sequence + bool(itip))
+            detail = {"approval": its.approval.id, "mode": books.controls.mode}
+            move(books, each, State.SENDING, "sending", None, detail, booking=booking)
+        answered = mail_to_answer(case, books.mails.of_case(case.id))
         # The guest never saw a forward's own Message-ID.
         own_id = [answered.message_id] if answered.sender_source is not SenderSource.FORWARD else []
+        drafts = [each.cleared.draft for each in ready]
         return outgoing, Reply(
             message_id=outgoing.message_id,
             author=self.policy.author,
             recipient=cleared.draft.recipient,
             subject=cleared.draft.subject,
-            body=cleared.draft.body,
+            body=in_one_letter(drafts) if len(drafts) > 1 else cleared.draft.body,
             date=books.now,
             references=tuple(filter(None, [*answered.references, *own_id])),
             automatic=outgoing.automatic,
@@ -137,24 +143,23 @@ class Courier:
             with self.ledger.write(lease) as books:
                 self._mark_unconfirmed(books, books.cases.get(outgoing.case_id), str(unknown))
         except (Refused, Outage) as refusal:
+            is_final = isinstance(refusal, Refused) and refusal.permanent
             with self.ledger.write(lease) as books:
-                books.outbox.mark(outgoing.id, Delivery.WAITING, sent_at=None)
-                case = books.cases.get(outgoing.case_id)
-                if isinstance(refusal, Refused) and refusal.permanent:
-                    quarantine(
-                        books, case, f"The mail server refused the reply, so nothing was sent: {refusal}"
-                    )
-                    return
-                waiting = State.HELD if outgoing.automatic else State.DECIDED
-                move(
-                    books,
-                    case,
-                    waiting,
-                    "not-taken",
-                    note="The mail server did not take it yet.",
-                    due_at=books.now,
-                )
-            raise
+                for each in books.outbox.sent_together(outgoing):
+                    # Next time they may leave apart.
+                    message_id = each.message_id if each.id == outgoing.id else new_message_id(self.policy)
+                    books.outbox.mark(each.id, Delivery.WAITING, sent_at=None, message_id=message_id)
+                    case = books.cases.get(each.case_id)
+                    if is_final:
+                        quarantine(
+                            books, case, f"The mail server refused the reply, so nothing was sent: {refusal}"
+                        )
+                    else:
+                        waiting = State.HELD if each.automatic else State.DECIDED
+                        note = "The mail server did not take it yet."
+                        move(books, case, waiting, "not-taken", note=note, due_at=books.now)
+            if not is_final:
+                raise
         else:
             self._record_patiently(outgoing, receipt)
 
@@ -170,33 +175,40 @@ class Courier:
         """Needs no lease: that the mail left is a fact, and it is safer known than lost."""
         status = Delivery.WRITTEN if receipt.written_to else Delivery.SENT
         with self.ledger.write() as books:
-            case = books.cases.get(outgoing.case_id)
             outage_over(books, "smtp")
-            bounced = books.outbox.get(outgoing.id).status is Delivery.BOUNCED
-            proof: dict[str, Any] = {"raw": receipt.raw, "written_to": receipt.written_to}
-            if case.approval_id == outgoing.approval_id and case.state in (State.SENDING, State.UNCONFIRMED):
-                case = record_delivery(books, case, outgoing, status, status, **proof)
-                if bounced:
-                    books.outbox.mark(outgoing.id, Delivery.BOUNCED)
-                    reopen_bounced(books, case, outgoing)
-            else:
-                books.outbox.mark(outgoing.id, Delivery.BOUNCED if bounced else status, **proof)
-                books.audit.record(
-                    case.id, status, approval=outgoing.approval_id, message_id=outgoing.message_id
-                )
+            for each in books.outbox.sent_together(outgoing):
+                _record_one(books, each, status, raw=receipt.raw, written_to=receipt.written_to)
             if self.has_mailbox and status is Delivery.SENT:
                 books.tasks.request(TaskKind.FILE_SENT, outgoing.id)
 
     def _mark_unconfirmed(self, books: Books, case: Case, reason: str) -> None:
         outgoing = books.outbox.for_approval(case.approval_id)
-        if case.state is State.SENDING and outgoing:
-            books.outbox.mark(outgoing.id, Delivery.UNCONFIRMED)
-            move(books, case, State.UNCONFIRMED, "unconfirmed", note=reason, card_number=case.card_number + 1)
-            if self.has_mailbox:
-                books.tasks.request(TaskKind.SETTLE, case.id)
+        for each in books.outbox.sent_together(outgoing) if outgoing else ():
+            its = books.cases.get(each.case_id)
+            if its.state is State.SENDING:
+                books.outbox.mark(each.id, Delivery.UNCONFIRMED)
+                move(
+                    books, its, State.UNCONFIRMED, "unconfirmed", note=reason, card_number=its.card_number + 1
+                )
+                if self.has_mailbox:
+                    books.tasks.request(TaskKind.SETTLE, its.id)
+
+
+def _record_one(books: Books, outgoing: Outgoing, status: Delivery, **proof: Any) -> None:
+    case, bounced = books.cases.get(outgoing.case_id), outgoing.status is Delivery.BOUNCED
+    if case.approval_id == outgoing.approval_id and case.state in (State.SENDING, State.UNCONFIRMED):
+        case = record_delivery(books, case, outgoing, status, status, **proof)
+        if bounced:
+            books.outbox.mark(outgoing.id, Delivery.BOUNCED)
+            reopen_bounced(books, case, outgoing)
+    else:
+        books.outbox.mark(outgoing.id, Delivery.BOUNCED if bounced else status, **proof)
+        books.audit.record(case.id, status, approval=outgoing.approval_id, message_id=outgoing.message_id)
 
 
 def _is_sent_by(books: Books, case: Case, lease: Lease) -> bool:
-    """A task left over from an earlier verdict must not take another's sending for a crash."""
+    """A task of an earlier verdict, or of a reply that leaves with another, must not take sending for a crash."""
     outgoing = books.outbox.for_approval(case.approval_id)
-    return outgoing is not None and executor_of(case, outgoing.draft) == lease.kind
+    if outgoing is None or executor_of(case, outgoing.draft) != lease.kind:
+        return False
+    return books.outbox.sent_together(outgoing)[0].id == outgoing.id

@@ -6,7 +6,7 @@ from typing import Any
 
 from greenroom.cases.changes import amend
 from greenroom.cases.dossier import choices_for, read_dossier, read_progress
-from greenroom.domain.approval import Question, Verdict
+from greenroom.domain.approval import Verdict
 from greenroom.domain.case import Case
 from greenroom.domain.lifecycle import DECIDABLE, NEEDS_A_PERSON, State
 from greenroom.domain.listings import Listing
@@ -70,8 +70,8 @@ class Board:
             shown = books.posts.get(key)
             if shown and (shown.shown_version or 0) < case.version:
                 books.posts.update(key, shown_version=case.version, counts_since=books.now.timestamp())
-                if case.question is Question.TIME:
-                    books.posts.update(key, seeded=False)  # A picked time adds the ✅.
+                if case.question_id:
+                    books.posts.update(key, seeded=False)  # A picked time or an accepted address adds the ✅.
                     shown = books.posts.get(key)
             if shown and not shown.seeded:
                 books.tasks.request(TaskKind.CARD_REACTIONS, case.id)

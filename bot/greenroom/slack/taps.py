@@ -27,6 +27,11 @@ class Action(StrEnum):
     AUDIT = "audit"
     SUGGESTION = "suggestion"
     WHATIF = "whatif"
+    ACCEPT = "accept"
+    OTHER_TIMES = "other-times"
+    PEOPLE = "people"
+    SPLIT = "split"
+    MERGE = "merge"
 
 
 @dataclass(frozen=True)

@@ -3,24 +3,25 @@
 from dataclasses import replace
 
 from greenroom.cases.changes import amend, move, void_approval
+from greenroom.cases.people import addressee
+from greenroom.cases.questions import close_questions
 from greenroom.cases.threads import correspondence
 from greenroom.domain.approval import Actor, Question, Verdict
 from greenroom.domain.case import Case
 from greenroom.domain.drafts import letter
 from greenroom.domain.errors import UserError
 from greenroom.domain.lifecycle import DECIDABLE, State
-from greenroom.domain.mail import Mail
 from greenroom.domain.routing import DESKS, Route, Routing
 from greenroom.judging.handoffs import log_handoff
 from greenroom.ledger.books import Books
 from greenroom.ledger.tasks import TaskKind
 from greenroom_agents.contracts import Kind, Show, Sorting
 
-_FAIRLY_SURE = 0.6
+FAIRLY_SURE = 0.6
 _CAN_BE_RESORTED = DECIDABLE | {State.IGNORED, State.PASSED_ON, State.CLOSED}
 
 
-def hand_to_desk(books: Books, case: Case, mail_id: int, mail: Mail, sorting: Sorting, show: Show) -> None:
+def hand_to_desk(books: Books, case: Case, mail_id: int, sorting: Sorting, show: Show) -> None:
     route = DESKS[sorting.kind]
     if case.question is Question.REFUND and route is Route.BILLING and case.route is route:
         books.tasks.request(TaskKind.BILLING, case.id)
@@ -30,9 +31,9 @@ def hand_to_desk(books: Books, case: Case, mail_id: int, mail: Mail, sorting: So
     )
     log_handoff(case.id, "pick-desk")
     books.drafts.withdraw_all(case.id)
-    note = case.note or ("" if sorting.confidence >= _FAIRLY_SURE else "Not sure what kind of mail this is.")
+    note = case.note or ("" if sorting.confidence >= FAIRLY_SURE else "Not sure what kind of mail this is.")
     case = replace(case, kind=sorting.kind, route=route, assessment=None, validation=None, returns_to=None)
-    is_known = books.contacts.standing(mail.sender) is not None or case.card_number > 0
+    is_known = books.contacts.standing(case.sender) is not None or case.card_number > 0
     if route is Route.BILLING:
         # Its own task, so that trouble at Stripe holds up no pitch.
         amend(books, case, question=Question.REFUND, note=note)
@@ -41,7 +42,7 @@ def hand_to_desk(books: Books, case: Case, mail_id: int, mail: Mail, sorting: So
     elif sorting.vendor_spam and not is_known:
         move(books, case, State.IGNORED, "routed", None, {"route": route}, note="Vendor spam.")
     else:
-        books.drafts.offer(case.id, {Verdict.ASK: letter(mail, show, "")})
+        books.drafts.offer(case.id, {Verdict.ASK: letter(addressee(books, case), show, "")})
         changes = {"question": Question.DESK, "note": note, "card_number": case.card_number + 1}
         move(books, case, State.AWAITING_REVIEW, "routed", None, {"route": route}, **changes)
 
@@ -54,6 +55,9 @@ def resort(books: Books, case_id: int, kind: Kind, actor: Actor) -> str:
     sorting = Sorting(kind=kind, confidence=1, sure=True)
     books.handoffs.add(case.id, mail_id, "re-sort", {"was": case.kind, "by": actor.name}, sorting)
     books.drafts.withdraw_all(case.id)
+    close_questions(
+        books, case, [each for each in books.questions.open_on(case.id) if each.id == case.question_id]
+    )
     case = replace(
         void_approval(books, case, "re-sorted"), sorted_as=kind, asked_for=True, question=Question.PITCH
     )

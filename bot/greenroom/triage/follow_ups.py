@@ -1,120 +1,195 @@
-"""What a later mail does to its case: nothing if it is a nudge, and otherwise a person looks again."""
+"""Reading a mail that joined a case: whom it is about, and what it does."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import tzinfo
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
 
-from greenroom.booking.scheduling import ask_about_answer, is_being_scheduled
-from greenroom.cases.approvals import resume_waiting_reply
-from greenroom.cases.changes import amend, ask_a_person, move, void_approval
+from greenroom.booking.scheduling import is_being_scheduled
 from greenroom.cases.threads import correspondence
-from greenroom.domain.approval import Question, Verdict
+from greenroom.conversations import placing, splitting
+from greenroom.conversations.calendar_replies import take_in_calendar_reply
+from greenroom.conversations.follow_ups import awaits_an_answer, take_in
 from greenroom.domain.case import Case, Role
 from greenroom.domain.conversation import is_bare_nudge, mentions, same_guest
-from greenroom.domain.drafts import letter
-from greenroom.domain.lifecycle import ANSWERED, State
+from greenroom.domain.letters import mentions_a_time
+from greenroom.domain.lifecycle import IN_DOUBT, State
 from greenroom.domain.mail import Mail
+from greenroom.domain.people import PersonRole
 from greenroom.domain.policy import Policy
-from greenroom.domain.windows import DAY_NAMES
-from greenroom.ledger.books import Books
+from greenroom.judging.budget import Staff
+from greenroom.judging.judge import Judge, pitch_input
+from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.mails import StoredMail
-from greenroom.ledger.tasks import TaskKind
-from greenroom.runtime.notices import raise_notice
-from greenroom.show.library import signature_of
-from greenroom_agents.answers import Answer
-from greenroom_agents.contracts import Extraction, Show
+from greenroom.ledger.tasks import Lease
+from greenroom.triage.desks import FAIRLY_SURE
+from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, FollowUp, Reading, Stage
+from greenroom_agents.answers.zones import find_zone
+from greenroom_agents.contracts import Extraction, Kind
+from greenroom_agents.reading.passages import passages_about
 
-_PAST_JUDGING = (State.INVITED, State.BOOKED, State.CANCELLED, State.TAKEN_OVER, State.REFUNDED)
-_UNREAD_ANSWER = Answer(intent="unclear", explanation="It could not be read automatically.")
-
-
-def adds_nothing(case: Case, mails: Sequence[StoredMail], mail: Mail, zone: tzinfo) -> bool:
-    earlier = [each for _, each in correspondence(mails)]
-    seen = {attachment for each in earlier for attachment in each.attachments}
-    names = [case.guest_name or "", case.sender_name, mail.sender_name]
-    said = mail.text
-    if booked := case.booking.booked:
-        # Any other day would be news.
-        day = DAY_NAMES[booked.astimezone(zone).weekday()]
-        said = re.sub(
-            rf"(?i)\b(?:see you (?:then|there|soon|(?:on )?{day})|looking forward to it)\b(?=[.!]|$)",
-            "",
-            said,
-        )
-    text = "\n".join(each.text for each in earlier)
-    awaited = case.invited_at is not None or case.state in (State.ASKED, State.ANSWERED, State.REFUNDED)
-    return seen.issuperset(mail.attachments) and is_bare_nudge(said, text, names, answer_awaited=awaited)
+_STAGES: dict[State, Stage] = {
+    State.INVITED: "invited",
+    State.BOOKED: "booked",
+    State.DECLINED: "declined",
+    State.CANCELLED: "declined",
+}
+_REQUESTS = (Kind.REFUND, Kind.BUG, Kind.SPONSOR)
 
 
-def offers_another_guest(case: Case, mail: Mail, extraction: Extraction, show: Show) -> bool:
-    name = extraction.guest_name
-    is_someone_new = name and not any(same_guest(name, known) for known in (mail.sender_name, show.host))
-    is_a_pitch = extraction.topics_pitched and extraction.claimed_expertise
-    return bool(is_someone_new and is_a_pitch) and not mentions(mail.text, case.guest_name)
-
-
-def file_nudge(books: Books, case: Case, stored: StoredMail) -> None:
-    case = _file(books, case, stored, Role.NUDGE)
-    books.audit.record(case.id, "nudged", mail=stored.id)
-
-
-def split_off(books: Books, case: Case, stored: StoredMail) -> None:
-    assert stored.mail is not None
-    mail = stored.mail
-    new = books.cases.open(
-        State.RECEIVED,
-        mail.sender,
-        mail.sender_name,
-        mail.subject,
-        in_mailbox=stored.uid is not None,
-        note=f"Offered in the thread of case {case.id}.",
+def read_acts(
+    ledger: Ledger,
+    policy: Policy,
+    judge: Judge,
+    staff: Staff,
+    step: str,
+    case: Case,
+    mail: Mail,
+    at: datetime,
+) -> Reading:
+    """As a mail on this case, written at that time."""
+    with ledger.read() as books:
+        replied_to = books.outbox.with_message_id(mail.references)
+        ours = books.outbox.sent_together(replied_to) if replied_to and not case.booking.booked else []
+    # "The third one" means the third in the mail that they answered, which need not be our latest.
+    offered = next((each.draft.times for each in ours if each.case_id == case.id), ())
+    follow_up = FollowUp(
+        text=_with_the_lines_answered(mail),
+        stage=_STAGES.get(case.stage, "pitched"),
+        offered=offered or case.booking.offered,
+        host_zone=getattr(policy.hours.zone, "key", None) or "UTC",
+        guest_zone=find_zone(mail.text) or case.booking.guest_zone,
+        written_at=at,
+        booked=case.booking.booked,
     )
-    books.mails.assign(stored.id, new.id, Role.OPENING)
-    books.audit.record(new.id, "received", mail=stored.id, from_case=case.id)
-    books.audit.record(case.id, "split", into=new.id)
-    books.tasks.request(TaskKind.TRIAGE, new.id, urgent=True)
-    if case.state is State.INVITED:
-        text = f"The mail of case {new.id} came in the thread of case {case.id}, and may also answer your invitation."
-        raise_notice(books, f"split:{new.id}", text, [case.id, new.id])
-    elif case.state is State.HELD:
-        ask_a_person(books, case, "new-mail", note=f"The sender wrote again in this thread (case {new.id}).")
+    return judge.steps.run(
+        step, {"mail": follow_up}, Reading, lambda meter: staff.acts.read(follow_up, meter)
+    )
 
 
-def reopen(
-    books: Books, policy: Policy, case: Case, stored: StoredMail, answer: Answer | None, note: str = ""
-) -> Case:
-    """`answer` is how the mail reads as a guest's answer to an invitation."""
-    assert stored.mail is not None
-    case = _file(books, case, stored, Role.REPLY)
-    who = "They" if stored.mail.sender == case.sender else stored.mail.sender
-    stranger = "" if stored.mail.sender == case.sender else f"{who} replied."
-    if is_being_scheduled(case, books.now):
-        return ask_about_answer(books, policy, case, answer or _UNREAD_ANSWER, f"{stranger} {note}".strip())
-    if case.question is Question.CONFIRMATION and case.state not in _PAST_JUDGING:
-        return ask_a_person(
-            books, case, "new-mail", new_card=True, note=f"{who} wrote again; see the thread."
+def _with_the_lines_answered(mail: Mail) -> str:
+    """Under one of our times, "this one" means that time."""
+    text, done = mail.text, ""
+    for line, answer in mail.inline_answers:
+        before, found, after = text.partition(answer)
+        if found and mentions_a_time(line):
+            done, text = f"{done}{before}{line}: {answer}", after
+    return done + text
+
+
+@dataclass(frozen=True)
+class FollowUpReader:
+    """Reads one mail. It may only place it, and leave the reading to another round."""
+
+    ledger: Ledger
+    policy: Policy
+    lease: Lease
+    staff: Staff
+    judge: Judge
+    read_calendar: Callable[[], None]
+    case: Case
+    stored: StoredMail
+
+    def read(self, mails: list[StoredMail]) -> None:
+        case, stored, mail = self.case, self.stored, self.stored.said
+        if mail.calendar:
+            comment = self._acts("read-mail", case, mail) if mail.calendar.comment else None
+            self.read_calendar()
+            self._then(
+                lambda books, latest: take_in_calendar_reply(books, self.policy, latest, stored, comment)
+            )
+            return
+        if known := stored.reading or self._if_it_repeats(mails):
+            self._then(lambda books, latest: take_in(books, self.policy, latest, stored, known))
+            return
+        with self.ledger.read() as books:
+            division = placing.divide(books, case, stored, self.judge.show.host)
+        if division:
+            words = Mail(
+                author=mail.author, sender=mail.sender, text=division.unnamed, references=mail.references
+            )
+            unnamed = (
+                self._acts("read-unnamed", division.likely[0], words) if division.unnamed.strip() else None
+            )
+            self._then(lambda books, latest: placing.place(books, latest, stored, division, unnamed))
+            return
+
+        reading = self._acts("read-mail" if stored.excerpt is None else "read-part", case, mail)
+        extraction = self.judge.extract("read-reply") if case.guest_name else None
+        request = self._other_request()
+        if is_being_scheduled(case, stored.received_at):
+            self.read_calendar()
+        self._then(lambda books, latest: self._take_in(books, latest, reading, extraction, request))
+
+    def _take_in(
+        self, books: Books, case: Case, reading: Reading, extraction: Extraction | None, request: Kind | None
+    ) -> None:
+        policy, stored, mail = self.policy, self.stored, self.stored.said
+        note = f"It came in the thread of case {case.id}."
+        if extraction and (guest := self._other_guest(books, reading, extraction)):
+            own = {Act.ASKS, Act.RETRACTS} if mentions(mail.text, case.guest_name) else set()
+            if not (ABOUT_THE_RECORDING | own).intersection(reading.acts):
+                splitting.move_to_new_case(books, policy, case, stored, note)
+                return
+            found = passages_about(mail.text, [guest, case.title], [mail.sender_name])
+            more = splitting.for_guest(guest)
+            splitting.copy_to_new_case(books, policy, case, stored, found.about.get(guest), note=note, **more)
+            if rest := "\n\n".join(filter(None, [found.lead, found.about.get(case.title)])):
+                books.mails.assign(stored.id, case.id, Role.UNREAD, placed=True, excerpt=rest)
+                return
+            acts = tuple(each for each in reading.acts if each is not Act.OFFERS)
+            reading = reading.model_copy(update={"acts": acts})
+        if request:
+            splitting.copy_to_new_case(books, policy, case, stored, None, kind=request, note=note)
+        if books.people.of(case).has_a_say(mail.sender) and (zone := find_zone(mail.text)):
+            case = replace(case, booking=case.booking.changed(guest_zone=zone))
+        take_in(books, policy, case, stored, reading, is_a_pitch=bool(extraction and _is_a_pitch(extraction)))
+
+    def _then(self, change: Callable[[Books, Case], object]) -> None:
+        with self.ledger.write(self.lease) as books:
+            latest = books.cases.get(self.case.id)
+            # "The second one" must be read against the times that the case has now.
+            is_as_read = latest.state not in IN_DOUBT and latest.invited_at == self.case.invited_at
+            if is_as_read and self.stored in books.mails.of_case(latest.id):
+                change(books, latest)
+
+    def _acts(self, step: str, case: Case, mail: Mail) -> Reading:
+        return read_acts(
+            self.ledger, self.policy, self.judge, self.staff, step, case, mail, self.stored.received_at
         )
-    if case.state in _PAST_JUDGING or (case.question is Question.REPLY and case.returns_to in _PAST_JUDGING):
-        books.drafts.withdraw_all(case.id)
-        books.drafts.offer(case.id, {Verdict.ASK: letter(stored.mail, signature_of(books, policy), "")})
-        returns_to = case.state if case.state in _PAST_JUDGING else case.returns_to
-        case = replace(case, question=Question.REPLY, returns_to=returns_to)
-        return ask_a_person(books, case, "new-mail", new_card=True, note=stranger)
-    if case.state in ANSWERED:
-        books.drafts.withdraw_all(case.id)
-    note = {
-        State.DECLINED: f"{who} wrote again after the decline.",
-        State.ASKED: f"{who} answered your question.",
-        State.DECIDED: f"{who} wrote again before your verdict was carried out, so it was taken back.",
-    }.get(case.state, f"{who} wrote again.")
-    return move(books, void_approval(books, case, "new-mail"), State.RECEIVED, "new-mail", note=note)
+
+    def _if_it_repeats(self, mails: list[StoredMail]) -> Reading | None:
+        """A pitch that is sent again word for word is a nudge, which no reader of one mail could tell."""
+        case, mail = self.case, self.stored.said
+        earlier = "\n".join(each.text for _, each in correspondence(mails))
+        names = [case.guest_name or "", case.sender_name, mail.sender_name]
+        if not is_bare_nudge(mail.text, earlier, names, answer_awaited=awaits_an_answer(case)):
+            return None
+        return Reading(acts=(Act.THANKS if awaits_an_answer(case) else Act.CHASES,))
+
+    def _other_guest(self, books: Books, reading: Reading, extraction: Extraction) -> str | None:
+        case, mail = self.case, self.stored.said
+        is_only_them = _is_a_pitch(extraction) and not mentions(mail.text, case.guest_name)
+        if (
+            self.stored.placed
+            or Act.HANDS_OVER in reading.acts
+            or not (is_only_them or Act.OFFERS in reading.acts)
+        ):
+            return None
+        known = [case.guest_name, mail.sender_name, self.judge.show.host]
+        known += [each.name for each in books.people.of(case).people if each.role is not PersonRole.COPIED]
+        offered = filter(None, [extraction.guest_name, *extraction.other_guests])
+        return next((name for name in offered if not any(same_guest(name, each) for each in known)), None)
+
+    def _other_request(self) -> Kind | None:
+        """A bug that is reported in a refund's thread must not close with the refund."""
+        case, mail = self.case, self.stored.said
+        if case.kind not in _REQUESTS or mail.sender != case.sender or self.stored.placed:
+            return None
+        alone = pitch_input([mail.model_copy(update={"subject": "", "quoted_text": ""})])
+        sorting = replace(self.judge, pitch=alone).sort("sort-reply")
+        is_another = sorting.kind in _REQUESTS and sorting.kind is not case.kind
+        return sorting.kind if is_another and sorting.confidence >= FAIRLY_SURE else None
 
 
-def _file(books: Books, case: Case, stored: StoredMail, role: Role) -> Case:
-    assert stored.mail is not None
-    books.mails.assign(stored.id, case.id, role)
-    if case.card_number:
-        books.tasks.request(TaskKind.CARD_THREAD, case.id)
-    resume_waiting_reply(books, case)
-    return amend(books, case)
+def _is_a_pitch(extraction: Extraction) -> bool:
+    return bool(extraction.topics_pitched and extraction.claimed_expertise)

@@ -2,15 +2,15 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from greenroom.booking.offers import offer_times
 from greenroom.cases.approvals import grant
 from greenroom.cases.changes import move, page_with_room
+from greenroom.cases.people import note_guests_address, note_pitcher
 from greenroom.cases.threads import MEMORY
-from greenroom.domain.approval import STANDING_POLICY, Question, Verdict
+from greenroom.conversations.drafting import draft_pitch
+from greenroom.domain.approval import STANDING_POLICY, Verdict
 from greenroom.domain.case import Case
 from greenroom.domain.conversation import guest_key
 from greenroom.domain.doubts import History
-from greenroom.domain.drafts import write_drafts
 from greenroom.domain.lifecycle import DECIDABLE, State
 from greenroom.domain.listings import ListingKind
 from greenroom.domain.mail import Mail
@@ -19,7 +19,6 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
 from greenroom.judging.handoffs import log_handoff
 from greenroom.judging.judge import Findings, assess
-from greenroom.learning.voice import in_hosts_voice
 from greenroom.ledger.books import Books
 from greenroom_agents.contracts import Kind, Show
 
@@ -47,24 +46,21 @@ def route_judged(books: Books, policy: Policy, case: Case, judged: Judged, draw:
     books.handoffs.add(case.id, judged.mail_id, "route", given, assessment.routing)
     log_handoff(case.id, "route")
 
-    if case.question is not Question.PITCH:
-        books.drafts.withdraw_all(case.id)
-    drafts = in_hosts_voice(
-        books, write_drafts(judged.mail, judged.show, findings.extraction, findings.decision)
-    )
-    books.drafts.offer(case.id, drafts)
     route = assessment.routing.route
     case = replace(
         case,
         kind=Kind.PITCH,
         route=route,
-        question=Question.PITCH,
-        guest_name=findings.extraction.guest_name or case.guest_name,
+        guest_name=case.guest_name
+        if case.name_is_fixed
+        else findings.extraction.guest_name or case.guest_name,
         assessment=assessment,
         validation=None,
         booking=case.booking.changed(guest_zone=judged.guest_zone),
     )
-    case = offer_times(books, policy, case)
+    note_pitcher(books, case, findings.extraction)
+    note_guests_address(books, policy, case, judged.mail)
+    case = draft_pitch(books, policy, case, judged.show)
     detail = {"route": route, "rules": assessment.routing.rules}
 
     if route is Route.REVIEW:
@@ -73,9 +69,8 @@ def route_judged(books: Books, policy: Policy, case: Case, judged: Judged, draw:
     elif mode is Mode.AUTO:
         due_at = policy.hours.after_waking(books.now, policy.decline_hold_seconds)
         listing = page_with_room(books, ListingKind.HELD, policy.hours.day(books.now))
-        approval = grant(
-            books, case, Verdict.DECLINE, STANDING_POLICY, drafts[Verdict.DECLINE], due_at, policy
-        )
+        decline = books.drafts.current(case.id)[Verdict.DECLINE]
+        approval = grant(books, case, Verdict.DECLINE, STANDING_POLICY, decline, due_at, policy)
         held = replace(case, approval_id=approval.id, listing=listing)
         move(books, held, State.HELD, "routed", STANDING_POLICY, detail, due_at=due_at)
     else:
@@ -94,6 +89,7 @@ def _history(books: Books, case: Case, judged: Judged) -> History:
         # Once a person has seen a case, it is never again settled without one.
         asked_for=case.asked_for or (case.card_number > 0 and not judged.continues_a_case),
         over_budget=judged.over_budget,
+        on_a_roster=case.roster is not None,
     )
 
 

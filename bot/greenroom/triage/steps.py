@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from greenroom.booking.offers import offer_times
-from greenroom.booking.scheduling import is_being_scheduled
-from greenroom.cases import threads
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import quarantine, void_approval
-from greenroom.domain.approval import Question
+from greenroom.cases.threads import correspondence
+from greenroom.conversations import joining
+from greenroom.conversations.drafting import draft_pitch
+from greenroom.conversations.follow_ups import take_in
+from greenroom.conversations.splitting import split_roster
 from greenroom.domain.case import Case, Role
-from greenroom.domain.drafts import write_drafts
 from greenroom.domain.lifecycle import IN_DOUBT, PENDING, State
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
@@ -25,15 +25,16 @@ from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.mails import StoredMail
 from greenroom.ledger.tasks import Lease
 from greenroom.runtime.notices import outage_over
-from greenroom.show.library import signature_of
-from greenroom.triage import follow_ups
 from greenroom.triage.desks import hand_to_desk
+from greenroom.triage.follow_ups import FollowUpReader, read_acts
 from greenroom.triage.pitches import Judged, route_judged
-from greenroom_agents import answers
+from greenroom_agents.acts import Act, Reading
 from greenroom_agents.answers.zones import find_zone
-from greenroom_agents.contracts import Kind, Sorting
+from greenroom_agents.contracts import Extraction, Kind, Sorting
+from greenroom_agents.reading.passages import separate_pitches
 
 _SHORT_WAIT = timedelta(seconds=0.5)
+_UNREAD = Reading(explanation="It could not be read automatically.")
 
 
 @dataclass(frozen=True)
@@ -63,94 +64,56 @@ class Triage:
         case = books.cases.get(int(lease.key))
         for stored in books.mails.of_case(case.id):
             if stored.role is Role.UNREAD and case.state not in IN_DOUBT:
-                case = follow_ups.reopen(books, self.policy, case, stored, None)
+                case = take_in(books, self.policy, case, stored, _UNREAD)
         if case.state is State.RECEIVED:
-            _, mail = threads.correspondence(books.mails.of_case(case.id))[-1]
-            if case.question is not Question.PITCH:
-                books.drafts.withdraw_all(case.id)
-            books.drafts.offer(case.id, write_drafts(mail, signature_of(books, self.policy)))
-            case = replace(
-                void_approval(books, case, "quarantined"), route=Route.REVIEW, question=Question.PITCH
-            )
-            quarantine(books, offer_times(books, self.policy, case), f"It could not be judged: {reason}")
+            case = replace(void_approval(books, case, "quarantined"), route=Route.REVIEW)
+            quarantine(books, draft_pitch(books, self.policy, case), f"It could not be judged: {reason}")
 
     def _read_follow_up(self, lease: Lease, case: Case, mails: list[StoredMail], unread: StoredMail) -> None:
-        mail = unread.mail
-        assert mail is not None
-        if follow_ups.adds_nothing(case, mails, mail, self.policy.hours.zone):
-            with self.ledger.write(lease) as books:
-                follow_ups.file_nudge(books, books.cases.get(case.id), unread)
-            return
         staff = self.staff()
-        judge = self._judge_for(lease, case, unread.id, [mail.model_copy(update={"quoted_text": ""})], staff)
-        extraction = judge.extract("read-reply") if case.guest_name else None
-        is_another_guest = extraction and follow_ups.offers_another_guest(case, mail, extraction, judge.show)
-        zone = find_zone(mail.text) or case.booking.guest_zone
-        answer = None
-        if is_being_scheduled(case, unread.received_at):
-            answer = self._read_answer(judge, staff, case, mail, unread.received_at, zone)
-            self.read_calendar()
-        with self.ledger.write(lease) as books:
-            latest = books.cases.get(case.id)
-            # "The second one" must be read against the times that the case has now.
-            if latest.state in IN_DOUBT or latest.invited_at != case.invited_at:
-                return
-            if is_another_guest and (answer is None or answer.intent == "unclear"):
-                follow_ups.split_off(books, latest, unread)
-            else:
-                latest = replace(latest, booking=latest.booking.changed(guest_zone=zone))
-                note = (
-                    f"The mail also offers {extraction.guest_name}."
-                    if extraction and is_another_guest
-                    else ""
-                )
-                follow_ups.reopen(books, self.policy, latest, unread, answer, note)
-
-    def _read_answer(
-        self, judge: Judge, staff: Staff, case: Case, mail: Mail, received_at: datetime, zone: str | None
-    ) -> answers.Answer:
-        with self.ledger.read() as books:
-            replied_to = books.outbox.with_message_id(mail.references)
-        # "The third one" means the third in the mail that they answered, which need not be our latest.
-        offers = (
-            replied_to.terms.offers if replied_to and replied_to.terms and not case.booking.booked else ()
+        judge = self._judge_for(
+            lease, case, unread.id, [unread.said.model_copy(update={"quoted_text": ""})], staff
         )
-        question = answers.Question(
-            text=mail.text,
-            offered=tuple(offer.start for offer in offers) or case.booking.offered,
-            host_zone=getattr(self.policy.hours.zone, "key", None) or "UTC",
-            guest_zone=zone,
-            written_at=received_at,
-            booked=case.booking.booked,
-        )
-        return judge.steps.run(
-            "read-answer",
-            {"question": question},
-            answers.Answer,
-            lambda meter: staff.answers.read(question, meter),
+        FollowUpReader(self.ledger, self.policy, lease, staff, judge, self.read_calendar, case, unread).read(
+            mails
         )
 
     def _judge(self, lease: Lease, case: Case, mails: list[StoredMail]) -> datetime | None:
-        said, staff = threads.correspondence(mails), self.staff()
+        said, staff = correspondence(mails), self.staff()
         mail_id, mail = said[-1]
+        stored = next(each for each in mails if each.id == mail_id)
         judge = self._judge_for(lease, case, mail_id, [each for _, each in said], staff)
-        is_first_look = case.kind is None and not case.asked_for
         sorting = _settled_sorting(case) or judge.sort()
-        extraction = judge.extract() if sorting.kind is Kind.PITCH else None
+        extraction = _extract(judge, case, stored) if sorting.kind is Kind.PITCH else None
+        if (
+            extraction
+            and case.kind is None
+            and len(said) == 1
+            and self._split(lease, case, stored, extraction, judge)
+        ):
+            return self.ledger.clock()
 
-        with self.ledger.read() as books:
-            others = threads.other_cases_of_sender(books, case) if is_first_look else []
-        earlier_is_unjudged = any(
-            o.id < case.id and o.kind is None and o.state is State.RECEIVED for o in others
+        # A roster's guests are pitches from the start. What the host split off stays apart.
+        may_join = (
+            case.route is None if case.roster else case.kind is None and not (case.asked_for or stored.placed)
         )
-        if earlier_is_unjudged and not threads.stands_alone(mail, extraction):
+        with self.ledger.read() as books:
+            others = joining.candidates_for(books, case, extraction) if may_join else joining.NONE
+        earlier_is_unjudged = any(
+            o.id < case.id and o.kind is None and o.state is State.RECEIVED for o in others.theirs
+        )
+        if earlier_is_unjudged and not joining.stands_alone(mail, extraction):
             return books.now + _SHORT_WAIT
+        acts: tuple[Act, ...] = ()
+        if waiting := next(iter([*others.awaited, *others.refunds]), None):
+            at = stored.received_at
+            acts = read_acts(self.ledger, self.policy, judge, staff, "read-mail", waiting, mail, at).acts
         judged = None
-        if extraction and not threads.case_continued(mail, sorting.kind, extraction, others):
+        if extraction and not joining.case_continued(mail, sorting, extraction, acts, others):
             findings = judge.weigh(sorting, extraction, self.background.for_case(case).verdicts)
             tells, zone = tells_in(mail, judge.show), find_zone(mail.text)
             judged = Judged(
-                mail_id, mail, judge.show, findings, tells, zone, len(said) > 1, staff.over_budget
+                mail_id, mail, judge.show, findings, tells, zone, _has_replies(mails), staff.over_budget
             )
             self.read_calendar()
 
@@ -160,19 +123,34 @@ class Triage:
                 return books.now
             outage_over(books, "show files")
             # Asked again, because another worker may have settled the sender's other mail meanwhile.
-            others = threads.other_cases_of_sender(books, latest) if is_first_look else []
-            if earlier := threads.case_continued(mail, sorting.kind, extraction, others):
-                threads.merge(books, latest, earlier)
+            others = joining.candidates_for(books, latest, extraction) if may_join else joining.NONE
+            if earlier := joining.case_continued(mail, sorting, extraction, acts, others):
+                joining.merge(books, latest, earlier)
             elif judged:
                 route_judged(books, self.policy, latest, judged, self.draw())
             elif extraction:
                 return books.now
             else:
-                hand_to_desk(books, latest, mail_id, mail, sorting, judge.show)
-            for other in others:
+                hand_to_desk(books, latest, mail_id, sorting, judge.show)
+            for other in others.theirs:
                 if other.state in PENDING:
                     resume_waiting_reply(books, other)
         return None
+
+    def _split(self, lease: Lease, case: Case, stored: StoredMail, found: Extraction, judge: Judge) -> bool:
+        """Whether the mail offers several guests, each of whom now has a case."""
+        if not (found.guest_name and found.other_guests):
+            return False
+        guests = [found.guest_name, *found.other_guests]
+        bystanders = [each for each in (judge.show.host, case.sender_name) if each not in guests]
+        parts = separate_pitches(stored.said.full_text, guests, bystanders)
+        if parts:
+            with self.ledger.write(lease) as books:
+                if books.cases.get(case.id) == case:
+                    split_roster(
+                        books, self.policy, case, stored, parts, nominated=found.writer == "nominator"
+                    )
+        return bool(parts)
 
     def _judge_for(self, lease: Lease, case: Case, mail_id: int, mails: list[Mail], staff: Staff) -> Judge:
         show = self.background.for_case(case).show
@@ -180,6 +158,19 @@ class Triage:
             first_seen = books.cases.first_seen(case.sender)
         steps = StoredSteps(self.ledger, lease, case.id, mail_id)
         return Judge(staff.agents, steps, show, pitch_input(mails, first_seen))
+
+
+def _extract(judge: Judge, case: Case, stored: StoredMail) -> Extraction:
+    found = judge.extract("extract" if stored.excerpt is None else "extract-part")
+    if case.name_is_fixed:
+        return found.model_copy(
+            update={"guest_name": case.guest_name, "insufficient_pitch": found.not_english}
+        )
+    return found
+
+
+def _has_replies(mails: list[StoredMail]) -> bool:
+    return any(each.role in (Role.REPLY, Role.ASIDE) for each in mails)
 
 
 def _settled_sorting(case: Case) -> Sorting | None:

@@ -18,18 +18,21 @@ from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.digests import Upload
 from greenroom.ledger.tasks import TaskKind
+from greenroom.upkeep.striking import is_theirs, strike_person
 
 
 @dataclass(frozen=True)
 class Traces:
     address: str
     names: frozenset[str]
-    """Their own, and those of the guests they pitched. A single word identifies nobody."""
+    """Their own, and those of the guests of their cases. A single word identifies nobody."""
     own_cases: frozenset[int]
+    shared_cases: frozenset[int]
+    """Other people's cases, which stay, with this person struck from them."""
     named_in_mail: frozenset[int]
-    """Other senders' cases, in whose mail the address or a name occurs."""
+    """Other people's cases, in whose mail the address or a name still occurs."""
     named_in_notes: frozenset[int]
-    """Other senders' cases, in which only our own notes name them."""
+    """Other people's cases, in which only our own notes name them."""
 
     @property
     def texts(self) -> frozenset[str]:
@@ -48,7 +51,7 @@ class Erased:
 
 
 def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bool) -> Traces:
-    """Reads every stored mail, so it takes no lock."""
+    """Reads every stored mail, so it takes no lock. Only the address says what is theirs: a name may be shared."""
     address = typed.strip().lower()
     if not is_address(address):
         raise UserError(f"“{typed[:80]}” is not an address; write it like jo@example.com.")
@@ -57,57 +60,75 @@ def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bo
     with ledger.read() as books:
         erasure = books.erasure
         naming = list(erasure.mail_naming(address))
-        own = erasure.cases_of(address) | {case_id for case_id, name in naming if name is not None}
-        theirs = [case for case in map(books.cases.get, own) if case.sender == address]
-        said = [name for _, name in naming] + [
-            n for case in theirs for n in (case.sender_name, case.guest_name)
-        ]
-        names = frozenset(name for name in said if name and " " in name.strip())
-        holding = erasure.holding(names)
-        in_mail = _cases(holding["mails"]) | {case_id for case_id, _ in naming}
-        if with_mentions:
-            own |= in_mail
+        own, shared = _cases_with(books, address)
+        own |= {each.case_id for each in naming if each.is_only_about_them}
+        said = [each.name for each in naming] + [each.name for each in books.people.with_address(address)]
+        said += [books.cases.get(case_id).guest_name or "" for case_id in own]
+        names = frozenset(name for name in said if " " in name.strip())
+        has_the_address = {each.case_id for each in naming}
+        shared |= has_the_address if with_mentions else set()
         own |= erasure.merged_into(own)
+        shared = (shared | erasure.merged_into(shared)) - own
+        holding = erasure.holding(names)
+        in_mail = _cases(holding["mails"]) | has_the_address
         # A merged case keeps its hand-offs, while its mail has moved to the case that it joined.
         in_notes = _cases(holding["cases"] | holding["handoffs"]) - in_mail - erasure.merged_into(in_mail)
-    return Traces(address, names, frozenset(own), frozenset(in_mail - own), frozenset(in_notes - own))
+    others = (frozenset(each - own - shared) for each in (in_mail, in_notes))
+    return Traces(address, names, frozenset(own), frozenset(shared), *others)
 
 
 def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erased:
     with ledger.write() as books:
-        erasure = books.erasure
+        erasure, address = books.erasure, traces.address
         # More mail may have come while the traces were being read.
-        case_ids = traces.own_cases | erasure.cases_of(traces.address)
+        own, shared = _cases_with(books, address)
+        case_ids = traces.own_cases | own
         cases = [books.cases.get(case_id) for case_id in sorted(case_ids)]
-        for case in cases:
+        staying = [books.cases.get(case_id) for case_id in sorted((traces.shared_cases | shared) - case_ids)]
+        for case in (*cases, *staying):
             if case.state in IN_FLIGHT:
                 raise UserError(
                     f"Case {case.id} is {case.state} just now, so nothing was erased. "
                     "Let `greenroom run` finish with it, and try again."
                 )
-        mails = sum(len(books.mails.of_case(case.id)) for case in cases)
+        mails = sum(each.copy_of is None for case in cases for each in books.mails.of_case(case.id))
         replies = [outgoing for case in cases for outgoing in books.outbox.of_case(case.id)]
+        replies += [
+            each for case in staying for each in books.outbox.of_case(case.id) if each.recipient == address
+        ]
         had_times = any(books.slots.of_case(case.id) for case in cases)
-        _renew_digests(books, policy, case_ids)
+        _renew_digests(books, policy, [case.id for case in (*cases, *staying)])
         for case in cases:
             _empty(books, case, actor)
         if cases:
             erasure.erase(case_ids)
             drop_old_weeks(books)
+        for case in staying:
+            mails += strike_person(books, policy, case, address, traces.names, actor)
+        if cases or staying:
             books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all", urgent=True)
-        erasure.strike_from_notes(traces.texts, traces.named_in_notes)
+        unshared = [name for name in traces.names if not books.cases.has_guest(name)]
+        erasure.strike_from_notes([address, *unshared], traces.named_in_notes)
         for other_id in traces.named_in_notes | traces.named_in_mail:
             amend(books, books.cases.get(other_id))
-        for notice_id in erasure.strike_from_notices(traces.texts, case_ids):
+        for notice_id in erasure.strike_from_notices(address, traces.names, case_ids):
             books.tasks.request(TaskKind.NOTICE, notice_id)
         for suggestion_id in erasure.strike_from_suggestions(case_ids):
             books.tasks.request(TaskKind.SUGGESTION, suggestion_id)
-        imported = erasure.drop_old_decisions(traces.address)
-        still_blocked = books.contacts.rules().get(traces.address) is Standing.BLOCKED
+        imported = erasure.drop_old_decisions(address)
+        still_blocked = books.contacts.rules().get(address) is Standing.BLOCKED
         if not still_blocked:
-            erasure.drop_contact(traces.address)
+            erasure.drop_contact(address)
     files = [Path(each.written_to) for each in replies if each.written_to]
     return Erased(mails, imported, files, still_blocked, had_times)
+
+
+def _cases_with(books: Books, address: str) -> tuple[set[int], set[int]]:
+    """Their own, and those that go on without them."""
+    found = books.erasure.opened_by(address) | books.erasure.writing_to(address)
+    found |= {person.case_id for person in books.people.with_address(address)}
+    own = {case_id for case_id in found if is_theirs(books, books.cases.get(case_id), address)}
+    return own, found - own
 
 
 def _empty(books: Books, case: Case, actor: Actor) -> None:

@@ -5,23 +5,27 @@ from functools import cache
 from greenroom.judging.budget import Budget, Staff
 from greenroom.ledger.books import LedgerVectors
 from greenroom.wiring.parts import Parts
-from greenroom_agents.answers import AnswerReader
-from greenroom_agents.answers.local import LocalAnswerReader
+from greenroom_agents.acts import ActReader
+from greenroom_agents.acts.local import LocalActReader
 from greenroom_agents.embeddings import LocalEmbedder, StoredEmbeddings
 from greenroom_agents.local import local_agents
 
 
 def build_budget(parts: Parts) -> Budget:
-    reader: AnswerReader = LocalAnswerReader()
-    if parts.settings.uses_a_model:
-        from greenroom_agents.answers.remote import RemoteAnswerReader
+    settings, vectors = parts.settings, LedgerVectors(parts.ledger)
+    embeddings = StoredEmbeddings(
+        parts.embedder if settings.embeddings == "local" else LocalEmbedder(), vectors
+    )
+    # The local reader is fitted to the default model, whichever one judges pitches.
+    local_reader = LocalActReader(embeddings, StoredEmbeddings(LocalEmbedder(), vectors))
+    reader: ActReader = local_reader
+    if settings.uses_a_model:
+        from greenroom_agents.acts.remote import RemoteActReader
 
-        reader = RemoteAnswerReader(parts.model_server)
+        reader = RemoteActReader(parts.model_server)
 
     @cache
     def free_staff() -> Staff:
-        embedder = parts.embedder if parts.settings.embeddings == "local" else LocalEmbedder()
-        agents = local_agents(StoredEmbeddings(embedder, LedgerVectors(parts.ledger)))
-        return Staff(agents, LocalAnswerReader(), over_budget=True)
+        return Staff(local_agents(embeddings), local_reader, over_budget=True)
 
     return Budget(parts.ledger, parts.policy, Staff(parts.agents, reader), free_staff)

@@ -5,6 +5,7 @@ from functools import partial
 from greenroom.booking.briefs import brief
 from greenroom.booking.diary import Diarist
 from greenroom.cases.daily_jobs import Schedule
+from greenroom.conversations.asking import ask_next
 from greenroom.inbox.mailbox import Postroom
 from greenroom.judging.background import BackgroundReader
 from greenroom.ledger.books import LedgerVectors
@@ -105,6 +106,7 @@ def _wire_delivery(parts: Parts, assembly: Assembly) -> None:
     assembly.add_lane(
         {
             TaskKind.CARRY_OUT: Handler(courier.carry_out, courier.give_up),
+            TaskKind.NEXT_QUESTION: Handler(partial(ask_next, parts.ledger, parts.policy)),
             TaskKind.WAKE: Handler(partial(wake, parts.ledger)),
         }
     )

@@ -8,12 +8,13 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from greenroom.cli.commands import cases, data, mail, starting, trust
+from greenroom.cli.commands import cases, data, mail, people, starting, trust
 
 _SECTIONS = {
     "Getting started": starting.app,
     "Mail": mail.app,
     "Cases": cases.app,
+    "Who is who": people.app,
     "Modes and trust": trust.app,
     "Your data": data.app,
 }

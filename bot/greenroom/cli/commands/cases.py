@@ -20,6 +20,7 @@ Choice = Literal[
     "block-sender",
     "block-domain",
     "was-sent",
+    "accept",
 ]
 
 
@@ -54,12 +55,17 @@ def decide(
     text: Annotated[
         str | None, typer.Option(help="The whole reply, in place of the draft. `ask` needs it.")
     ] = None,
-    to: Annotated[str | None, typer.Option(help="Another address to send it to.")] = None,
+    to: Annotated[
+        str | None, typer.Option(help="Another address to send it to, or the one to accept.")
+    ] = None,
 ) -> None:
     """Give a verdict. `approve` says yes to the sender."""
-    from greenroom.cli import deciding
+    from greenroom.cli import deciding, people
 
-    deciding.decide(case_id, verdict, text, to)
+    if verdict == "accept":
+        people.accept(case_id, to)
+    else:
+        deciding.decide(case_id, verdict, text, to)
 
 
 @app.command()
@@ -88,7 +94,11 @@ def resort(case_id: CaseId, kind: Literal["pitch", "refund", "bug", "sponsor", "
 
 @app.command()
 def schedule(
-    case_id: CaseId, when: Annotated[str, typer.Argument(help="In your time zone, like 2027-01-12T10:00.")]
+    case_id: CaseId,
+    when: Annotated[
+        str | None,
+        typer.Argument(help="In your time zone, like 2027-01-12T10:00. Without it, other times are offered."),
+    ] = None,
 ) -> None:
     """Set or move an invited guest's recording."""
     from greenroom.cli import deciding

@@ -43,7 +43,8 @@ def restore(
 def forget(
     address: Annotated[str, typer.Argument(metavar="ADDRESS", help="The person's mail address.")],
     mentions: Annotated[
-        bool, typer.Option("--mentions", help="Also erase other senders' cases whose mail names them.")
+        bool,
+        typer.Option("--mentions", help="Also strike them from other senders' mail that gives the address."),
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="At a terminal, do not ask first.")] = False,
 ) -> None:

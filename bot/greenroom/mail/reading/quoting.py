@@ -3,11 +3,13 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
 from greenroom.mail.reading.client_words import CLIENT_ADVERT
 from greenroom.mail.reading.printed_headers import find_earlier_mails, is_quoted
 
 _QUOTE_MARK = re.compile(r"^[ \t]*+> ?")
+_MOST_INLINE_ANSWERS = 10
 _PICTURE_PLACEHOLDER = re.compile(r"\[cid:[^\]\s]{1,200}\]|\ufffc")
 
 
@@ -36,6 +38,20 @@ def split_history(text: str, *, is_reply: bool) -> tuple[str, str]:
         # A pitch laid out as a memo, with From and To at the top, quotes nothing.
         return drop_client_noise(remove_quote_level(lines)), ""
     return drop_client_noise("\n".join(new)), tidy("\n".join(_QUOTE_MARK.sub("", line) for line in history))
+
+
+def inline_answers(text: str) -> tuple[tuple[str, str], ...]:
+    """What was typed between quoted lines, each passage after the quoted line above it."""
+    lines = [line for line in text.split("\n") if _QUOTE_MARK.sub("", line).strip()]
+    runs = [(quoted, list(run)) for quoted, run in groupby(lines, is_quoted)]
+    pairs = [
+        (_QUOTE_MARK.sub("", above[-1]).strip()[:300], drop_client_noise("\n".join(typed))[:300])
+        for (quoted, above), (_, typed) in pairwise(runs)
+        if quoted
+    ]
+    # Words below a whole quoted mail answer all of it, unless others were typed further up.
+    is_below_it_all = len(pairs) == 1 and not runs[-1][0] and len(runs[-2][1]) > 1
+    return () if is_below_it_all else tuple(pair for pair in pairs if pair[1])[:_MOST_INLINE_ANSWERS]
 
 
 def remove_quote_level(lines: Sequence[str]) -> str:

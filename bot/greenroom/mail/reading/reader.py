@@ -9,12 +9,13 @@ from greenroom.mail.reading import automatic, mime
 from greenroom.mail.reading.addresses import mailbox_in_text, safe_address
 from greenroom.mail.reading.attachments import read_attachments
 from greenroom.mail.reading.authentication import dmarc_failed
+from greenroom.mail.reading.calendar_replies import read_calendar_reply
 from greenroom.mail.reading.correspondent import Correspondent, find_correspondent
 from greenroom.mail.reading.fields import compose
 from greenroom.mail.reading.forwards import read_letter, unwrap_forwards
 from greenroom.mail.reading.headers import Headers
 from greenroom.mail.reading.limits import MAIL_LIMIT, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
-from greenroom.mail.reading.quoting import drop_client_noise, split_history
+from greenroom.mail.reading.quoting import drop_client_noise, inline_answers, split_history
 
 TOO_LARGE = f"It is larger than {MAIL_LIMIT}."
 UNEXPECTED_FAILURE = "It could not be parsed"
@@ -53,6 +54,9 @@ class MailReader:
         outer = read_letter(message, headers)
         kind = automatic.classify(message, headers, outer)
         is_ours = "x-greenroom" in headers
+        calendar = None if kind is Automatic.BOUNCE else read_calendar_reply(message, outer.author.address)
+        if calendar:
+            kind = Automatic.CALENDAR
 
         # A bounce encloses a mail too, and must not pass for a forward of it.
         if kind or is_ours:
@@ -71,21 +75,25 @@ class MailReader:
             returned = automatic.bounced_message_id(message, outer)
             references = (*(each for each in references if each != returned), *filter(None, [returned]))
 
+        recipients = {box.address: box.name for box in headers.mailboxes("to", "cc", "bcc")}
         return Mail(
             author=outer.author.address,
             sender=correspondent.mailbox.address,
             sender_name=correspondent.mailbox.name,
             sender_source=correspondent.source,
-            recipients=tuple(dict.fromkeys(box.address for box in headers.mailboxes("to", "cc", "bcc"))),
+            recipients=tuple(recipients),
+            recipient_names=tuple((address, name) for address, name in recipients.items() if name),
             subject=one_line(letter.subject)[:MAX_SUBJECT_CHARS],
             text=text[:MAX_TEXT_CHARS],
             quoted_text=quoted_text[:MAX_TEXT_CHARS],
+            inline_answers=inline_answers(letter.text) if quoted_text else (),
             forwarder_note="\n\n".join(filter(None, letter.forwarder_notes))[:MAX_TEXT_CHARS],
             date=headers.date(),
             message_id=headers.message_id(),
             references=references,
             attachments=() if kind else read_attachments(letter.files, has_text=bool(text)),
             automatic=kind,
+            calendar=calendar,
             forbids_auto_reply=automatic.header_forbidding_auto_reply(headers, correspondent.mailbox.address),
             dmarc_failed=dmarc_failed(headers, self._trusted_authserv_id),
             written_by_greenroom=is_ours,

@@ -33,6 +33,7 @@ from greenroom.slack.views.blocks import (
 from greenroom.slack.views.card import card
 from greenroom.slack.views.dialogs import pitch_dialog
 from greenroom.slack.views.lines import case_lines, open_button
+from greenroom.slack.views.people import people_dialog
 
 log = structlog.get_logger()
 
@@ -125,7 +126,9 @@ def _pause(paused: bool, request: Request) -> Reply:
 
 def _retry(request: Request) -> Reply:
     request.office.check_may(request.actor.name, request.case_id)
-    return recovery.retry(request.office.ledger, request.office.read_mail, request.case_id, request.actor)
+    return recovery.retry(
+        request.office.ledger, request.office.policy, request.office.read_mail, request.case_id, request.actor
+    )
 
 
 def _set_standing(standing: Standing, request: Request) -> Reply:
@@ -146,6 +149,11 @@ def _remove_standing(standing: Standing, request: Request) -> Reply:
 SUBCOMMANDS = {
     "queue": Subcommand("", "what waits for you, best first", _queue),
     "show": Subcommand("CASE", "one case", _show),
+    "people": Subcommand(
+        "CASE",
+        "who is who on a case; split or merge it",
+        lambda request: people_dialog(request.office.dossier(request.case_id), from_view=False),
+    ),
     "search": Subcommand("WORDS", "find a case", lambda _: Slow(_search)),
     "ignored": Subcommand("", "what was skipped, and why", _ignored),
     "stats": Subcommand("", "the last seven days", _stats),

@@ -9,9 +9,10 @@ from typing import Any
 import structlog
 from slack_sdk.webhook import WebhookClient
 
+from greenroom.actions.permission import check_may
 from greenroom.cases.dossier import Dossier, read_dossier
 from greenroom.cases.overview import Overview, read_overview
-from greenroom.domain.errors import UserError
+from greenroom.domain.approval import Actor, Via
 from greenroom.domain.mail import Incoming
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Ledger
@@ -25,10 +26,6 @@ from greenroom_agents.ports import Agents
 log = structlog.get_logger()
 
 FAILED = "Something went wrong on my side, and nothing was changed. Please try again."
-
-
-class NotYourDesk(UserError):
-    pass
 
 
 def in_a_thread(work: Callable[[], None]) -> None:
@@ -65,14 +62,10 @@ class Office:
         return Message(text, [section(formatted(with_mentions(text, self.policy.staffing.everyone)))])
 
     def check_may(self, user: str, case_id: int, *, only_reading: bool = False) -> None:
-        """A desk's approvers answer its cases. The main approvers may read them all."""
-        staffing = self.policy.staffing
         with self.ledger.read() as books:
-            route = books.cases.get(case_id).route
-        if user not in staffing.approvers_of(route) and not (
-            only_reading and user in staffing.main.approvers
-        ):
-            raise NotYourDesk(f"Sorry, case {case_id} is for another desk's approvers.")
+            check_may(
+                self.policy, Actor(user, Via.BUTTON), books.cases.get(case_id), only_reading=only_reading
+            )
 
     def dossier(self, case_id: int) -> Dossier:
         with self.ledger.read() as books:

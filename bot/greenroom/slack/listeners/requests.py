@@ -18,6 +18,12 @@ Outcome = str | Block | None
 TapHandler = Callable[[Office, Tap, Actor], Outcome]
 
 
+def read_case_id(typed: str) -> int:
+    if not re.fullmatch(r"#?[0-9]{1,12}", typed):
+        raise UserError("Give the number of a case, which is at the foot of its card.")
+    return int(typed.removeprefix("#"))
+
+
 @dataclass(frozen=True)
 class Request:
     office: Office
@@ -26,9 +32,7 @@ class Request:
 
     @property
     def case_id(self) -> int:
-        if not re.fullmatch(r"#?[0-9]{1,12}", self.words):
-            raise UserError("Give the number of a case, which is at the foot of its card.")
-        return int(self.words.removeprefix("#"))
+        return read_case_id(self.words)
 
     @property
     def address(self) -> str:

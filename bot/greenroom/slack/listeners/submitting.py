@@ -8,7 +8,8 @@ from typing import Any
 
 from slack_bolt import Ack
 
-from greenroom.booking import scheduling
+from greenroom.actions import people
+from greenroom.conversations import host_questions
 from greenroom.domain.approval import Actor, Draft, Verdict, Via
 from greenroom.domain.case import Case
 from greenroom.domain.contacts import is_address
@@ -19,8 +20,10 @@ from greenroom.inbox.intake import store
 from greenroom.ledger.books import Books
 from greenroom.review import verdicts
 from greenroom.slack.listeners.office import Office
+from greenroom.slack.listeners.requests import read_case_id
 from greenroom.slack.views.blocks import Block, clip, formatted, modal, plain, section
 from greenroom.slack.views.dialogs import Dialog, case_view, typed_preferences
+from greenroom.slack.views.people import typed_changes
 from greenroom.slack.views.show import source_of
 
 
@@ -57,13 +60,15 @@ class Submitting:
         if dialog is Dialog.PREFERENCES:
             return self._save_preferences(typed, about, actor)
         policy, case_id, version = self.office.policy, about["case"], about["version"]
+        if dialog in (Dialog.PEOPLE, Dialog.SPLIT, Dialog.MERGE):
+            return modal("Greenroom", [section(plain(self._correct(dialog, typed, case_id, version, actor)))])
         self.office.check_may(actor.name, case_id)
         with self.office.ledger.write() as books:
             if dialog is Dialog.TIME:
                 start = datetime.fromisoformat(f"{typed['day']}T{typed['clock']}").replace(
                     tzinfo=policy.hours.zone
                 )
-                scheduling.pick_time(books, policy, case_id, start.astimezone(UTC), actor)
+                host_questions.pick_time(books, policy, case_id, start.astimezone(UTC), actor)
             elif dialog is Dialog.LATER:
                 verdicts.put_off(
                     books, policy, case_id, date.fromisoformat(typed["day"]), actor, version=version
@@ -71,6 +76,19 @@ class Submitting:
             else:
                 self._save_reply(books, dialog, books.cases.get(case_id), version, typed, actor)
         return case_view(self.office.dossier(case_id), policy.hours) if about["from_view"] else None
+
+    def _correct(
+        self, dialog: Dialog, typed: dict[str, str], case_id: int, version: int, actor: Actor
+    ) -> str:
+        asking = self.office.ledger, self.office.policy, actor, case_id
+        if dialog is Dialog.SPLIT:
+            mail_id = int(typed["mail"]) if typed.get("mail") else None
+            return f"Case {people.split(*asking, mail_id=mail_id, guest=typed['guest']).id} is being judged."
+        if dialog is Dialog.MERGE:
+            return f"Case {case_id} joined case {people.merge(*asking, read_case_id(typed['into'])).id}."
+        changes = typed_changes(typed, people.of_case(*asking))
+        case = people.correct(*asking, changes, guest_name=typed.get("guest") or None, version=version)
+        return f"Saved. Replies go to {case.correspondent}."
 
     def _save_reply(
         self, books: Books, dialog: Dialog, case: Case, version: int, typed: dict[str, str], actor: Actor

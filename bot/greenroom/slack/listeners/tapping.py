@@ -8,9 +8,10 @@ from typing import Any
 
 from slack_bolt import Ack
 
+from greenroom.actions import people
 from greenroom.autonomy.modes import switch_mode
-from greenroom.booking import scheduling
 from greenroom.cases.dossier import Dossier
+from greenroom.conversations import host_questions
 from greenroom.domain.approval import Actor, DeclineReason, Verdict, Via
 from greenroom.domain.errors import UserError
 from greenroom.domain.mode import Mode
@@ -23,6 +24,7 @@ from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views import dialogs
 from greenroom.slack.views.blocks import DIVIDER, Block, modal
 from greenroom.slack.views.card import card
+from greenroom.slack.views.people import merge_dialog, people_dialog, split_dialog
 from greenroom.triage import desks
 from greenroom_agents.contracts import Kind
 
@@ -105,10 +107,24 @@ class Tapping:
                 dossier = office.dossier(tap.case_id)
                 suggested = policy.hours.day(dossier.case.booking.next_free or office.ledger.clock())
                 return dialogs.time_dialog(dossier, suggested, policy.hours, from_view=from_view)
+            case Action.PEOPLE:
+                return people_dialog(office.dossier(tap.case_id), from_view=from_view)
+            case Action.MERGE:
+                return merge_dialog(office.dossier(tap.case_id), from_view=from_view)
+            case Action.SPLIT if not tap.choice:
+                return split_dialog(office.dossier(tap.case_id), policy.hours, from_view=from_view)
+            case Action.SPLIT:
+                new = people.split(
+                    office.ledger, policy, actor, tap.case_id, mail_id=int(tap.choice), guest=None
+                )
+                return f"That mail is case {new.id} now."
+            case Action.ACCEPT:
+                people.accept(office.ledger, policy, actor, tap.case_id, int(tap.choice), version=tap.number)
+                return None
             case Action.EDIT_PREFERENCES:
                 return preferences_dialog(office, int(tap.choice) if tap.choice else None)
             case Action.RETRY:
-                return recovery.retry(office.ledger, office.read_mail, tap.case_id, actor)
+                return recovery.retry(office.ledger, policy, office.read_mail, tap.case_id, actor)
         return self._change(tap, actor)
 
     def _change(self, tap: Tap, actor: Actor) -> str | None:
@@ -121,11 +137,13 @@ class Tapping:
                     )
                     return None if case.approval_id else case.note
                 case Action.PICK_TIME:
-                    scheduling.pick_time(
+                    host_questions.pick_time(
                         books, policy, tap.case_id, datetime.fromtimestamp(int(tap.choice), UTC), actor
                     )
+                case Action.OTHER_TIMES:
+                    host_questions.propose_other_times(books, policy, tap.case_id, actor)
                 case Action.CANCEL:
-                    scheduling.propose_cancelling(books, policy, tap.case_id, actor)
+                    host_questions.propose_cancelling(books, policy, tap.case_id, actor)
                     return "A new card shows the message. Nothing is cancelled until you approve it."
                 case Action.RESORT:
                     verdicts.check_open(books, policy, books.cases.get(tap.case_id), tap.number)

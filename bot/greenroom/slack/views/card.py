@@ -7,6 +7,7 @@ from greenroom.cases.evidence import (
     effect_of,
     finding_of,
     heading_of,
+    people_of,
     scores_of,
     sender_of,
     warnings_of,
@@ -44,7 +45,14 @@ _SIGNS = {
     State.UNCONFIRMED: "⚠️",
 }
 _REACTIONS = {Verdict.APPROVE: "✅", Verdict.DECLINE: "❌"}
-_SHOWS_THE_MAIL = (Question.REPLY, Question.TIME, Question.CANCELLATION, Question.REFUND, Question.DESK)
+_SHOWS_THE_MAIL = (
+    Question.REPLY,
+    Question.CONTACT,
+    Question.TIME,
+    Question.CANCELLATION,
+    Question.REFUND,
+    Question.DESK,
+)
 
 
 def card(dossier: Dossier, hours: Hours) -> Message:
@@ -76,6 +84,8 @@ def _open(dossier: Dossier, hours: Hours) -> list[Block]:
     blocks += _warnings(dossier, hours)
 
     evidence = [escaped(sender_of(dossier), 400)]
+    if people := people_of(dossier):
+        evidence.append(f"*People:* {escaped(people, 600)}")
     if case.assessment and case.question is Question.PITCH:
         evidence.append(scores_of(case.assessment))
     evidence += [f"*{label}:* {escaped(text, 450)}" for label, text in details_of(case, hours).items()]
@@ -97,6 +107,8 @@ def _settled(dossier: Dossier, hours: Hours) -> list[Block]:
     blocks = [section(formatted(f"{title}\n{status_of(dossier, hours)}"))]
     if case.note:
         blocks.append(context(plain(case.note, 600)))
+    if people := people_of(dossier):
+        blocks.append(context(plain(people, 600)))
     if dossier.outgoing:
         draft = dossier.outgoing.draft
         blocks.append(context(plain(f"To {', '.join(draft.recipients)} · {draft.subject}\n\n{draft.body}")))

@@ -7,7 +7,7 @@ from greenroom.domain.hours import Hours
 from greenroom.domain.lifecycle import State
 from greenroom.domain.questions import CHOICES
 from greenroom.slack.taps import Action, Tap
-from greenroom.slack.views.blocks import Block, actions, button, context, formatted, menu, section
+from greenroom.slack.views.blocks import Block, actions, button, context, formatted, menu, plain, section
 from greenroom_agents.contracts import Kind
 
 _REASONS = {
@@ -25,6 +25,7 @@ _KINDS = {
     Kind.OTHER: "It is something else",
 }
 _ON_A_REACTION = (Verdict.APPROVE, Verdict.DECLINE, Verdict.TAKEOVER)
+_MOST_PROPOSED = 4
 _ABOUT_THE_MAIL = (Verdict.NOT_A_PITCH, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
 
 
@@ -45,8 +46,9 @@ def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
     if has_drafts:
         buttons.append(button("Edit reply", Tap.on(Action.EDIT, case.id, case.version)))
     more = [("Later…", Tap.on(Action.LATER, case.id, case.version)), *(_answer(case, each) for each in rest)]
-    answers = actions(*buttons, menu(more) if len(more) > 1 else button(*more[0]))
-    return [_time_picker(dossier, hours), answers] if case.question is Question.TIME else [answers]
+    answers = actions(*buttons, menu([*more, _people(case)]))
+    picker = [_time_picker(dossier, hours)] if dossier.may_be_about_the_time else []
+    return [*_accepting(dossier), *picker, answers]
 
 
 def sorting_menu(case: Case) -> Block | None:
@@ -56,6 +58,8 @@ def sorting_menu(case: Case) -> Block | None:
         return menu([not_a_pitch, _resort(case, Kind.REFUND), _resort(case, Kind.BUG), *blocks])
     if case.question in (Question.DESK, Question.REFUND):
         return menu([_resort(case, kind) for kind in _KINDS if kind is not case.kind])
+    if case.question is Question.REPLY and case.kind is Kind.PITCH and case.stage is State.DECLINED:
+        return menu([("Judge the pitch again", Tap.on(Action.RESORT, case.id, case.version, Kind.PITCH))])
     return None
 
 
@@ -79,6 +83,7 @@ def settled_controls(dossier: Dossier) -> list[Block]:
         controls = [
             button("Reschedule" if case.booking.booked else "Set a time", Tap.on(Action.PICK_TIME, case.id)),
             button("Call it off", Tap.on(Action.CANCEL, case.id)),
+            button(*_people(case)),
         ]
     return [*lead, *([actions(*controls)] if controls else []), *_reason(dossier)]
 
@@ -94,15 +99,40 @@ def _resort(case: Case, kind: Kind) -> tuple[str, Tap]:
     return _KINDS[kind], Tap.on(Action.RESORT, case.id, case.version, kind)
 
 
+def _people(case: Case) -> tuple[str, Tap]:
+    return "People…", Tap.on(Action.PEOPLE, case.id)
+
+
+def _accepting(dossier: Dossier) -> list[Block]:
+    case, question = dossier.case, dossier.question
+    buttons = [
+        button(f"Accept {each.address}", Tap.on(Action.ACCEPT, case.id, case.version, str(each.id)))
+        for each in dossier.cast.proposed[-_MOST_PROPOSED:]
+    ]
+    if not buttons:
+        return []
+    if question and question.kind is Question.CONTACT and dossier.is_from_a_bystander(question):
+        buttons.append(button("Not about this case", Tap.on(Action.SPLIT, case.id, 0, str(question.mail_id))))
+    effect = (
+        f"Replies go to {case.correspondent or 'nobody'}. To accept someone sends replies to them instead."
+    )
+    return [context(plain(effect)), actions(*buttons)]
+
+
 def _time_picker(dossier: Dossier, hours: Hours) -> Block:
     case, confirming = dossier.case, dossier.drafts.get(Verdict.APPROVE)
     quick = [] if confirming or case.booking.booked else case.booking.offered
+    others = {
+        "Suggest other times": Action.OTHER_TIMES if Verdict.DECLINE not in dossier.drafts else None,
+        "Call it off": Action.CANCEL if confirming is None else None,
+    }
     return actions(
         *(
             button(hours.spell(at), Tap.on(Action.PICK_TIME, case.id, 0, f"{at.timestamp():.0f}"))
             for at in quick
         ),
         button("Pick another time…", Tap.on(Action.PICK_TIME, case.id)),
+        *(button(label, Tap.on(action, case.id)) for label, action in others.items() if action),
     )
 
 

@@ -1,7 +1,7 @@
 """Dialogs."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from enum import StrEnum
 from typing import Any
@@ -40,6 +40,9 @@ class Dialog(StrEnum):
     TIME = "time"
     PITCH = "pitch"
     PREFERENCES = "preferences"
+    PEOPLE = "people"
+    SPLIT = "split"
+    MERGE = "merge"
 
 
 def case_view(dossier: Dossier, hours: Hours, banner: Sequence[Block] = ()) -> Block:
@@ -54,51 +57,53 @@ def edit_dialog(dossier: Dossier, *, from_view: bool) -> Block:
     if not verdicts:
         raise UserError(f"Case {dossier.case.id} has no draft to edit.")
     blocks = [
-        _field("recipient", "To", dossier.drafts[verdicts[0]].recipient),
+        text_field("recipient", "To", dossier.drafts[verdicts[0]].recipient),
         *(
-            _field(each, dossier.choices[each].label, dossier.drafts[each].body, multiline=True)
+            text_field(each, dossier.choices[each].label, dossier.drafts[each].body, multiline=True)
             for each in verdicts
         ),
         context(formatted("Saving sends nothing. The card shows your text, and waits for your verdict.")),
     ]
-    return _case_dialog(Dialog.EDIT, "Edit the reply", "Save", blocks, dossier, from_view)
+    return case_dialog(Dialog.EDIT, "Edit the reply", "Save", blocks, dossier, from_view)
 
 
 def write_dialog(dossier: Dossier, *, from_view: bool) -> Block:
     draft = dossier.drafts[Verdict.ASK]
     shadow = dossier.mode is Mode.SHADOW
     blocks = [
-        _field("recipient", "To", draft.recipient),
-        context(plain(f"Subject: {draft.subject}")),
-        _field("body", "Your reply", draft.body, multiline=True),
+        text_field("recipient", "To", draft.recipient),
+        context(
+            plain(
+                "".join(f"Also to: {each}\n" for each in draft.recipients[1:]) + f"Subject: {draft.subject}"
+            )
+        ),
+        text_field("body", "Your reply", draft.body, multiline=True),
         context(formatted("Shadow mode: nothing is sent." if shadow else "Exactly this text is sent.")),
     ]
     title = dossier.choices[Verdict.ASK].label.removesuffix("…")
-    return _case_dialog(Dialog.WRITE, title, "Record" if shadow else "Send", blocks, dossier, from_view)
+    return case_dialog(Dialog.WRITE, title, "Record" if shadow else "Send", blocks, dossier, from_view)
 
 
 def later_dialog(dossier: Dossier, suggested: date, *, from_view: bool) -> Block:
     blocks = [_day_picker("Bring it back on", suggested)]
-    return _case_dialog(Dialog.LATER, "Later", "Put off", blocks, dossier, from_view)
+    return case_dialog(Dialog.LATER, "Later", "Put off", blocks, dossier, from_view)
 
 
 def time_dialog(dossier: Dossier, suggested: date, hours: Hours, *, from_view: bool) -> Block:
     clocks = [f"{hour:02}:{minute:02}" for hour in range(24) for minute in (0, 15, 30, 45)]
-    options = [{"text": plain(clock), "value": clock} for clock in clocks]
-    clock = {"type": "static_select", "action_id": "clock", "options": options, "initial_option": options[40]}
     blocks = [
         _day_picker("Day", suggested),
-        {"type": "input", "block_id": "clock", "label": plain(f"Time, in {hours.zone}"), "element": clock},
+        choice_field("clock", f"Time, in {hours.zone}", dict(zip(clocks, clocks, strict=True)), "10:00"),
         context(formatted("This sends nothing. The card shows the confirmation, and waits for your ✅.")),
     ]
-    return _case_dialog(Dialog.TIME, "Pick a time", "Pick", blocks, dossier, from_view)
+    return case_dialog(Dialog.TIME, "Pick a time", "Pick", blocks, dossier, from_view)
 
 
 def pitch_dialog() -> Block:
     blocks = [
-        _field("sender", "From (the address that gets the reply)"),
-        _field("subject", "Subject") | {"optional": True},
-        _field("body", "The pitch", multiline=True),
+        text_field("sender", "From (the address that gets the reply)"),
+        text_field("subject", "Subject") | {"optional": True},
+        text_field("body", "The pitch", multiline=True),
     ]
     return _dialog(Dialog.PITCH, "Paste a pitch", "Judge it", blocks, {})
 
@@ -109,7 +114,7 @@ def preferences_dialog(text: str, based_on: int) -> Block:
     if len(parts) > _MOST_BOXES:
         raise UserError("The preferences are too long for a Slack dialog; edit preferences.md instead.")
     blocks = [
-        _field(f"part-{number}", "Your preferences" if number == 0 else "Continued", part, multiline=True)
+        text_field(f"part-{number}", "Your preferences" if number == 0 else "Continued", part, multiline=True)
         | {"optional": number > 0}
         for number, part in enumerate(parts)
     ]
@@ -127,7 +132,7 @@ def typed_preferences(typed: dict[str, str], metadata: dict[str, Any]) -> str:
     return "".join(typed.get(f"part-{number}", "") + seam for number, seam in enumerate(metadata["seams"]))
 
 
-def _case_dialog(
+def case_dialog(
     kind: Dialog, title: str, submit: str, blocks: list[Block], dossier: Dossier, from_view: bool
 ) -> Block:
     metadata = {"case": dossier.case.id, "version": dossier.case.version, "from_view": from_view}
@@ -144,7 +149,14 @@ def _day_picker(label: str, suggested: date) -> Block:
     return {"type": "input", "block_id": "day", "label": plain(label), "element": picker}
 
 
-def _field(name: str, label: str, value: str = "", *, multiline: bool = False) -> Block:
+def choice_field(name: str, label: str, choices: Mapping[str, str], chosen: str | None = None) -> Block:
+    options = {value: {"text": plain(text, 75), "value": value} for value, text in choices.items()}
+    element = {"type": "static_select", "action_id": name, "options": list(options.values())}
+    initial = {"initial_option": options[chosen]} if chosen else {}
+    return {"type": "input", "block_id": name, "label": plain(label, 500), "element": element | initial}
+
+
+def text_field(name: str, label: str, value: str = "", *, multiline: bool = False) -> Block:
     element = {
         "type": "plain_text_input",
         "action_id": name,

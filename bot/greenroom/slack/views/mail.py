@@ -8,7 +8,12 @@ from greenroom.slack.views.blocks import Block, Message, context, literal, plain
 # Slack also limits a message's text in total, to a little more than four full sections.
 _SECTIONS_PER_MESSAGE = 4
 _MOST_MESSAGES = 5
-_ROLES = {Role.NUDGE: "A nudge from", Role.REPLY: "A reply from", Role.HOST_REPLY: "Your reply, from"}
+_ROLES = {
+    Role.NUDGE: "A nudge from",
+    Role.REPLY: "A reply from",
+    Role.NOTED: "Noted, from",
+    Role.HOST_REPLY: "Your reply, from",
+}
 
 
 def mail_messages(stored: StoredMail, hours: Hours) -> list[Message]:

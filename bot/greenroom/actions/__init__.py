@@ -1,0 +1,1 @@
+"""What a person can ask for. Each action checks permission and owns its transaction."""

@@ -1,0 +1,67 @@
+"""Opening and closing the questions on a case. Which of them is on the card is for `conversations.asking`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from greenroom.domain.approval import Approval, Question, Verdict
+from greenroom.domain.case import Case
+from greenroom.domain.questions import SCHEDULING, Closing, Matter, OpenQuestion, quoted_beside
+from greenroom.ledger.books import Books
+from greenroom.ledger.tasks import TaskKind
+
+_END_THE_CONVERSATION = (Verdict.TAKEOVER, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
+
+
+def raise_question(
+    books: Books, case: Case, kind: Question, matter: Matter, mail_id: int | None = None
+) -> None:
+    earlier = books.questions.open_on(case.id)
+    question_id = books.questions.add(case.id, kind, matter, mail_id)
+    for each in earlier:
+        both_schedule = kind in SCHEDULING and each.kind in SCHEDULING
+        # Someone who has written needs no nudge.
+        if both_schedule or (each.kind is Question.NUDGE and kind is Question.REPLY):
+            books.questions.close(each.id, Closing.REPLACED, replaced_by=question_id)
+    books.audit.record(case.id, "question-raised", question=question_id, kind=kind, mail=mail_id)
+
+
+def withdraw_questions(books: Books, case: Case, questions: Iterable[OpenQuestion]) -> None:
+    """What they had replaced stands again."""
+    withdrawn = {each.id for each in questions}
+    for each in books.questions.of_case(case.id):
+        if each.id in withdrawn:
+            books.questions.close(each.id, Closing.WITHDRAWN)
+            books.audit.record(case.id, "question-withdrawn", question=each.id)
+        elif each.replaced_by in withdrawn:
+            books.questions.reopen(each.id)
+
+
+def close_answered(books: Books, case: Case, approval: Approval) -> None:
+    """A verdict settles its question and the news that its card quoted. The host's own words settle more."""
+    waiting = books.questions.open_on(case.id)
+    if not waiting:
+        return
+    in_own_words = approval.verdict in books.drafts.edited(case.id)
+    answered = {
+        each.id
+        for each in quoted_beside(waiting, case.question_id)
+        if not each.matter.wants_an_answer or (in_own_words and each.kind is Question.REPLY)
+    }
+    ends_all = approval.verdict in _END_THE_CONVERSATION
+    closing = [each for each in waiting if ends_all or each.id in answered or each.id == case.question_id]
+    close_questions(books, case, closing, approval.id)
+
+
+def close_questions(
+    books: Books, case: Case, questions: Iterable[OpenQuestion], approval_id: int | None = None
+) -> None:
+    """As answered. Any that are left get their card next."""
+    for each in questions:
+        books.questions.close(each.id, Closing.ANSWERED, approval_id=approval_id)
+    left = books.questions.open_on(case.id)
+    if left:
+        books.tasks.request(TaskKind.NEXT_QUESTION, case.id, urgent=True)
+    if not any(each.kind is Question.CONTACT for each in left):
+        for person in books.people.of(case).people:
+            if person.proposed:
+                books.people.save(replace(person, proposed=False))

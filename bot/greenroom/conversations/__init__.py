@@ -1,0 +1,1 @@
+"""What later mail does to a case, who is who on it, and which question its card asks."""

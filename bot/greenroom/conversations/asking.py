@@ -1,0 +1,90 @@
+"""A case has one card at a time, which asks the foremost of its open questions."""
+
+from dataclasses import replace
+
+from greenroom.cases.changes import amend, ask_a_person, move, void_approval
+from greenroom.conversations.drafting import draft_pitch, draft_question
+from greenroom.domain.approval import Actor, Question
+from greenroom.domain.case import Case
+from greenroom.domain.lifecycle import SETTLED, State
+from greenroom.domain.policy import Policy
+from greenroom.domain.questions import SCHEDULING, Closing, OpenQuestion, in_turn
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.tasks import Lease
+
+# The verdict that led here has yet to take effect, so its question may be put again.
+_PUT_ASIDE = (State.WAITLISTED, State.RECORDED)
+
+
+def has_own_question(case: Case) -> bool:
+    """Whether its pitch or request has yet to be settled."""
+    return case.question_id is None and (case.state not in SETTLED or case.state in _PUT_ASIDE)
+
+
+def update_card(
+    books: Books,
+    policy: Policy,
+    case: Case,
+    event: str,
+    actor: Actor | None = None,
+    *,
+    new_card: bool = False,
+    note: str = "",
+) -> Case:
+    """Takes back a waiting verdict. With no question left, the case goes back to where it stood."""
+    front = next(iter(in_turn(books.questions.open_on(case.id))), None)
+    if has_own_question(case) and not (front and front.kind is Question.CANCELLATION):
+        if case.state is State.RECEIVED:
+            return amend(books, case)
+        if case.question is Question.PITCH and actor:
+            case = draft_pitch(books, policy, case)
+        return ask_a_person(books, case, event, actor, new_card=new_card, note=note)
+    if front:
+        case, problem = draft_question(books, policy, _with_on_card(books, case, front), front)
+        return ask_a_person(
+            books, case, event, actor, new_card=new_card, note=f"{note} {problem or ''}".strip()
+        )
+    if case.state in SETTLED:
+        return amend(books, case, urgent=actor is not None, note=note)
+    books.drafts.withdraw_all(case.id)
+    case = replace(void_approval(books, case, event), question_id=None)
+    return move(books, case, case.returns_to or case.stage, event, actor, note=note)
+
+
+def ask_next(ledger: Ledger, policy: Policy, lease: Lease) -> None:
+    with ledger.write(lease) as books:
+        case = books.cases.get(int(lease.key))
+        if case.state not in SETTLED or has_own_question(case):
+            return
+        for question in books.questions.open_on(case.id):
+            if question.kind is Question.NUDGE and case.stage is not State.INVITED:
+                books.questions.close(question.id, Closing.WITHDRAWN)
+        if books.questions.open_on(case.id):
+            update_card(books, policy, case, "next-question", new_card=True)
+
+
+def _with_on_card(books: Books, case: Case, question: OpenQuestion) -> Case:
+    if question.id != case.question_id:
+        for shown in books.questions.of_case(case.id):
+            if shown.id == case.question_id:
+                edited = tuple(books.drafts.edited(case.id).values())
+                books.questions.restate(shown.id, shown.matter.model_copy(update={"edited_drafts": edited}))
+        books.drafts.withdraw_all(case.id)
+        books.drafts.reinstate(question.matter.edited_drafts)
+    return replace(
+        case,
+        question=question.kind,
+        question_id=question.id,
+        returns_to=_way_back(case, question),
+        booking=case.booking.changed(reading=question.matter.reading, remark=question.matter.remark),
+    )
+
+
+def _way_back(case: Case, question: OpenQuestion) -> State:
+    if has_own_question(case):
+        return State.RECEIVED
+    if case.invited_at and question.kind in SCHEDULING:
+        return case.stage
+    if case.state in SETTLED and case.state is not State.RECORDED:
+        return case.state
+    return case.returns_to or case.stage

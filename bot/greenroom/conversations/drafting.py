@@ -1,0 +1,75 @@
+"""Writing a case's drafts for its correspondent. What the host wrote stays, as long as it still fits."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from greenroom.booking.offers import offer_times
+from greenroom.booking.scheduling import scheduling_drafts
+from greenroom.cases.people import addressee
+from greenroom.domain.approval import Draft, Question, Verdict
+from greenroom.domain.case import Case
+from greenroom.domain.drafts import letter, naming, write_drafts
+from greenroom.domain.people import PersonRole
+from greenroom.domain.policy import Policy
+from greenroom.domain.questions import SCHEDULING, OpenQuestion
+from greenroom.domain.terms import Terms
+from greenroom.learning.voice import in_hosts_voice
+from greenroom.ledger.books import Books
+from greenroom.show.library import signature_of
+from greenroom_agents.contracts import Show
+
+
+def draft_pitch(books: Books, policy: Policy, case: Case, show: Show | None = None) -> Case:
+    """The caller saves the case."""
+    if case.question is not Question.PITCH:
+        books.drafts.withdraw_all(case.id)
+    cast, found = books.people.of(case), case.assessment
+    to, person = addressee(books, case, cast), cast.get(case.correspondent)
+    writer = "nominator" if person and person.role is PersonRole.NOMINATOR else None
+    as_corrected = {"writer": writer, "guest_name": case.guest_name}
+    extraction = found.extraction.model_copy(update=as_corrected) if found else None
+    show = show or signature_of(books, policy)
+    drafts = write_drafts(replace(to, about=None), show, extraction, found.decision if found else None)
+    drafts |= in_hosts_voice(books, {verdict: draft for verdict, draft in drafts.items() if not draft.terms})
+    _renew(books, case, {verdict: naming(draft, to.about) for verdict, draft in drafts.items()})
+    return offer_times(
+        books, policy, replace(case, question=Question.PITCH, question_id=None, returns_to=None)
+    )
+
+
+def draft_question(
+    books: Books, policy: Policy, case: Case, question: OpenQuestion
+) -> tuple[Case, str | None]:
+    """The case, for the caller to save, and why the time in question cannot be booked, if it cannot."""
+    cast = books.people.of(case)
+    to = addressee(books, case, cast)
+    drafts, problem = (
+        scheduling_drafts(books, policy, case, question, to, cast)
+        if question.kind in SCHEDULING
+        else ({}, None)
+    )
+    # A guest who asks something gets the answer too, though replies go to their publicist.
+    askers = [each.said.sender for each in books.mails.of_case(case.id) if each.id == question.mail_id]
+    also_to = cast.others_among(tuple(filter(cast.has_a_say, askers)))
+    blank = letter(to, signature_of(books, policy), "")
+    _renew(
+        books, case, drafts | {Verdict.ASK: replace(blank, terms=Terms(also_to=also_to) if also_to else None)}
+    )
+    return offer_times(books, policy, case), problem
+
+
+def _renew(books: Books, case: Case, fresh: Mapping[Verdict, Draft]) -> None:
+    current = books.drafts.current(case.id)
+    for verdict in books.drafts.edited(case.id) if current else ():
+        own, new = current[verdict], fresh.get(verdict)
+        if new is None or _commitment(own) != _commitment(new):
+            books.drafts.withdraw(case.id, verdict)
+        elif own.recipients[1:] != new.recipients[1:]:
+            terms = (own.terms or Terms()).model_copy(update={"also_to": new.recipients[1:]})
+            books.drafts.rewrite(case.id, verdict, replace(own, terms=terms))
+    books.drafts.offer(case.id, fresh)
+
+
+def _commitment(draft: Draft) -> Terms:
+    """What the words promise, which the host's wording was written for."""
+    return (draft.terms or Terms()).model_copy(update={"offers": (), "also_to": ()})

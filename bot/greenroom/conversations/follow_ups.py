@@ -1,0 +1,184 @@
+"""What a later mail does to its case. That depends on who wrote it, before anything that it says."""
+
+from dataclasses import replace
+
+from greenroom.booking.scheduling import is_being_scheduled
+from greenroom.cases.approvals import resume_waiting_reply
+from greenroom.cases.changes import amend, move, void_approval
+from greenroom.cases.questions import raise_question, withdraw_questions
+from greenroom.cases.threads import correspondence
+from greenroom.conversations import writers
+from greenroom.conversations.asking import has_own_question, update_card
+from greenroom.conversations.wording import what_they_do, who_has_no_say
+from greenroom.domain.approval import Question
+from greenroom.domain.case import Case, Role
+from greenroom.domain.lifecycle import ANSWERED, DECIDABLE, State
+from greenroom.domain.people import Person, bears_name
+from greenroom.domain.policy import Policy
+from greenroom.domain.questions import SCHEDULING, Matter
+from greenroom.ledger.books import Books
+from greenroom.ledger.mails import StoredMail
+from greenroom.ledger.tasks import TaskKind
+from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
+from greenroom_agents.contracts import Kind
+
+_PAST_JUDGING = (State.INVITED, State.BOOKED, State.CANCELLED, State.TAKEN_OVER, State.REFUNDED)
+_AWAITS_US = (*_PAST_JUDGING, State.ASKED, State.ANSWERED)
+
+
+def awaits_an_answer(case: Case) -> bool:
+    """Whether the last word was ours, so that even a few small words of theirs may matter."""
+    return case.stage in _AWAITS_US
+
+
+def take_in(
+    books: Books,
+    policy: Policy,
+    case: Case,
+    stored: StoredMail,
+    reading: Reading,
+    *,
+    is_a_pitch: bool = False,
+) -> Case:
+    """`is_a_pitch` says that the mail makes a case for its guest, whatever else it does."""
+    stored = replace(stored, reading=reading)
+    writer, newcomers = writers.note_writer(books, policy, case, stored)
+    acts = set(reading.acts)
+    if reading.start and reading.start == case.booking.booked:
+        acts = acts - ABOUT_THE_RECORDING or {Act.THANKS}
+    if Act.LEAVES in acts and writers.may_leave(case, writer):
+        case = writers.let_go(books, policy, case, writer)
+        if acts == {Act.LEAVES}:
+            return file_as(books, case, stored, Role.NOTED)
+    if not books.people.of(case).has_a_say(writer.address):
+        return _from_a_bystander(books, policy, case, stored, writer, acts)
+
+    if writers.hands_over(books, case, acts, newcomers):
+        acts = acts - {Act.THANKS} | {Act.HANDS_OVER}
+    if role := _if_it_adds_nothing(books, case, stored, acts):
+        return file_as(books, case, stored, role)
+    case = file_as(books, case, stored, Role.REPLY)
+    writers.offer_as_correspondent(books, case, writer)
+    note = ""
+    if Act.RETRACTS in acts and _retract(books, case, stored):
+        acts, note = acts - {Act.RETRACTS}, "They took back their last mail."
+    if Act.HANDS_OVER in acts:
+        matter = writers.hand_over(books, policy, case, stored, writer, newcomers)
+        raise_question(books, case, Question.CONTACT, matter, stored.id)
+        acts -= {Act.HANDS_OVER, Act.LEAVES, Act.INFORMS}
+    is_unclear = not reading.acts
+    if acts or is_unclear:
+        if _is_judged_again(books, case, acts, is_a_pitch):
+            return _judge_again(books, policy, case, reading)
+        _raise_questions(books, policy, case, stored, acts)
+    return update_card(books, policy, case, "new-mail", new_card=True, note=note)
+
+
+def file_as(books: Books, case: Case, stored: StoredMail, role: Role) -> Case:
+    books.mails.assign(stored.id, case.id, role, reading=stored.reading)
+    if role in (Role.NUDGE, Role.NOTED):
+        books.audit.record(case.id, "nudged" if role is Role.NUDGE else "noted", mail=stored.id)
+    if case.card_number:
+        books.tasks.request(TaskKind.CARD_THREAD, case.id)
+    resume_waiting_reply(books, case)
+    return amend(books, case)
+
+
+def _from_a_bystander(
+    books: Books, policy: Policy, case: Case, stored: StoredMail, writer: Person, acts: set[Act]
+) -> Case:
+    """Nothing is drafted from it. The host may accept its writer, and it then counts like any other."""
+    assert stored.reading is not None
+    claims_the_name = case.invited_at is not None and bears_name(writer.name, case.guest_name)
+    if acts == {Act.THANKS} and not (claims_the_name or stored.said.attachments):
+        return file_as(books, case, stored, Role.NOTED)
+    case = file_as(books, case, stored, Role.ASIDE)
+    books.people.save(replace(writer, proposed=bool(writer.address), dropped=Act.LEAVES in acts))
+    pressing = {Act.ASKS, Act.HANDS_OVER, *(ABOUT_THE_RECORDING if case.invited_at else ())}
+    matter = Matter(
+        reading=f"{who_has_no_say(writer, case)} {what_they_do(stored.reading, policy.hours)}",
+        remark="Nothing changes, and nothing goes to them, unless you accept them.",
+        about=writer.address,
+        wants_an_answer=claims_the_name or bool(acts & pressing),
+    )
+    raise_question(books, case, Question.CONTACT, matter, stored.id)
+    return update_card(books, policy, case, "new-mail", new_card=True)
+
+
+def _if_it_adds_nothing(books: Books, case: Case, stored: StoredMail, acts: set[Act]) -> Role | None:
+    seen = {each for _, mail in correspondence(books.mails.of_case(case.id)) for each in mail.attachments}
+    if not acts or not seen.issuperset(stored.said.attachments):
+        return None
+    if acts == {Act.CHASES}:
+        return Role.NUDGE if case.state in DECIDABLE or not awaits_an_answer(case) else None
+    is_over = case.kind is Kind.PITCH and case.stage is State.DECLINED
+    return Role.NOTED if acts <= {Act.THANKS, *((Act.WITHDRAWS, Act.LEAVES) if is_over else ())} else None
+
+
+def _retract(books: Books, case: Case, stored: StoredMail) -> bool:
+    """False if the host still has to look. A move or a withdrawal is then taken back all the same."""
+    earlier = [mail_id for mail_id, _ in correspondence(books.mails.of_case(case.id)) if mail_id < stored.id]
+    theirs = [
+        each
+        for each in books.questions.open_on(case.id)
+        if each.mail_id in earlier and not each.matter.by_host
+    ]
+    of_the_last = [each for each in theirs if each.mail_id == earlier[-1]]
+    older = [each for each in theirs if each.kind in SCHEDULING and each not in of_the_last]
+    is_clear = bool(of_the_last) and not older and not stored.said.dmarc_failed
+    withdraw_questions(
+        books, case, of_the_last if is_clear else [each for each in theirs if each.kind in SCHEDULING]
+    )
+    return is_clear
+
+
+def _is_judged_again(books: Books, case: Case, acts: set[Act], is_a_pitch: bool) -> bool:
+    is_being_withdrawn = any(each.kind is Question.CANCELLATION for each in books.questions.open_on(case.id))
+    if case.stage in _PAST_JUDGING or case.refund_id or is_being_withdrawn or _withdraws_pitch(case, acts):
+        return False
+    if case.kind is Kind.PITCH and case.stage is State.DECLINED:
+        return is_a_pitch or bool(acts & {Act.INFORMS, Act.OFFERS})
+    return True
+
+
+def _withdraws_pitch(case: Case, acts: set[Act]) -> bool:
+    is_open = has_own_question(case) or case.stage in (State.ASKED, State.RECEIVED)
+    return Act.WITHDRAWS in acts and case.assessment is not None and case.kind is Kind.PITCH and is_open
+
+
+def _judge_again(books: Books, policy: Policy, case: Case, reading: Reading) -> Case:
+    if case.state in ANSWERED:
+        books.drafts.withdraw_all(case.id)
+    note = {
+        State.DECLINED: "They wrote again after the decline.",
+        State.ASKED: "They answered your question.",
+        State.DECIDED: "They wrote again before your verdict was carried out, so it was taken back.",
+    }.get(case.state, "They wrote again.")
+    if telling := {Act.WITHDRAWS, Act.RETRACTS, Act.LEAVES, Act.ASKS}.intersection(reading.acts):
+        note = f"{note} {what_they_do(reading, policy.hours, *telling)}"
+    return move(books, void_approval(books, case, "new-mail"), State.RECEIVED, "new-mail", note=note)
+
+
+def _raise_questions(books: Books, policy: Policy, case: Case, stored: StoredMail, acts: set[Act]) -> None:
+    reading = stored.reading
+    assert reading is not None
+    recording = acts & ABOUT_THE_RECORDING
+    if recording and (is_being_scheduled(case, books.now) or _withdraws_pitch(case, acts)):
+        matter = Matter(
+            reading=what_they_do(reading, policy.hours, *recording),
+            remark=reading.explanation,
+            start=reading.start,
+            offers_times=Act.MOVES in acts,
+        )
+        kind = Question.CANCELLATION if Act.WITHDRAWS in acts else Question.TIME
+        raise_question(books, case, kind, matter, stored.id)
+        acts = acts & {Act.ASKS, Act.OFFERS, Act.LEAVES}
+        if not acts:
+            return
+    matter = Matter(
+        reading=what_they_do(reading, policy.hours, *acts),
+        remark="" if acts else reading.explanation,
+        wants_an_answer=Act.ASKS in acts,
+        is_unclear=not acts or Act.RETRACTS in acts,
+    )
+    raise_question(books, case, Question.REPLY, matter, stored.id)

@@ -1,0 +1,52 @@
+"""The host's own moves towards a recording. Each puts its letter on the card, and still needs a verdict."""
+
+from datetime import datetime
+
+from greenroom.booking.scheduling import why_not_bookable
+from greenroom.cases.questions import close_questions, raise_question
+from greenroom.conversations.asking import update_card
+from greenroom.domain.approval import Actor, Question
+from greenroom.domain.case import Case
+from greenroom.domain.errors import UserError
+from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.policy import Policy
+from greenroom.domain.questions import Matter
+from greenroom.ledger.books import Books
+
+_AT_REST = (State.INVITED, State.BOOKED, State.TAKEN_OVER)
+
+
+def pick_time(books: Books, policy: Policy, case_id: int, start: datetime, actor: Actor) -> Case:
+    case = _scheduled(books, case_id)
+    if problem := why_not_bookable(books, policy, case, start):
+        raise UserError(problem)
+    matter = Matter(reading=f"You picked {policy.hours.spell(start)}.", start=start, by_host=True)
+    return _ask(books, policy, case, Question.TIME, matter, "time-picked", actor)
+
+
+def propose_other_times(books: Books, policy: Policy, case_id: int, actor: Actor) -> Case:
+    matter = Matter(reading="You asked for other times to offer.", offers_times=True, by_host=True)
+    return _ask(books, policy, _scheduled(books, case_id), Question.TIME, matter, "rescheduling", actor)
+
+
+def propose_cancelling(books: Books, policy: Policy, case_id: int, actor: Actor) -> Case:
+    matter = Matter(reading="You asked to call it off.", by_host=True)
+    return _ask(books, policy, _scheduled(books, case_id), Question.CANCELLATION, matter, "cancelling", actor)
+
+
+def _scheduled(books: Books, case_id: int) -> Case:
+    case = books.cases.get(case_id)
+    if case.invited_at is None or case.state not in DECIDABLE.union(_AT_REST):
+        raise UserError(f"Case {case.id} is {case.state}, so there is no recording to set or cancel now.")
+    return case
+
+
+def _ask(
+    books: Books, policy: Policy, case: Case, kind: Question, matter: Matter, event: str, actor: Actor
+) -> Case:
+    shown = next((each for each in books.questions.open_on(case.id) if each.id == case.question_id), None)
+    if shown and shown.kind is Question.CONTACT:
+        close_questions(books, case, [shown])
+    raise_question(books, case, kind, matter, shown.mail_id if shown else None)
+    new_card = case.state in _AT_REST or kind is Question.CANCELLATION
+    return update_card(books, policy, case, event, actor, new_card=new_card)

@@ -1,0 +1,39 @@
+"""What a mail does, in the words of a card."""
+
+from greenroom.domain.case import Case
+from greenroom.domain.hours import Hours
+from greenroom.domain.people import Basis, Person, bears_name
+from greenroom_agents.acts import Act, Reading
+
+UNCLEAR = "It is unclear what they want."
+_THEY = {
+    Act.TAKES_TIME: "say yes, but it is unclear to which time",
+    Act.MOVES: "need other times",
+    Act.WITHDRAWS: "withdraw",
+    Act.RETRACTS: "take back an earlier mail",
+    Act.HANDS_OVER: "name another contact",
+    Act.LEAVES: "ask to be left out",
+    Act.ASKS: "ask you something",
+    Act.OFFERS: "offer another guest",
+    Act.CHASES: "ask for an answer",
+    Act.INFORMS: "have something to tell you",
+    Act.THANKS: "say thanks",
+}
+
+
+def what_they_do(reading: Reading, hours: Hours, *acts: Act) -> str:
+    """Of the given acts, or else of all."""
+    phrases = dict(_THEY)
+    if reading.start:
+        when = hours.spell(reading.start)
+        phrases |= {Act.TAKES_TIME: f"take {when}", Act.MOVES: f"propose {when}"}
+    done = [phrase for act, phrase in phrases.items() if act in (acts or reading.acts)]
+    return f"They {' and '.join(done)}." if done else UNCLEAR
+
+
+def who_has_no_say(person: Person, case: Case) -> str:
+    if bears_name(person.name, case.guest_name):
+        return f"{person.address} is a new address that uses the guest's name."
+    if person.basis is Basis.COPIED:
+        return f"{person.label} was only copied."
+    return f"{person.label} has no say on this case."

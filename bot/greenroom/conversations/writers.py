@@ -1,0 +1,95 @@
+"""What a later mail tells of the people on its case."""
+
+from dataclasses import replace
+
+from greenroom.cases.people import copied_on, given_in, note_guests_address, note_people
+from greenroom.cases.questions import withdraw_questions
+from greenroom.conversations.asking import update_card
+from greenroom.domain.approval import Question
+from greenroom.domain.case import Case
+from greenroom.domain.conversation import mentions
+from greenroom.domain.lifecycle import DECIDABLE, PENDING
+from greenroom.domain.people import Basis, Person, PersonRole
+from greenroom.domain.policy import Policy
+from greenroom.domain.questions import Matter
+from greenroom.ledger.books import Books
+from greenroom.ledger.mails import StoredMail
+from greenroom_agents.acts import Act
+
+_MOST_SUCCESSORS = 3
+
+
+def note_writer(books: Books, policy: Policy, case: Case, stored: StoredMail) -> tuple[Person, list[Person]]:
+    """Who wrote it, and those whom they copied in for the first time."""
+    mail, opening = stored.said, books.mails.of_case(case.id)[0].mail
+    # A form or a relay that brought the first mail may bring the next.
+    trusted = policy.own_addresses | {opening.author if opening else ""}
+    address = books.people.of(case).writer_of(mail, trusted)
+    name = mail.sender_name if address == mail.sender else ""
+    note_people(books, case, {address: name}, Basis.WROTE)
+    newcomers = note_people(books, case, copied_on(mail, policy), Basis.COPIED)
+    if books.people.of(case).has_a_say(address):
+        note_guests_address(books, policy, case, mail)
+    cast = books.people.of(case)
+    writer = cast.get(address)
+    assert writer is not None
+    if name and not writer.name:
+        writer = books.people.save(replace(writer, name=name))
+    return writer, [each for each in cast.people if each.id in {new.id for new in newcomers}]
+
+
+def may_leave(case: Case, writer: Person) -> bool:
+    """Without the guest or the correspondent the case cannot go on, so that is for the host."""
+    is_needed = writer.role in (PersonRole.GUEST, PersonRole.REQUESTER)
+    return not is_needed and writer.address != case.correspondent
+
+
+def let_go(books: Books, policy: Policy, case: Case, writer: Person) -> Case:
+    books.people.save(replace(writer, dropped=True, proposed=False))
+    books.audit.record(case.id, "person-left", person=writer.id)
+    theirs = [each for each in books.questions.open_on(case.id) if each.matter.about == writer.address]
+    withdraw_questions(books, case, theirs)
+    is_written_to = any(writer.address in each.recipients for each in books.drafts.current(case.id).values())
+    if case.state in DECIDABLE | PENDING and (
+        is_written_to or (theirs and case.question is Question.CONTACT)
+    ):
+        return update_card(books, policy, case, "person-left", note=f"{writer.label} asked to be left out.")
+    return case
+
+
+def offer_as_correspondent(books: Books, case: Case, writer: Person) -> None:
+    if writer.role is PersonRole.GUEST and writer.address != case.correspondent:
+        books.people.save(replace(writer, proposed=True))
+
+
+def hands_over(books: Books, case: Case, acts: set[Act], newcomers: list[Person]) -> bool:
+    """A nominator who copies someone in is making the introduction, however they word it."""
+    current = books.people.of(case).get(case.correspondent)
+    return Act.HANDS_OVER in acts or bool(newcomers and current and current.role is PersonRole.NOMINATOR)
+
+
+def hand_over(
+    books: Books, policy: Policy, case: Case, stored: StoredMail, writer: Person, newcomers: list[Person]
+) -> Matter:
+    """Offers the likeliest successors to the host."""
+    mail = stored.said
+    given = given_in(mail, policy)
+    note_people(books, case, given, Basis.NAMED)
+    others = [
+        each
+        for each in books.people.of(case).present
+        if each.address not in (writer.address, case.correspondent)
+    ]
+    successors = (
+        [each for each in others if each.address in given or each.id in {new.id for new in newcomers}]
+        or [each for each in others if mentions(mail.text, each.name or each.address.partition("@")[0])]
+        or ([writer] if writer.address != case.correspondent else [])
+        or [each for each in others if each.address in mail.recipients]
+    )[:_MOST_SUCCESSORS]
+    for each in successors:
+        books.people.save(replace(each, proposed=True))
+    remark = f"Replies go to {case.correspondent} until you choose otherwise."
+    if not successors:
+        return Matter(reading="They name another contact, but give no address.", remark=remark)
+    names = " or ".join(each.label for each in successors)
+    return Matter(reading=f"They hand over to {names}.", remark=remark, about=successors[0].address)

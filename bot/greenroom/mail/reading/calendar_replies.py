@@ -1,0 +1,64 @@
+"""Reads a calendar's answer from the calendar part, since the words around it are in any language."""
+
+from datetime import datetime
+from email.message import Message
+from typing import Any
+
+from greenroom.domain.mail import CalendarReply, Rsvp
+from greenroom.domain.saved_text import clean_text, one_line
+from greenroom.mail.reading import mime
+from greenroom.mail.reading.addresses import safe_address
+
+_MAX_BYTES = 200_000
+_MOST_PARTS = 3
+_MAX_COMMENT_CHARS = 3000
+
+
+def read_calendar_reply(message: Message, author: str) -> CalendarReply | None:
+    parts = [
+        part
+        for part in mime.own_parts(message)
+        if part.get_content_subtype() in ("calendar", "ics") or mime.file_name(part).lower().endswith(".ics")
+    ]
+    return next(filter(None, (_read(part, author) for part in parts[:_MOST_PARTS])), None)
+
+
+def _read(part: Message, author: str) -> CalendarReply | None:
+    from icalendar import Calendar
+
+    if len(mime.part_bytes(part)) > _MAX_BYTES:
+        return None
+    try:
+        calendar = Calendar.from_ical(mime.part_text(part))
+        method = str(calendar.get("method") or part.get_param("method") or "").upper()
+        if method not in ("REPLY", "COUNTER"):
+            return None
+        return _reply(calendar.walk("VEVENT")[0], author, is_counter=method == "COUNTER")
+    except (ValueError, LookupError, TypeError, AttributeError):
+        # The mail is then read like any other, so that a person sees it.
+        return None
+
+
+def _reply(event: Any, author: str, *, is_counter: bool) -> CalendarReply:
+    attendees = {safe_address(str(each).split(":")[-1]): each for each in _all(event, "attendee")}
+    # A REPLY lists only who answers, and may come from a calendar's own address. A COUNTER may list everyone.
+    address = next(iter(attendees)) if len(attendees) == 1 and not is_counter else author
+    said = attendees[address].params if address in attendees else {}
+    status = str(said.get("PARTSTAT", "")).lower()
+    start = event.decoded("dtstart", None)
+    comments = [*map(str, _all(event, "comment")), str(said.get("X-RESPONSE-COMMENT", ""))]
+    return CalendarReply(
+        uid=one_line(str(event.get("uid", "")))[:300],
+        is_counter=is_counter,
+        attendee=address,
+        rsvp=Rsvp(status) if status in tuple(Rsvp) and not is_counter else None,
+        # A time without a zone could be anyone's.
+        start=start if isinstance(start, datetime) and start.tzinfo else None,
+        sequence=int(event["sequence"]) if "sequence" in event else None,
+        comment=clean_text(next(filter(str.strip, comments), "")).strip()[:_MAX_COMMENT_CHARS],
+    )
+
+
+def _all(event: Any, name: str) -> list[Any]:
+    found = event.get(name, [])
+    return found if isinstance(found, list) else [found]
