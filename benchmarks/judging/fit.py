@@ -11,8 +11,9 @@ from pathlib import Path
 
 from benchmarks.judging.labelled import FITTING_SHOWS, LabelledMail, as_mail, load_show
 from benchmarks.judging.regression import fit_logistic, fit_wording
+from benchmarks.people.labelled import FITTING_FILES, load
 from greenroom_agents import reference
-from greenroom_agents.contracts import Show
+from greenroom_agents.contracts import Kind, Show
 from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
 from greenroom_agents.local.extractor import LocalExtractor
 from greenroom_agents.local.sorter import Reading, read_for_kind
@@ -27,6 +28,7 @@ from greenroom_agents.reading.people import same_person
 from greenroom_agents.reference import Features, Weights
 
 REFERENCE = Path(reference.__file__).parent
+_KINDS = [kind for kind in Kind if kind is not Kind.AUTOMATIC]
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def fit_weights(examples: Sequence[Example], loose_mail: Sequence[tuple[Reading,
         0.3,
     )
     mails = [*((e.reading, e.label.kind) for e in readable), *loose_mail]
-    wording, left_out = fit_wording([(reading.phrases, kind) for reading, kind in mails])
+    wording, left_out = fit_wording([(reading.phrases, kind) for reading, kind in mails], _KINDS)
     pitch = fit_logistic(
         [
             (reading.evidence(unseen), kind == "pitch")
@@ -123,9 +125,9 @@ def examine_loose_mail(embeddings: StoredEmbeddings) -> list[tuple[Reading, str]
     space = Spaces(embeddings).open(lambda usage: None)
     show = Show(preferences="", today=dt.date.min)
     rows = map(json.loads, Path(__file__).with_name("kinds.jsonl").read_text(encoding="utf-8").splitlines())
-    return [
-        (read_for_kind(as_mail("", row["subject"], row["body"]), show, space), row["kind"]) for row in rows
-    ]
+    mails = [(as_mail("", row["subject"], row["body"]), row["kind"]) for row in rows]
+    mails += [(row.mail, "pitch") for path in FITTING_FILES for row in load(path)]
+    return [(read_for_kind(mail, show, space), kind) for mail, kind in mails]
 
 
 def save(weights: Weights) -> None:

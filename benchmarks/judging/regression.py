@@ -2,33 +2,32 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
-from greenroom_agents.contracts import Kind
-from greenroom_agents.local.sorter import ByKind
 from greenroom_agents.reference import Features, Logistic, Wording
 
-_KINDS = [kind for kind in Kind if kind is not Kind.AUTOMATIC]
+Label = TypeVar("Label", bound=str)
 
 
-def fit_wording(mails: Sequence[tuple[set[str], str]]) -> tuple[Wording, list[ByKind]]:
-    """Ridge regression from phrases to kinds, and what it says of each mail when fitted without that mail."""
+def fit_wording(
+    mails: Sequence[tuple[set[str], str]], labels: Sequence[Label]
+) -> tuple[Wording, list[dict[Label, float]]]:
+    """Ridge regression from phrases to labels, and what it says of each mail when fitted without that mail."""
     counts = Counter(phrase for phrases, _ in mails for phrase in phrases)
     vocabulary = sorted(phrase for phrase, count in counts.items() if count >= 3)
     inputs = np.array([[phrase in phrases for phrase in vocabulary] for phrases, _ in mails], dtype=float)
     inputs /= np.sqrt(inputs.sum(axis=1, keepdims=True) + 5)
-    targets = np.array([[kind == own for kind in _KINDS] for _, own in mails]) - 1 / len(_KINDS)
+    targets = np.array([[kind == own for kind in labels] for _, own in mails]) - 1 / len(labels)
     inverse = np.linalg.inv(inputs @ inputs.T + 0.5 * np.eye(len(mails)))
     shares = inverse @ targets
     left_out = targets - shares / np.diag(inverse)[:, None]
     wording = {
-        phrase: {
-            kind.value: round(float(w), 2) for kind, w in zip(_KINDS, row, strict=True) if abs(w) >= 0.03
-        }
+        phrase: {str(kind): round(float(w), 2) for kind, w in zip(labels, row, strict=True) if abs(w) >= 0.03}
         for phrase, row in zip(vocabulary, inputs.T @ shares, strict=True)
     }
-    return wording, [dict(zip(_KINDS, map(float, row), strict=True)) for row in left_out]
+    return wording, [dict(zip(labels, map(float, row), strict=True)) for row in left_out]
 
 
 def fit_logistic(rows: Sequence[tuple[Features, float]], penalty: float) -> Logistic:

@@ -132,6 +132,7 @@ def test_a_roster_is_parted_without_its_opening_and_closing(layout: str) -> None
         "Ada Okafor breeds bees. Bo Lindqvist sells the honey. They would come on together.",
         "Meet our co-founders. Ada Okafor breeds bees. Bo Lindqvist sells the honey.",
         "Ada Okafor breeds bees.",
+        "Singer Ada Okafor and drummer Bo Lindqvist have a new record.",
     ],
 )
 def test_guests_offered_for_one_episode_are_not_parted(text: str) -> None:

@@ -23,6 +23,7 @@ from tests.agents.samples import ORDER, SHOW, mail
         ),
         ("Kim Lee", "Tom Ashby suggested I write. I grow leeks at Kew Gardens.\n\nKim", "Kim Lee"),
         ("Kim Lee", "I trained under Beth Chatto and would love to talk about gravel.", "Kim Lee"),
+        ("Ana de los Santos", "I'd love to talk about:\n- Growing Welsh leeks", "Ana de los Santos"),
         ("Lee, Kim", "I could talk about leeks.", "Kim Lee"),
         ("zoë de-la-tour", "i could talk about leeks", "Zoë De-La-Tour"),
         ("Kim Lee", "I am writing at the request of Dr. Ana Ruiz. She grows leeks.", "Ana Ruiz"),

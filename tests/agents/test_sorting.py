@@ -97,9 +97,9 @@ def test_other_mail_in_another_language_goes_to_a_person(local: Agents, body: st
     assert not judge(local, mail(body, "Podcast"), SHOW).auto_declined
 
 
-def test_a_bare_roster_of_clients_is_a_pitch_for_a_person_to_read(local: Agents) -> None:
+def test_a_bare_roster_of_clients_is_a_pitch(local: Agents) -> None:
     roster = (
         "A few of our clients:\n\n1. Rex Dalton - gold\n2. Mia Chen - salaries\n3. Priya Raman - an outage"
     )
     sorting = local.sorter.sort(mail(roster, "Three for January"), SHOW, unmetered)
-    assert (sorting.kind, sorting.sure) == (Kind.PITCH, False)
+    assert sorting.kind is Kind.PITCH

@@ -200,6 +200,7 @@ def _default_answer(request: Request) -> Json:
         },
         "extractor": {
             "guest_name": found(r"^From: ([^<\n]*)") or None,
+            "writer": "guest",
             "other_guests": [],
             "claimed_expertise": ["years of practice"],
             "topics_pitched": [found(r"^Subject: (.*)")],

@@ -12,6 +12,7 @@ def is_clear_cut(findings: Findings) -> bool:
         return False
     # Warm writing about people and careers also sounds empty, so the writer's own words must confirm it.
     empty = findings.emptiness > (0.5 if findings.promotes_self else 0.98)
+    empty = empty and findings.extraction.writer != "nominator"  # It is not for them to choose the subject.
     # A neighbouring subject looks much like a repeat, and is just what the host wants: only a near copy counts.
     return empty or _is_off_subject(findings) or findings.scores.redundancy_score >= 0.995
 

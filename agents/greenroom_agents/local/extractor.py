@@ -4,17 +4,19 @@ import re
 from typing import Literal
 
 from greenroom_agents.contracts import Extraction, PitchInput, QualitySignals, Show
-from greenroom_agents.local.guest import find_guests
+from greenroom_agents.local.guest import guests_among, read_cast
+from greenroom_agents.local.writer import read_voice, settle
 from greenroom_agents.matching.gist import Passages, passages_of
 from greenroom_agents.matching.space import Spaces
 from greenroom_agents.ports import Meter
 from greenroom_agents.preferences import read_preferences
-from greenroom_agents.reading.framing import offered_subject
+from greenroom_agents.reading.framing import offered_subject, subject_words
 from greenroom_agents.reading.language import surely_not_english
 from greenroom_agents.reading.letter import Letter, read_letter
-from greenroom_agents.reading.people import same_person
+from greenroom_agents.reading.people import name_in_mail, same_person
 from greenroom_agents.reading.signals import length_signal, only_a_link, praises_an_episode
 from greenroom_agents.reading.words import fold, shorten
+from greenroom_agents.reference import PeopleWeights, people_weights
 
 _CREDENTIAL = re.compile(
     r"(?i)\b(?:(?:\d+|\w+teen|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+ty)\+? "
@@ -25,20 +27,30 @@ _CREDENTIAL = re.compile(
 
 
 class LocalExtractor:
-    def __init__(self, spaces: Spaces) -> None:
+    def __init__(self, spaces: Spaces, weights: PeopleWeights | None = None) -> None:
+        self._weights = weights or people_weights()
         self._spaces = spaces
 
     def extract(self, pitch: PitchInput, show: Show, meter: Meter) -> Extraction:
         letter = read_letter(pitch)
-        guests = find_guests(pitch, show)
-        passages, _ = self._spaces.run_or_use_words(lambda space: passages_of(pitch, space), meter)
-        topics = _topics(letter, passages)
-        expertise = [shorten(text, 160) for text in letter.sentences if _CREDENTIAL.search(text)][:3]
+        cast = read_cast(pitch, show)
+        guests = guests_among(cast, pitch, self._weights)
+        (passages, voice), degraded = self._spaces.run_or_use_words(
+            lambda space: (passages_of(pitch, space), read_voice(pitch, cast, space)), meter
+        )
+        evidence = voice.evidence(voice.wording(self._weights.wording))
+        guest, writer = settle(guests, cast, evidence, self._weights)
         not_english = surely_not_english(letter.prose)
+        # What was fitted to English mail says nothing of another language.
+        guest = guests.main if not_english else name_in_mail(guest, pitch)
+        topics = _topics(letter, passages) or _said_of(guest if writer != "guest" else None, letter)
+        expertise = [shorten(text, 160) for text in letter.sentences if _CREDENTIAL.search(text)][:3]
         # A From line gives nearly every mail a name, so only a name in the text makes out a guest.
-        named = bool(guests.main and " " in guests.main and fold(guests.main) in fold(letter.body))
+        text = letter.body if writer == "guest" else f"{letter.subject} {letter.body}"
+        named = bool(guest and " " in guest and fold(guest) in fold(text))
+        no_telling = not_english or not letter.sentences or (degraded and writer == "nominator")
         return Extraction(
-            guest_name=guests.main,
+            guest_name=guest,
             claimed_expertise=tuple(expertise),
             topics_pitched=topics,
             proof_links=letter.links[:10],
@@ -47,13 +59,14 @@ class LocalExtractor:
                 has_credentials=bool(expertise),
                 has_links=bool(letter.links),
                 length_signal=length_signal(letter),
-                personalization_signal=_personalization(letter, guests.main, show),
+                personalization_signal=_personalization(letter, guest, show),
             ),
             insufficient_pitch=not_english or not (topics or named),
             other_guests=guests.others,
             not_english=not_english,
             only_a_link=only_a_link(letter),
             addresses_screener=letter.addresses_screener,
+            writer=None if no_telling else writer,
         )
 
 
@@ -70,6 +83,15 @@ def _topics(letter: Letter, passages: Passages) -> tuple[str, ...]:
     headline = [letter.subject] if letter.subject in solid else []
     topics = [*headline, *offered] if offered else [*headline, *solid[:2]]
     return tuple(dict.fromkeys(shorten(topic.rstrip(".:"), 140) for topic in topics))[:5]
+
+
+def _said_of(guest: str | None, letter: Letter) -> tuple[str, ...]:
+    """A line of a roster, such as "Ana Ruiz on slugs", has too few words to show substance."""
+    if not guest or len(letter.sentences) > 2:
+        return ()
+    rest = " ".join((letter.prose, *letter.signature)).partition(guest)[2]
+    topic = re.sub(r"^\W*(?:(?:on|about|who|Subject:) )?", "", rest).rstrip(". ")
+    return (shorten(topic, 140),) if subject_words(topic) else ()
 
 
 def _personalization(letter: Letter, guest: str | None, show: Show) -> Literal["none", "generic", "specific"]:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from greenroom_agents.contracts import PitchInput, Show
-from greenroom_agents.local.names import NAME_RUN, names_in, plausible_name
+from greenroom_agents.local.names import NAME_RUN, names_in, ordinariness, plausible_name
+from greenroom_agents.local.roster import roster_evidence
 from greenroom_agents.matching.history import recent_guests
 from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.letter import Letter, read_letter
 from greenroom_agents.reading.people import name_in_mail, name_parts, same_person
 from greenroom_agents.reading.signals import praises_an_episode
 from greenroom_agents.reading.words import words
+from greenroom_agents.reference import PeopleWeights, people_weights
 
 _INTRODUCED = re.compile(
     r"(?i)\b(?:introduc\w+(?: you to)?|suggest\w*|propos\w+|recommend\w*|offer\w*|present\w*|pitch\w*|meet|"
@@ -40,7 +42,10 @@ _SELF_NAMED = re.compile(rf"(?i:\bmy name is|\bmy name's|\bI am|\bI'm|\bthis is)
 _OFFERS_SELF = re.compile(
     r"(?i)\bI(?:'d| would| could| can|'ll| will| want to|'m happy to| am happy to)\b[^.]{0,30}?"
     r"\b(?:talk|speak|discuss|explain|come (?:on|back)|join|tell|describe|be (?:a|your) guest|teach|cover)\b"
-    r"|\b(?:have|having|interview|book) me\b"
+    r"|\b(?:have|having|interview|book) me\b|\b(?:could|can|may) I (?:come|join|tell)\b"
+)
+_OFFER_THEMSELVES = re.compile(
+    r"(?i)\b(?:we|and I)(?:'d| would| could| can)\b[^.]{0,30}?\b(?:talk|discuss|explain|come on|join|tell)\b"
 )
 _SPEAKS_FOR = re.compile(
     r"(?i)\b(?:my|our|have \w+) (?:client|author|ceo|founder|colleague|friend)"
@@ -53,15 +58,69 @@ _PUBLICIST = re.compile(
 )
 
 
+_MOST_OTHERS = 7
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The people in a mail."""
+
+    writer: str | None
+    evidence: dict[str, float]
+    """For each other name, the likeliest guest first."""
+    lead: float
+    """Above 0 when another name is likelier to be the guest's than the writer's is."""
+
+    @property
+    def likeliest(self) -> str | None:
+        """Not a past guest who is praised, or somebody who passed the address on."""
+        return next(
+            (name for name in self.evidence if self.evidence[name] >= -2 and ordinariness(name) < 1), None
+        )
+
+
 @dataclass(frozen=True)
 class Guests:
     main: str | None
     others: tuple[str, ...]
     introduced: bool
     """The writer clearly presents somebody else."""
+    is_the_writer: bool
 
 
 def find_guests(pitch: PitchInput, show: Show) -> Guests:
+    return guests_among(read_cast(pitch, show), pitch, people_weights())
+
+
+def guests_among(cast: Cast, pitch: PitchInput, weights: PeopleWeights) -> Guests:
+    letter = read_letter(pitch)
+    if cast.writer and (partners := [name for name in cast.evidence if _comes_with_writer(name, letter)]):
+        return Guests(name_in_mail(cast.writer, pitch), tuple(partners), introduced=False, is_the_writer=True)
+    chances = {
+        name: weights.on_the_roster.chance(features)
+        for name, features in roster_evidence(cast.evidence, letter).items()
+    }
+    # One name that is surely on a roster shows that there is one, and lowers the bar for the rest.
+    roster = [name for name in chances if chances[name] > 0.25 and name_in_mail(name, pitch)]
+    if len(roster) > 1 and max(chances.values()) > 0.5:
+        return Guests(roster[0], tuple(roster[1:][:_MOST_OTHERS]), introduced=True, is_the_writer=False)
+    if cast.evidence and cast.lead > 0:
+        main = next(iter(cast.evidence))
+        return Guests(name_in_mail(main, pitch), (), cast.evidence[main] >= 1.5, is_the_writer=False)
+    if _SPEAKS_FOR.search(letter.prose) and not _speaks_of_self(letter):
+        return Guests(None, (), introduced=False, is_the_writer=False)
+    return Guests(name_in_mail(cast.writer, pitch), (), introduced=False, is_the_writer=True)
+
+
+def offers_self(letter: Letter) -> bool:
+    return bool(_OFFERS_SELF.search(letter.prose))
+
+
+def works_in_publicity(pitch: PitchInput, letter: Letter) -> bool:
+    return bool(_PUBLICIST.search(" ".join((pitch.sender_name[:200], *letter.signature))))
+
+
+def read_cast(pitch: PitchInput, show: Show) -> Cast:
     letter = read_letter(pitch)
     preferences = read_preferences(show.preferences)
     ours = [name_parts(name) for name in (show.host, show.name, preferences.host_name, preferences.show_name)]
@@ -75,20 +134,20 @@ def find_guests(pitch: PitchInput, show: Show) -> Guests:
     for name in evidence:
         # Taking a name that is only dropped for the guest's would have the pitch declined as a repeat.
         was_on = any(same_person(name, guest.name or "") for guest in recent_guests(show))
-        evidence[name] += _called_by_one_name(name, letter) - was_on
-    ranked = sorted(evidence, key=lambda name: -evidence[name])
-    if ranked and evidence[ranked[0]] > _evidence_for_writer(writer, pitch, letter):
-        main: str | None = ranked[0]
-    else:
-        main = None if _SPEAKS_FOR.search(letter.prose) and not _speaks_of_self(letter) else writer
-    others = [name for name in ranked if name != main and _offered_too(name, main, evidence[name], letter)]
-    return Guests(name_in_mail(main, pitch), tuple(others[:5]), evidence.get(main or "", 0) >= 1.5)
+        evidence[name] += _called_by_one_name(name, letter) - was_on - 1.5 * (ordinariness(name) == 1)
+    ranked = dict(sorted(evidence.items(), key=lambda pair: -pair[1]))
+    return Cast(
+        writer, ranked, max(ranked.values(), default=-2) - _evidence_for_writer(writer, pitch, letter)
+    )
 
 
 def _mentions(letter: Letter) -> Iterator[tuple[str, float]]:
     for field in _FORM_FIELD.finditer(letter.without_orders):
         if name := plausible_name(field[1]):
             yield name, 8.0
+    # One such field names the writer of a form, and several make a roster.
+    if len(named := _NAME_FIELD.findall(letter.without_orders)) > 1:
+        yield from ((name, 3.0) for name in map(plausible_name, named) if name)
     for written in (*letter.sentences, letter.subject):
         # Publicists like to shout a name.
         sentence = re.sub(r"\b[A-Z]{3,} [A-Z]{4,}\b", lambda shouted: shouted[0].title(), written)
@@ -98,7 +157,8 @@ def _mentions(letter: Letter) -> Iterator[tuple[str, float]]:
             introduced = bool(_INTRODUCED.search(before))
             offered = bool(_PUTS_FORWARD.search(before))
             weight = 1.5 * introduced + 1.5 * offered + 1.5 * bool(_DESCRIBED.match(after))
-            weight -= 2 * (bool(_A_THING.search(before)) and not introduced)
+            a_person = introduced or after.startswith(", who") or (written is letter.subject and after == "?")
+            weight -= 2 * (bool(_A_THING.search(before)) and not a_person)
             weight -= 4 * bool(praises or _REFERS.match(after)) + (written is letter.subject)
             yield name, weight + 0.5 * (written is not letter.subject and name in letter.subject)
 
@@ -123,7 +183,8 @@ def _writer(pitch: PitchInput, letter: Letter) -> str | None:
     display = f"{last_first[2]} {last_first[1]}" if last_first else pitch.sender_name[:200]
     closing = re.split(r"[.!?] ", letter.body.strip()[-60:])[-1]
     stated = [match[1] for match in _SELF_NAMED.finditer(letter.prose)]
-    if (field := _NAME_FIELD.search(letter.without_orders)) and (name := plausible_name(field[1])):
+    fields = _NAME_FIELD.findall(letter.without_orders)
+    if len(fields) == 1 and (name := plausible_name(fields[0])):
         return name  # A form's From line names the website.
     signed = [*letter.signature[:2], closing.rpartition("\n")[2]]
     forms = [name for text in (*stated, *signed, display) if (name := plausible_name(text))]
@@ -155,24 +216,12 @@ def _evidence_for_writer(writer: str | None, pitch: PitchInput, letter: Letter) 
         - 1.0 * (third_person > 1 and not _OFFERS_SELF.search(letter.prose))
         + 0.4 * max(-3, min(4, first_person - third_person))
         - 1.5 * bool(_SPEAKS_FOR.search(letter.prose))
-        - 1.5 * bool(_PUBLICIST.search(" ".join((pitch.sender_name[:200], *letter.signature))))
+        - 1.5 * works_in_publicity(pitch, letter)
     )
 
 
-def _offered_too(name: str, main: str | None, evidence: float, letter: Letter) -> bool:
-    """A second guest is named in one breath with the first, or in a list of people on offer."""
-    if main is None:
-        return False
-    pair = "|".join(map(re.escape, (name, main)))
-    together = re.search(
-        rf"(?:{pair})(?:,[^.,]{{0,50}},)? (?:and|&) (?:[\w.-]+ ){{0,3}}(?:{pair})", letter.prose
+def _comes_with_writer(name: str, letter: Letter) -> bool:
+    return bool(
+        re.search(rf"{re.escape(name)},? and (?:I|me|myself)\b", letter.prose)
+        and _OFFER_THEMSELVES.search(letter.prose)
     )
-    several = re.search(
-        r"(?i)\b(?:two|three|four|five|several|few|both|these|following) (?:[\w-]+ ){0,3}"
-        r"(?:guests|clients|experts|authors|speakers)\b|\broster\b|\balso (?:represent|offer|suggest)\b",
-        f"{letter.subject} {letter.prose}",
-    )
-    leads_a_line = any(name in sentence[: len(name) + 8] for sentence in letter.sentences)
-    offers = {match.lower() for match in re.findall(r"(?i)\b(s?he) (?:can|could|would|will)\b", letter.prose)}
-    listed = (several and (evidence >= 1.5 or leads_a_line)) or (len(offers) > 1 and evidence >= 1.5)
-    return bool((together and evidence >= 0) or listed)

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 
 from greenroom_agents.reading.letter import Letter
 from greenroom_agents.reading.people import TITLES
-from greenroom_agents.reading.words import FUNCTION_WORDS
+from greenroom_agents.reading.words import FUNCTION_WORDS, words
+from greenroom_agents.reference import ordinary_words
 
 _CAPITAL = "".join(char for char in map(chr, range(0x1F00)) if char.isupper())
 _WORD = rf"(?:(?:al|el|d)['-])?[{_CAPITAL}][^\W\d_]*(?:-[^\W\d_]{{2,}}|'(?!(?:s|d|m|ll|ve)\b)[^\W\d_]+)*"
-_PARTICLE = r"(?:van|von|de[rnl]?|della|d[aiou]s?|la|le|bin|ibn|al|el|ten|ter)"
+_PARTICLE = r"(?:van|von|de[rnl]?|della|d[aiou]s?|l[ao]s|la|le|bin|ibn|al|el|ten|ter)"
 NAME_RUN = rf"(?<![\w'-]){_WORD}(?:(?:(?<=\b[A-Z])\.)? (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,7}}"
 
 # Words that may stand before a name, and be capitalised by their place in the sentence or as a job title.
 _LEADS_IN = re.compile(
     r"(?i)meet|enter|introducing|guest|author|founder|co-?founder|chef|coach|captain|judge|director|president|"
-    r"officer|chief|senator|colonel|sergeant|nurse|attorney|expert|engineer|reporter|editor|manager|"
+    r"officer|chief|senator|councillor|alright|colonel|sergeant|nurse|attorney|expert|engineer|reporter|editor|manager|"
     r"lecturer|researcher|curator|investor|trainer|speaker|writer|farmer|producer|teacher|designer|owner|"
+    r"meanwhile|alternatively|separately|finally|lastly|"
     r"interview|pitch|today|dear|hi|hello|hey|thanks|best|regards|cheers|\w+(?:ologist|ician|orian|omist|apist)"
 )
 _NOT_A_PERSON = re.compile(
@@ -28,6 +30,9 @@ _NOT_A_PERSON = re.compile(
     r"street|avenue|road|county|city|valley|island|united|national|international|global|north|south|new|"
     r"awards?|prize|festival|conference|summit|project|program\w*|method|network|marketing|support|info|admin|"
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|september|october|november|december"
+)
+_DATE = re.compile(
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|(?:Jan|Febr)uary|March|July|(?:Septem|Octo|Novem|Decem)ber"
 )
 _ALSO_NAMES = frozenset(
     {"will", "may", "don", "do", "so", "he", "an", "my", "more", "i", "a", "d", "m", "s", "t"}
@@ -45,6 +50,12 @@ def names_in(sentence: str, letter: Letter) -> Iterator[tuple[str, int, int]]:
         name = " ".join(tokens)
         if len(tokens) > 1 and _could_be_person(tokens) and (start := sentence.find(name, run.start())) >= 0:
             yield name, start, start + len(name)
+
+
+def ordinariness(name: str) -> float:
+    """1 for "Cold Harbour", and 0 for "Dana Frost": surnames are often ordinary words, and first names seldom."""
+    ordinary = [word in ordinary_words() for word in words(name)]
+    return sum(ordinary) / len(ordinary) if ordinary and ordinary[0] else 0
 
 
 def plausible_name(line: str) -> str | None:
@@ -66,15 +77,16 @@ def _trimmed(tokens: list[str]) -> list[str]:
     for position in reversed(range(len(tokens) - 1)):
         token = tokens[position]
         ordinary = token.lower() in FUNCTION_WORDS - _ALSO_NAMES or (token.isupper() and len(token) > 2)
-        if token.lower() in TITLES or ordinary or _LEADS_IN.fullmatch(token):
+        if token.lower() in TITLES or ordinary or _LEADS_IN.fullmatch(token) or _DATE.fullmatch(token):
             return tokens[position + 1 :]
     return tokens
 
 
 def _is_job(tokens: list[str], letter: Letter) -> bool:
     text = f"{letter.subject} {letter.prose}"
-    if len(re.findall(rf"\b{re.escape(tokens[0])}\b", text)) > 1:
-        return False
+    is_a_word = tokens[0].lower().rpartition("-")[2] in ordinary_words()
+    if is_a_word or len(re.findall(rf"\b{re.escape(tokens[0])}\b", text)) > 1:
+        return is_a_word
     return text.count(tokens[1]) > 1 or bool(re.search(r"\w{3}(?:er|or|ist|ian|ant|ive|ing|ed)$", tokens[0]))
 
 

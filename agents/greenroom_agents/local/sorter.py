@@ -90,7 +90,8 @@ class LocalSorter:
         rival, share = reading.rival(wording, self._weights)
         kind, confidence = max((Kind.PITCH, chance), (rival, (1 - chance) * share), key=lambda pair: pair[1])
         is_a_form = letter.has_a_topic_field and not evidence["rival_cues"]
-        if (kind is not Kind.PITCH and is_a_form) or (kind is Kind.OTHER and find_guests(mail, show).others):
+        may_be_a_roster = kind is Kind.OTHER or not evidence["rival_cues"]
+        if kind is not Kind.PITCH and (is_a_form or (may_be_a_roster and find_guests(mail, show).others)):
             # A form that asks for a topic, or an agency's bare roster, has none of a pitch's phrases.
             return Sorting(kind=Kind.PITCH, confidence=0.5, sure=False)
         # Mail that also asks for something else, or has no text to go by, is never surely a pitch.

@@ -83,6 +83,9 @@ class LocalSynthesizer:
         )
         nearest = precedents(gist, past_verdicts, space)
         notes = (letter.prose, *(visit.summary for visit in past_visits(extraction, show)))
+        # Somebody who suggests another person has nothing to promote, and may well leave the subject open.
+        nominates = extraction.writer == "nominator"
+        emptiness = {**emptiness_evidence(pitch, space), **({"self_promotion": 0} if nominates else {})}
         return Findings(
             extraction=extraction,
             scores=scores,
@@ -91,11 +94,11 @@ class LocalSynthesizer:
             best_passage=taste.best_passage(gist),
             refusal=taste.refusal(gist),
             exception=possible_exception(gist, show, space),
-            emptiness=self._weights.emptiness.chance(emptiness_evidence(pitch, space)),
+            emptiness=self._weights.emptiness.chance(emptiness),
             precedents=nearest,
             returning=bool(returning_guests(extraction, show)),
             asked_back=any(map(asked_back, notes)),
-            promotes_self=bool(self_promotion(letter)),
+            promotes_self=bool(self_promotion(letter)) and not nominates,
             taste_words=taste_words(show),
             wanted_words=wanted_words(show),
         )

@@ -18,6 +18,9 @@ _GREETING = re.compile(
 _NAME = r"[^\W\d_][\w.'’-]{0,30}(?: [^\W\d_][\w.'’-]{0,30}){0,2}"
 _SIGNED = re.compile(rf"[-–—~ ]{{0,3}}{_NAME}(?: ?[,|(].{{0,80}})?")
 _SIGNED_IN_LINE = re.compile(rf"(?im)(?:^|(?<=[.!?] ))(?:thanks|thank you|cheers|best|regards),? {_NAME}\Z")
+_SIGNED_WITH_FIRM = re.compile(
+    r"(?<=[.!?])\s*\n\r?\n[A-Z]\w+(?: [A-Z][\w'’-]+){1,2}\r?\n(?![^\n]*day\b)[A-Z][a-z]+(?:,? [A-Z&][A-Za-z]*){1,4}\Z"
+)
 _POSTSCRIPT = re.compile(r"(?im)^p\.? ?s\b")
 _LABELLED = re.compile(r"[^\n:]{1,30}(?::| [-–—]) ")
 _JOINS = re.compile(r"(?i)(?:['’]s)?(?:,?\s+(?:and|&|\+|or|nor|as well as|and also)\s+(?:for )?|,\s+| ?/ ?)")
@@ -79,6 +82,8 @@ def _message(text: str) -> list[tuple[int, int]]:
             return [(start, line.start()), *rest]
     if signed := _SIGNED_IN_LINE.search(text, max(start + 1, end - 80), end):
         end = end if ACTS.search(signed[0]) or " for " in signed[0] else signed.start()
+    elif signed := _SIGNED_WITH_FIRM.search(text, max(start + 1, end - 120), end):
+        end = signed.start()
     elif len(lines) > 1 and re.fullmatch(r"[-–—~ ]*[^\W\d]+(?: [A-Z]\w*)?", lines[-1][0][:60]):
         apart = lines[-1].start() - lines[-2].end() > 1 or lines[-2][0].rstrip()[-1] in ".!?"
         end = lines[-1].start() if apart and lines[-1][0].lstrip("-–—~ ").istitle() else end

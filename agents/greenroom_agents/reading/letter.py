@@ -28,6 +28,11 @@ SIGN_OFF = re.compile(
 )
 _BULLET = re.compile(r"^(?:[^\w\s\"'(\[{$£€]+|\(?\d{1,2}[.)])\s+|^[•▪►]")
 _FIELD = re.compile(r"[A-Z][\w '/()-]{1,50}(?:\?:?|:)(?: |$)")
+_ENTRY = re.compile(
+    r"\**(?:(?:Dr|Prof)\.? )?[^\W\da-z][\w'-]+(?: [a-z]{2,3})?(?: [^\W\da-z][\w'-]+){1,2}\**"
+    r"(?:[:,] | [-–—/] | \(| on | (?:is|can|has) ).*\b[a-z]{4}"
+)
+"""A line of a list without bullets: a name, then words about that person."""
 _TOPIC_FIELD = re.compile(
     r"(?im)^\W{0,3}(?:what\b[\w' ]{0,40}\b(?:talk about|speak about|discuss|cover|topic|be about)(?: on the \w+)?|"
     r"(?:(?:your|proposed|suggested|episode|interview) ){0,2}(?:topic|idea)|"
@@ -122,7 +127,9 @@ def _unwrap(body: str) -> list[str]:
     lines: list[str] = []
     previous = ""
     for line in map(str.strip, body.split("\n")):
-        stands_alone = _BULLET.match(line) or (_FIELD.match(line) and _FIELD.match(previous))
+        stands_alone = _BULLET.match(line) or any(
+            form.match(line) and form.match(previous) for form in (_FIELD, _ENTRY)
+        )
         if line and 55 < len(previous) < 100 and previous[-1] not in ".!?:" and not stands_alone:
             lines[-1] += f" {line}"
         elif line:
@@ -142,6 +149,15 @@ def _split_signature(lines: list[str]) -> tuple[list[str], list[str]]:
         start > max(1, len(lines) - 4) and _could_sign(lines[start - 1]) and lines[start - 1][-1] not in ".?!"
     ):
         start -= 1
+    entries = [i for i in range(max(0, start - 1), len(lines)) if _ENTRY.match(lines[i])]
+    if len(entries) > 1 and entries[1] == entries[0] + 1 and not lines[entries[0]].endswith((".", "!", "?")):
+        start = entries[-1] + 1
+    if (
+        start == 1
+        and re.fullmatch(r"(?:\w+: )?[^\W\da-z]\S*(?: [^\W\da-z]\S*){1,3}", lines[0])
+        and not _GREETING.match(lines[0])
+    ):
+        return lines, []  # A name as a heading, and what is said of it.
     if lines[start - 1 : start] and lines[start - 1].endswith(":"):
         return lines, []
     return lines[:start], lines[start:]

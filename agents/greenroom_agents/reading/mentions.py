@@ -88,7 +88,7 @@ def _runs(text: str, owners: dict[str, set[int]]) -> Iterator[tuple[int, int, li
         gap = text[end : word.start()]
         shared = people & owners[part]
         # "ada smith" is not Ada Okafor, but "Ada will" is, though a Will is known.
-        clashes = gap == " " and not any(map(_is_ordinary, (part, *said[-1:])))
+        clashes = gap == " " and not any(map(is_also_a_word, (part, *said[-1:])))
         if said and _WITHIN_A_NAME.fullmatch(gap) and part not in said and (shared or clashes):
             end, people = word.end(), shared
             said.append(part)
@@ -111,7 +111,7 @@ def _stands_alone(word: str, name: list[str], before: str, after: str, cased: bo
     preceding = re.search(r"([^\W\d_]+)[ -]$", before)
     if part != name[0] and preceding and _is_another_name(preceding[1]):
         return False
-    if not _is_ordinary(part) and (word[0].isupper() or (not cased and part == name[0])):
+    if not is_also_a_word(part) and (word[0].isupper() or (not cased and part == name[0])):
         return True
     if part in _MONTHS and (_A_DATE_BEFORE.search(before) or _A_DATE_AFTER.match(after)):
         return False
@@ -125,12 +125,16 @@ def _stands_alone(word: str, name: list[str], before: str, after: str, cased: bo
     return bool(
         ACTS.match(after)
         or _A_PERSON_AFTER.match(after)
-        or (opens and _LISTED_AFTER.match(after) and not _names_a_month(after))
-        or (_OBJECT_BEFORE.search(before) and _ENDS.match(after) and not _names_a_month(before[-16:]))
+        or (opens and _LISTED_AFTER.match(after) and not (part in _MONTHS and _names_a_month(after)))
+        or (
+            _OBJECT_BEFORE.search(before)
+            and _ENDS.match(after)
+            and not (part in _MONTHS and _names_a_month(before[-16:]))
+        )
     )
 
 
-def _is_ordinary(part: str) -> bool:
+def is_also_a_word(part: str) -> bool:
     return part in _ORDINARY or part in FUNCTION_WORDS
 
 

@@ -23,7 +23,8 @@ _APART = re.compile(
     r"(?:episode|ep|interview|slot) (?:each|apiece)|own episodes?|(?:two|three|four) episodes|either|any of)\b"
 )
 _CLOSES = re.compile(
-    r"(?i)\b(?:let me know|lmk|tell me|shall I|reply|which(?:ever)? (?:would|one|of|suits|grabs)|either|both|"
+    r"(?i)\b(?:let me know|lmk|tell me|shall I|reply|which(?:ever)? (?:would|one|of|suits|grabs|appeals)|"
+    r"take (?:one|your pick)|either|both|"
     r"each|any of|all (?:\w+ )?(?:are|have|can|of them)|all (?:three|four|five)|them|they|happy to|"
     r"I(?:['’](?:d|ll)| can| will| would)|thanks|interested|regards|via me|through me)\b"
 )
@@ -110,7 +111,9 @@ def _lead_in(text: str, found: list[Clause], gaps: list[str], index: int, later:
 
 
 def _says_more_than(guest: str, part: str) -> bool:
-    return len(re.findall(r"[^\W\d_]{2,}", part)) > len(guest.split())
+    """Not the "Singer Ada Okafor" of "Singer Ada Okafor and drummer Bo Lindqvist have a new record"."""
+    extra = len(re.findall(r"[^\W\d_]{2,}", part)) - len(guest.split())
+    return extra > (2 if part.endswith(guest) else 0)
 
 
 def _quote(text: str, found: list[Clause], chosen: list[int]) -> str:

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 Features = Mapping[str, float]
 Wording = Mapping[str, Mapping[str, float]]
-"""How much each phrase speaks for each kind of mail."""
+"""How much each phrase speaks for each kind of mail, or of writer."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,27 @@ class Weights:
 def fitted_weights() -> Weights:
     models = {name: Logistic(**model) for name, model in json.loads(_read("weights.json")).items()}
     return Weights(**models, wording=json.loads(_read("wording.json")))
+
+
+@dataclass(frozen=True)
+class PeopleWeights:
+    """Who writes, and who is offered. `benchmarks/people/fit.py` writes it."""
+
+    for_another: Logistic
+    nominator: Logistic
+    on_the_roster: Logistic
+    wording: Wording
+
+
+@cache
+def people_weights() -> PeopleWeights:
+    models = {name: Logistic(**model) for name, model in json.loads(_read("people.json")).items()}
+    return PeopleWeights(**models, wording=json.loads(_read("people_wording.json")))
+
+
+@cache
+def ordinary_words() -> frozenset[str]:
+    return frozenset(word for line in _lines("ordinary.txt") for word in line.split())
 
 
 @cache

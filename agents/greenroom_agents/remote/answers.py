@@ -45,6 +45,7 @@ class SorterAnswer(Answer):
 class ExtractorAnswer(Answer):
     max_tokens = 600
 
+    writer: Literal["guest", "representative", "nominator", "unclear"]
     guest_name: str | None
     other_guests: Phrases
     claimed_expertise: Phrases

@@ -48,6 +48,7 @@ class RemoteExtractor:
             not_english=not_english,
             only_a_link=only_a_link(letter),
             addresses_screener=answer.addresses_screener or letter.addresses_screener,
+            writer=None if answer.writer == "unclear" else answer.writer,
         )
 
 
