@@ -65,7 +65,7 @@ class RemoteActReader:
         by_rule = LocalAnswerReader().read(mail, meter)
         if time.start and by_rule.start and time.start != by_rule.start:
             time = unclear("The mail can be read as naming either of two times.")
-        if Act.MOVES in acts and time.intent == "accepts" and not mail.booked:
+        if Act.MOVES in acts and time.intent == "accepts" and mail.stage != "booked":
             acts = acts - {Act.MOVES} | {Act.TAKES_TIME}
         reading = vetted(acts, time, mail)
         return reading if reading.explanation else reading.model_copy(update={"explanation": explanation})

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from greenroom_agents.answers import cues
 from greenroom_agents.answers.mentions import MARK, Mention, find_mentions
+from greenroom_agents.answers.own_words import OUR_TIME
 
 _LIST = re.compile(r"§(?:, (?:the )?§)+(?=,? (?:and|or|nor) (?:the )?§)")
 _BREAK = re.compile(
@@ -60,13 +61,15 @@ def read_clauses(text: str) -> list[Clause]:
 
 def unwrapped(text: str) -> str:
     """Joins the lines that a mail program broke in the middle of a sentence."""
-    return re.sub(r"(?m)(?<=.{55}[\w'])\n(?=\w)(?!\d[.)])", " ", text)
+    return re.sub(rf"(?m)(?<=.{{55}}[\w'])\n(?=\w)(?!\d[.)]|{OUR_TIME})", " ", text)
 
 
 def _simplified(text: str) -> str:
     """Keeps every MARK, in order."""
     text = cues.PLEASANTRIES.sub(lambda found: "shall we" if found[0] == "why don't we" else " ", text)
     text = re.sub(r"\b(?:can|could) do\b(?= ?[.!])|👍|✅", "works", text)
+    # A sign after a time is a remark too, though it has no words to make a clause of.
+    text = re.sub(r"(?m)§: [^\w\n§]+$", "§: sign", text)
     text = _LIST.sub(lambda found: found[0].replace(",", " or"), text)
     text = re.sub(r"§, (and|or|nor) (?=(?:the )?§ ?[.,!?\n])", r"§ \1 ", re.sub(r"§ ?/ ?§", "§ or §", text))
     text = cues.EXCEPT.sub("any of those works, not §", text)
@@ -117,6 +120,9 @@ def _is_affirmed(after: Clause | None) -> bool:
 
 
 def _stands_apart(clause: Clause, before: Clause | None, after: Clause | None) -> bool:
+    if after and after.opener.strip() == ":" and not after.mentions:
+        # In "Tuesday: dentist" the remark decides, and it is no yes that we know.
+        return False
     is_continued = after and (not after.opens_sentence or "?" in after.opener)
     if after and is_continued and len(set(after.text.split()) - cues.FILLER) > 1:
         return after.stance is Stance.NO and after.text.startswith("not §")

@@ -76,7 +76,7 @@ def could_mean(mentions: list[Mention], start: datetime, question: Question) -> 
 
 def fits_the_booking(mention: Mention, question: Question) -> bool:
     booked = question.booked
-    if booked is None or mention.loose or "option" in mention.parts:
+    if booked is None or "option" in mention.parts or (mention.loose and mention.clock_readings()):
         return False
     return any(_fits(mention, booked, zone, question) for zone in _zones(mention, question))
 

@@ -16,13 +16,13 @@ _SIGN_OFF = re.compile(
     r"(?:--|(?:(?:all the |very )?best|kind|warm(?:est|ly)?|many|with)? ?(?:regards|wishes|thanks|thank you|cheers|"
     r"sincerely|yours|best|warmly|talk soon),|(?:best|kind|warm) (?:regards|wishes)|regards|sent from my .*)"
 )
-_OUR_TIME = r"[a-z]{3,6}day \d\d? [a-z]+ \d{4}, \d\d:\d\d (?:[a-z -]+ time \(utc[+\d:-]+\)|utc[+\d:-]*)"
+OUR_TIME = r"[a-z]{3,6}day \d\d? [a-z]+ \d{4}, \d\d:\d\d (?:[a-z -]+ time \(utc[+\d:-]+\)|utc[+\d:-]*)"
 _GUESTS_HALF = r", which is [^()\n]*\d\d:\d\d (?:[a-z -]+ time \(utc[+\d:-]+\)|utc[+\d:-]*)"
-_OUR_LINE = re.compile(rf"(?:\d[.)] ?|[-*•] ?)?({_OUR_TIME})(?:{_GUESTS_HALF})?")
+_OUR_LINE = re.compile(rf"(?:\d[.)] ?|[-*•] ?)?({OUR_TIME})(?:{_GUESTS_HALF})?")
 
 
-def own_words(text: str, address: str = "link") -> str:
-    """In `plain` form, with `address` in place of each mail address."""
+def own_words(text: str, *, address: str = "link", signed: bool = False) -> str:
+    """In `plain` form, with `address` in place of each mail address. `signed` keeps the signature."""
     text = plain(text[: 10 * MAX_CHARS].replace("\r\n", "\n"))
     if history := _HISTORY.search(text):
         below = text[history.end() :]
@@ -32,7 +32,7 @@ def own_words(text: str, address: str = "link") -> str:
     # One of our lines, pasted, is a choice. Several are a quotation.
     if sum(bool(_OUR_LINE.fullmatch(line)) for line in lines) > 1:
         lines = [line for line in lines if not _OUR_LINE.fullmatch(line)]
-    text = _OUR_LINE.sub(r"\1", "\n".join(_without_signature(lines)))
+    text = _OUR_LINE.sub(r"\1", "\n".join(lines if signed else _without_signature(lines)))
     text = re.sub(r"https?://\S+", "link", text)
     return re.sub(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", address, text).strip()
 
