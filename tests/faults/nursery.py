@@ -28,7 +28,7 @@ _LIBRARIES = (
     "sqlalchemy.dialects.postgresql",
     "sqlalchemy.dialects.sqlite",
 )
-_NOT_NEEDED = (".migrations", ".chart", ".calibration_plot", ".http")
+_NOT_NEEDED = (".migrations", ".chart", ".calibration_plot", ".web")
 
 
 class Nursery:

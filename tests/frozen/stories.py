@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 from greenroom.conversations import host_questions
+from greenroom.review import verdicts
 from greenroom.domain.approval import Verdict
 from greenroom.ledger.tasks import LeaseLost, TaskKind
 from greenroom.upkeep.forgetting import erase, find_traces
@@ -51,17 +52,17 @@ class Stories:
         self.bench.wait(days=7, hours=-5)
 
     def _pitches(self):
-        verdicts = {
+        given = {
             "declined": "decline",
             "taken-over": "takeover",
             "passed-on": "not-a-pitch",
             "waitlisted": "waitlist",
             "blocked": "block-sender",
         }
-        self._pitch("carded", "edited", "later", "asked", "erased", *verdicts)
+        self._pitch("carded", "edited", "later", "asked", "erased", *given)
         self._pitch("held", quality="bad")
         self._write("asked", "Which sewers did they build?")
-        self._answer(**verdicts)
+        self._answer(**given)
         self.bench.receive(mail("Just bumping this.", sender=_sender("carded"), subject="Bump"))
         edited, later = self.bench.case(self.ids["edited"]), self.bench.case(self.ids["later"])
         with self.bench.ledger.write() as books:
@@ -131,8 +132,8 @@ class Stories:
             draft = books.drafts.current(self.ids[story])[Verdict.ASK]
         self.bench.decide(self.ids[story], "ask", written=replace(draft, body=words))
 
-    def _answer(self, **verdicts):
-        for story, verdict in verdicts.items():
+    def _answer(self, **given):
+        for story, verdict in given.items():
             self.bench.decide(self.ids[story], verdict)
         self.bench.wait(minutes=2)
 

@@ -4,6 +4,8 @@ import uuid
 from email.message import EmailMessage
 from email.policy import SMTP
 
+import vobject
+
 HOST = "imogen@show.example"
 
 
@@ -75,3 +77,21 @@ def busy_event(start):
     stamp = f"{start:%Y%m%dT%H%M%SZ}"
     event = f"UID:busy-{stamp}\nDTSTAMP:{stamp}\nDTSTART:{stamp}\nDURATION:PT1H\nSUMMARY:Dentist"
     return f"BEGIN:VCALENDAR\nVERSION:2.0\nPRODID:test\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n"
+
+
+def calendar_reply(invitation, attendee, answer, *, start=None, comment=None, **headers):
+    """What a German calendar sends: `answer` is a PARTSTAT, or COUNTER with a `start`."""
+    (part,) = [each for each in invitation.walk() if each.get_content_type() == "text/calendar"]
+    event = vobject.readOne(part.get_content()).vevent
+    method, status = ("COUNTER", "TENTATIVE") if answer == "COUNTER" else ("REPLY", answer)
+    lines = [
+        *("BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:test", f"METHOD:{method}", "BEGIN:VEVENT"),
+        *(f"UID:{event.uid.value}", f"SEQUENCE:{event.sequence.value}"),
+        f"DTSTART:{start or event.dtstart.value:%Y%m%dT%H%M%SZ}",
+        f"ATTENDEE;PARTSTAT={status}:mailto:{attendee}",
+        *([f"COMMENT:{comment}"] if comment else []),
+        *("END:VEVENT", "END:VCALENDAR"),
+    ]
+    message = mail("Ihre Einladung wurde beantwortet.", attendee, "Antwort: Aufnahme", **headers)
+    message.add_alternative("\n".join(lines), subtype="calendar", params={"method": method})
+    return message

@@ -92,4 +92,8 @@ def hand_over(
     if not successors:
         return Matter(reading="They name another contact, but give no address.", remark=remark)
     names = " or ".join(each.label for each in successors)
-    return Matter(reading=f"They hand over to {names}.", remark=remark, about=successors[0].address)
+    # A guest gets the invitation in any case, so a verdict on their time may leave it at that.
+    can_wait = stored.reading is not None and stored.reading.start is not None
+    is_news = can_wait and all(each.role is PersonRole.GUEST for each in successors)
+    reading = f"They hand over to {names}."
+    return Matter(reading=reading, remark=remark, about=successors[0].address, wants_an_answer=not is_news)
