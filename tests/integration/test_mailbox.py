@@ -144,3 +144,32 @@ def test_a_login_that_stops_working_is_reported_in_slack(imap, new_bench):
 def test_a_live_mailbox_cannot_leave_shadow_without_smtp(connect):
     with pytest.raises(UserError, match="needs SMTP_URL"):
         connect(mode="shadow", SMTP_URL=None).switch("review")
+
+
+def invited(imap, connect, **options):
+    bench = connect(**options)
+    deliver(imap, pitch())
+    bench.work()
+    bench.answer(1, "approve")
+    return bench
+
+
+def test_mail_is_dated_by_its_arrival_and_counted_on_the_day_it_is_stored(imap, connect):
+    bench = connect()
+    now = bench.clock().replace(microsecond=0)
+    deliver(imap, pitch(Date=now - timedelta(days=400)), received=now - timedelta(days=4))
+    bench.work()
+
+    with bench.ledger.read() as books:
+        assert books.mails.of_case(1)[0].received_at == now - timedelta(days=4)
+        assert books.history.count_arrivals((now, now + timedelta(hours=1))) == 1
+
+
+def test_no_mail_arrives_in_the_future(imap, connect):
+    bench = connect()
+    bench.clock.advance(days=-1)
+    deliver(imap, pitch())
+    bench.work()
+
+    with bench.ledger.read() as books:
+        assert books.mails.of_case(1)[0].received_at <= books.now

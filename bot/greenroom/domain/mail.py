@@ -107,6 +107,8 @@ class Incoming:
     """Empty when the mail was too large to keep."""
     mail: Mail | None = None
     refusal: str | None = None
+    received_at: datetime | None = None
+    """When it reached the mailbox, by the word of a server or a form, never of its sender. None if unknown."""
 
     @property
     def fingerprint(self) -> str:

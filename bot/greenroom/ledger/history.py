@@ -43,17 +43,17 @@ class StepTotal:
 
 class History(Section):
     def arrivals(self, span: Span) -> list[Arrival]:
-        query = select(mails.c.received_at, mails.c.role, cases.c.kind).join_from(mails, cases)
+        query = select(mails.c.stored_at, mails.c.role, cases.c.kind).join_from(mails, cases)
         return [
             Arrival(at, (kind or UNSORTED) if role is Role.OPENING else FOLLOW_UP)
-            for at, role, kind in self._db.execute(query.where(_within(mails.c.received_at, span), _INBOUND))
+            for at, role, kind in self._db.execute(query.where(_within(mails.c.stored_at, span), _INBOUND))
         ]
 
     def count_arrivals(self, span: Span) -> int:
-        return self._db.scalar(select(func.count()).where(_within(mails.c.received_at, span), _INBOUND)) or 0
+        return self._db.scalar(select(func.count()).where(_within(mails.c.stored_at, span), _INBOUND)) or 0
 
     def last_arrival(self) -> datetime | None:
-        query = select(mails.c.received_at).where(_INBOUND).order_by(mails.c.received_at.desc())
+        query = select(mails.c.stored_at).where(_INBOUND).order_by(mails.c.stored_at.desc())
         last: datetime | None = self._db.scalar(query.limit(1))
         return last
 

@@ -27,6 +27,8 @@ class StoredMail:
     role: Role
     source: str
     received_at: datetime
+    """When it reached the mailbox, or was stored if that is unknown."""
+    stored_at: datetime
     uidvalidity: int | None
     uid: int | None
     mail: Mail | None
@@ -77,7 +79,9 @@ class Mails(Section):
             fingerprint=incoming.fingerprint,
             role=role,
             source=incoming.source,
-            received_at=self._now,
+            # The server's clock may be ahead of ours.
+            received_at=min(incoming.received_at or self._now, self._now),
+            stored_at=self._now,
             searchable=searchable(incoming.mail),
             mail=incoming.mail,
             raw=incoming.raw,
@@ -92,6 +96,7 @@ class Mails(Section):
             role=role,
             source=stored.source,
             received_at=stored.received_at,
+            stored_at=stored.stored_at,
             searchable=searchable(stored.mail),
             mail=stored.mail,
             raw=b"",

@@ -143,6 +143,7 @@ mails = numbered(
     required("placed", Boolean, server_default=false()),
     Column("excerpt", Words),
     Column("reading", Document(Reading)),
+    Column("stored_at", Moment),
 )
 
 questions = numbered(
@@ -417,5 +418,5 @@ processes = Table("processes", metadata, Column("id", Text, primary_key=True), r
 
 # So that reading a week costs the same however many weeks are stored.
 Index("ix_events_by_time", events.c.at)
-Index("ix_mails_by_time", mails.c.received_at)
+Index("ix_mails_by_time", mails.c.stored_at)
 Index("ix_notices_standing", notices.c.cleared_at)

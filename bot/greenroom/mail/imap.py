@@ -5,7 +5,7 @@ import email.policy
 import imaplib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from threading import Event
 from typing import Any
@@ -151,7 +151,7 @@ class ImapMailbox:
                 continue
             raw = next((value for key, value in data.items() if key.startswith(b"BODY[")), None) or b""
             incoming = _too_large(mail, raw) if too_large else self._read(raw, f"imap:{name}/{mail.uid}")
-            yield Place(uidvalidity, mail.uid), incoming
+            yield Place(uidvalidity, mail.uid), replace(incoming, received_at=mail.received)
 
     def _fetch(
         self, name: str, uidvalidity: int, uids: list[int], *items: str
