@@ -1,6 +1,5 @@
 """Conversations with several people, through the real command and with the local agents."""
 
-import os
 import subprocess
 from datetime import datetime, timedelta
 from email import message_from_bytes, policy

@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 from greenroom.conversations import host_questions
-from greenroom.review import verdicts
 from greenroom.domain.approval import Verdict
 from greenroom.ledger.tasks import LeaseLost, TaskKind
+from greenroom.review import verdicts
 from greenroom.upkeep.forgetting import erase, find_traces
 from tests.support.bench import ANN, PERSON
 from tests.support.mails import mail, pitch

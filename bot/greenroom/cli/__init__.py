@@ -3,8 +3,11 @@
 import atexit
 import gc
 import io
+import os
 import sys
 
+from greenroom.cli.output import guarded_output
+from greenroom.disk import NOT_THE_OWNER
 from greenroom.domain.errors import UserError
 from greenroom_agents.errors import Outage
 
@@ -19,8 +22,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names come in every script, and the terminal's encoding may not have them.
         sys.stdout.reconfigure(errors="replace")
+    # Nearly every file that a command makes holds mail or secrets.
+    os.umask(NOT_THE_OWNER)
     try:
-        app()
+        with guarded_output():
+            app()
     except (UserError, Outage) as error:
         print(error, file=sys.stderr)
         sys.exit(1)

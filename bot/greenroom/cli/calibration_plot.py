@@ -1,11 +1,13 @@
 """Stated confidence against how often the advice was right."""
 
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from greenroom.disk import save
 from greenroom.domain.errors import UserError
 from greenroom.domain.estimates import Bin
 
@@ -40,7 +42,6 @@ def draw(path: Path, systems: Mapping[str, Sequence[Bin]], auto_from: float) -> 
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=9)
-    try:
-        figure.savefig(path)
-    except OSError as error:
-        raise UserError(f"{path} cannot be written ({error.strerror}); give --plot another place.") from None
+    image = io.BytesIO()
+    figure.savefig(image, format=path.suffix[1:].lower())
+    save(path, image.getvalue(), private=False)

@@ -10,6 +10,7 @@ from greenroom.cli.terminal import open_parts, person, print_facts, print_json, 
 from greenroom.digest.page import DigestPage, read_page
 from greenroom.digest.text import digest_facts, digest_title, spell_day
 from greenroom.digest.weekly import answer_audit, read_digest
+from greenroom.disk import save
 from greenroom.domain.errors import UserError
 from greenroom.domain.figures import Digest, Figures
 from greenroom.wiring.digest import draw_chart
@@ -24,10 +25,7 @@ def print_digest(last_day: date | None, chart: Path | None, as_json: bool) -> No
             raise UserError(f"No mail is stored for {last_day}; give --ending a recent day, up to today.")
         page = read_page(books, parts.policy, read_digest(books, parts.policy, last_day))
     if chart:
-        try:
-            chart.write_bytes(draw_chart(page.digest))
-        except OSError as error:
-            raise UserError(f"Cannot write {chart} ({error.strerror}).") from error
+        save(chart, draw_chart(page.digest))
     if as_json:
         print_json(_record(page))
     else:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from greenroom.cli.show_files import import_feed, print_understood
 from greenroom.cli.terminal import is_interactive, open_parts, say
+from greenroom.disk import cannot_write, check_writable, save
 from greenroom.domain.errors import UserError
 from greenroom.settings import check_setting, home_folder
 from greenroom.settings.env_file import add_to_env_file, read_env_file
@@ -60,17 +61,15 @@ def init(feed_address: str | None, *, ask: bool) -> None:
     )
     try:
         home.mkdir(parents=True, exist_ok=True)
-        (home / ".env").touch(0o600)
+        check_writable(home)  # Before the questions, so that no answer is typed in vain.
     except OSError as error:
-        raise UserError(
-            f"{home} cannot be written ({error.strerror}); set GREENROOM_HOME to another folder."
-        ) from error
+        raise UserError(cannot_write(f"in GREENROOM_HOME, {home}", error)) from error
     dialogue = Dialogue(home / ".env", asking=ask)
     say(f"Setting up a show in {home}.{' Press Enter to skip a question.' if ask else ''}\n")
     feed_address, feed = _ask_for_feed(dialogue, feed_address)
     show_name = dialogue.setting("GREENROOM_SHOW_NAME", "The show's name", feed.title if feed else "")
     dialogue.setting("GREENROOM_HOST_NAME", "Your name, which signs the replies")
-    topics = "" if (home / PREFERENCES).exists() else dialogue.ask("Topics you want, separated by commas")
+    topics = "" if _is_there(home / PREFERENCES) else dialogue.ask("Topics you want, separated by commas")
     _ask_for_mail(dialogue)
     _ask_for_slack(dialogue)
     dialogue.setting(
@@ -137,7 +136,12 @@ def _ask_for_slack(dialogue: Dialogue) -> None:
             dialogue.answers.pop(name, None)
 
 
+def _is_there(path: Path) -> bool:
+    """An empty file holds nothing of the host's."""
+    return path.exists() and not (path.is_file() and path.stat().st_size == 0)
+
+
 def _write_unless_there(path: Path, text: str) -> None:
-    if not path.exists():
-        path.write_text(text, encoding="utf-8")
+    if not _is_there(path):
+        save(path, text.encode(), private=False)
         say(f"Wrote {path}.")

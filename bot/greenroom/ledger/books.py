@@ -15,7 +15,7 @@ from greenroom.ledger.cases import Cases
 from greenroom.ledger.contacts import Contacts
 from greenroom.ledger.controls import Controls
 from greenroom.ledger.digests import Digests
-from greenroom.ledger.engine import begin, open_engine
+from greenroom.ledger.engine import begin, disk_trouble, open_engine
 from greenroom.ledger.erasure import Erasure
 from greenroom.ledger.history import History
 from greenroom.ledger.learning import Learning
@@ -83,7 +83,8 @@ class Ledger:
             migrate(self.engine)
         except (DBAPIError, OSError) as error:
             raise UserError(
-                f"The database cannot be opened ({_cause(error)}); check DATABASE_URL and GREENROOM_HOME."
+                disk_trouble(url, error)
+                or f"The database cannot be opened ({_cause(error)}); check DATABASE_URL and GREENROOM_HOME."
             ) from error
         self._is_sqlite = self.engine.dialect.name == "sqlite"
         # Writers queue here and not in the database. SQLite would have them sleep and poll, and on PostgreSQL
@@ -105,7 +106,19 @@ class Ledger:
             self.work_requested.set()
 
     def close(self) -> None:
-        self.engine.dispose()
+        """SQLite moves its log into the file as it closes, but says nothing if the disk fills halfway."""
+        try:
+            if self._is_sqlite:
+                with self.engine.connect() as connection:
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint")
+        except DBAPIError as error:
+            raise self._outage(error) from error
+        finally:
+            self.engine.dispose()
+
+    def _outage(self, error: DBAPIError) -> Outage:
+        sentence = disk_trouble(str(self.engine.url), error)
+        return Outage("database", sentence or f"The database is not available ({_cause(error)}).")
 
     @contextmanager
     def _transaction(self, *, writes: bool, alone: bool) -> Iterator[Books]:
@@ -122,7 +135,7 @@ class Ledger:
             raise Outage("database", "The database is not available (it does not answer).") from error
         except DBAPIError as error:
             if isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated:
-                raise Outage("database", f"The database is not available ({_cause(error)}).") from error
+                raise self._outage(error) from error
             raise
 
     def _begin(self, *, writes: bool, alone: bool, is_retry: bool = False) -> Connection:

@@ -9,7 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from greenroom.domain.errors import UserError
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.engine import begin
+from greenroom.ledger.engine import begin, disk_trouble
 
 # A row may hold a mail of 30 MB.
 _ROWS_AT_ONCE = 200
@@ -17,26 +17,28 @@ _ROWS_AT_ONCE = 200
 
 def is_a_ledger(path: Path) -> bool:
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        with closing(_open_to_read(path)) as connection:
             connection.execute("SELECT version_num FROM alembic_version, controls LIMIT 1")
     except sqlite3.Error:
         return False
     return True
 
 
-def copy_file(source: Path, target: Path) -> None:
+def copy_file(source: Path, target: Path, *, is_live: bool = False) -> None:
     """SQLite's own way, which takes the write-ahead log along and is safe under other connections."""
     try:
-        with closing(sqlite3.connect(source)) as reader, closing(sqlite3.connect(target)) as writer:
+        opened = sqlite3.connect(source) if is_live else _open_to_read(source)
+        with closing(opened) as reader, closing(sqlite3.connect(target)) as writer:
             reader.backup(writer)
     except sqlite3.Error as error:
-        raise UserError(f"The database could not be copied ({error}).") from error
+        sentence = disk_trouble(f"sqlite:///{target}", error)
+        raise UserError(sentence or f"The database could not be copied ({error}).") from error
 
 
 def copy_ledger(source: Ledger, target: Ledger) -> None:
     """Replaces all of the target with one snapshot of the source. One of the two is SQLite."""
     if source.engine.dialect.name == target.engine.dialect.name:
-        copy_file(Path(str(source.engine.url.database)), Path(str(target.engine.url.database)))
+        copy_file(Path(str(source.engine.url.database)), Path(str(target.engine.url.database)), is_live=True)
         return
     try:
         with source.engine.begin() as reader, target.engine.begin() as writer:
@@ -70,6 +72,13 @@ def compact(ledger: Ledger) -> bool:
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
     except DBAPIError:
         return False
+
+
+def _open_to_read(path: Path) -> sqlite3.Connection:
+    """Even a reader makes files beside a database, unless it is "immutable". A backup's disk may have no room."""
+    real = path.resolve()
+    how = "mode=ro" if Path(f"{real}-wal").exists() else "immutable=1"
+    return sqlite3.connect(f"{real.as_uri()}?{how}", uri=True)
 
 
 def _tables_in(connection: Connection) -> list[Table]:

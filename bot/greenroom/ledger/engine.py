@@ -1,13 +1,17 @@
 """Opening SQLite or PostgreSQL, with the settings that durability depends on."""
 
+import os
 import sqlite3
 import time
+from contextlib import suppress
+from errno import ENOSPC
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
+from greenroom.disk import cannot_write, check_writable, is_disk_trouble, keep_private
 from greenroom.domain.errors import UserError
 from greenroom.ledger.prepared import run_on_driver
 
@@ -42,8 +46,7 @@ def open_engine(address: str) -> Engine:
         event.listen(engine, "connect", _prepare_postgres)
         return engine
     if url and backend == "sqlite" and url.database and url.database != ":memory:":
-        # The ledger holds people's mail.
-        Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _make_private(Path(url.database))
         engine = create_engine(
             url, pool_size=10, max_overflow=-1, hide_parameters=True, connect_args=_SQLITE_OPTIONS
         )
@@ -55,6 +58,30 @@ def open_engine(address: str) -> Engine:
     )
 
 
+def disk_trouble(address: str, error: Exception) -> str | None:
+    """A sentence, if SQLite failed for want of a disk to write to. Its own words seldom say so."""
+    url, cause = make_url(address), getattr(error, "orig", error)
+    if url.get_backend_name() != "sqlite":
+        return None
+    path = Path(str(url.database))
+    what = f"the database {path}"
+    if isinstance(cause, OSError):
+        return cannot_write(what, cause) if is_disk_trouble(cause) else None
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # The rest of the code says during what.
+    if code == sqlite3.SQLITE_FULL:
+        return cannot_write(what, OSError(ENOSPC, os.strerror(ENOSPC)))
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        try:
+            check_writable(path.parent)
+        except OSError as found:
+            return cannot_write(what, found)
+        if code != sqlite3.SQLITE_CANTOPEN:
+            return (
+                f"Cannot write {what} ({cause}); check that the file is writable and that its disk has room."
+            )
+    return None
+
+
 def begin(connection: Connection, *, writes: bool, alone: bool) -> None:
     """`alone` makes writers take turns, so that rules across cases (caps, threads, the mode) cannot race."""
     if connection.dialect.name == "sqlite":
@@ -64,6 +91,17 @@ def begin(connection: Connection, *, writes: bool, alone: bool) -> None:
     else:
         sql = "BEGIN" if writes else "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
     run_on_driver(connection, sql)
+
+
+def _make_private(path: Path) -> None:
+    """The ledger holds people's mail. SQLite gives its other files the permissions of the main one."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    real = os.path.realpath(path)
+    # Never open a file that exists: closing it would drop the locks that this process holds on it.
+    with suppress(FileExistsError):
+        Path(real).touch(0o600, exist_ok=False)
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        keep_private(Path(real + suffix))
 
 
 def _prepare_postgres(connection: Any, _record: object) -> None:

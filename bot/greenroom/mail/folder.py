@@ -1,12 +1,11 @@
 """Writes replies as .eml files, for when no SMTP server is set."""
 
 import hashlib
-import os
 import re
-import uuid
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+from greenroom.disk import write_whole
 from greenroom.domain.mail import Reply
 from greenroom.mail.compose import compose
 from greenroom.mail.ports import Connection, Receipt
@@ -23,17 +22,10 @@ class FolderTransport:
     def transmit(self, reply: Reply) -> Receipt:
         raw = compose(reply)
         target = self._folder / _file_name(reply)
-        unfinished = self._folder / f".{uuid.uuid4().hex}.tmp"
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with unfinished.open("wb") as file:
-                file.write(raw)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(target)
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_whole(target, raw)
         except OSError as error:
-            with suppress(OSError):
-                unfinished.unlink()
             problem = f"Cannot write replies to {self._folder} ({error.strerror})"
             raise Outage("smtp", f"{problem}; make that folder writable, or set SMTP_URL.") from error
         return Receipt(raw, written_to=str(target))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
+from greenroom.disk import keep_private, save
 from greenroom.domain.errors import UserError
 from greenroom.domain.saved_text import clean_text
 from greenroom.user_files import KB, read_text
@@ -20,6 +21,7 @@ def read_env_file(path: Path) -> dict[str, tuple[str, int]]:
     """Each value with its line number."""
     if not os.path.lexists(path):
         return {}
+    keep_private(path)
     text = clean_text(read_text(path, MAX_ENV_BYTES))
     # The parser takes quadratic time over a long line.
     for number, written in enumerate(text.split("\n"), 1):
@@ -44,10 +46,10 @@ def _without_curly_quotes(value: str) -> str:
 
 
 def add_to_env_file(path: Path, values: Mapping[str, str]) -> None:
-    if not values:
+    if path.exists() and not values:
         return
-    lines = clean_text(read_text(path, MAX_ENV_BYTES)).splitlines()
+    lines = clean_text(read_text(path, MAX_ENV_BYTES)).splitlines() if path.exists() else []
     for name, value in values.items():
         escaped = value.replace("\\", "\\\\").replace('"', '\\"')
         lines.append(f'{name}="{escaped}"')
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    save(path, "".join(f"{line}\n" for line in lines).encode())

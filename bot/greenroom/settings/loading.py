@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from greenroom.disk import keep_private
 from greenroom.domain.errors import UserError
 from greenroom.settings.core import Settings
 from greenroom.settings.env_file import read_env_file
@@ -34,9 +35,11 @@ def load_settings() -> Settings:
     values = (
         {name: value for name, (value, _) in saved.items()} | dict(os.environ) | {"GREENROOM_HOME": str(home)}
     )
-    return _validate(
+    settings = _validate(
         Settings, values, {name: f"{home / '.env'}, line {line}," for name, (_, line) in saved.items()}
     )
+    keep_private(settings.data_folder)
+    return settings
 
 
 def storage_from_environment() -> StorageSettings:

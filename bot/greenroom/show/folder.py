@@ -1,11 +1,10 @@
 """The host's two files, read afresh each time so that a change counts at once."""
 
 import os
-import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from greenroom.disk import write_whole
 from greenroom.domain.errors import UserError
 from greenroom.show.files import read_guests_file, read_preferences_file
 from greenroom_agents.contracts import RecentGuest
@@ -33,14 +32,8 @@ class ShowFolder:
         return read_guests_file(self.home / GUESTS)
 
     def write_preferences(self, text: str) -> None:
-        target = (self.home / PREFERENCES).resolve()
         try:
-            with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=target.parent, delete=False) as draft:
-                draft.write(text.rstrip() + "\n")
-                draft.flush()
-                os.fsync(draft.fileno())
-            shutil.copymode(target, draft.name)
-            Path(draft.name).replace(target)
+            write_whole(self.home / PREFERENCES, f"{text.rstrip()}\n".encode(), private=False)
         except OSError as error:
             raise UserError(
                 f"{PREFERENCES} could not be written ({error.strerror}); set GREENROOM_PREFERENCES_IN=database."
