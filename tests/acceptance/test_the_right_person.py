@@ -367,3 +367,21 @@ def test_an_assistants_answer_reaches_its_case_after_a_relay_replaced_our_messag
 
     assert (show.states, show.case()["question"]) == (["awaiting-review"], "contact")
     assert [each["address"] for each in show.json("people", 1) if each["proposed"]] == ["tom@parcel.example"]
+
+
+def test_the_host_renames_splits_and_merges_at_the_terminal(show):
+    original = pitch_of("Ada Okafor")
+    show.receive(original)
+    show.receive(mail("Could I come on the show too?", KIM, answers=original))
+    show("rename", 1, "Ada Obi")
+    show("split", 1, "--mail", show.case()["mails"][-1]["id"])
+    show("run", "--until-idle")
+    assert [each["correspondent"] for each in show.cases] == ["pat@agency.example", "kim@elsewhere.example"]
+
+    show("merge", 2, 1)
+    show("person", 1, "kim@elsewhere.example", "--reply-to")
+    assert "first choose someone else" in show.attempt("person", 1, "kim@elsewhere.example", "--drop").stdout
+    show("run", "--until-idle")
+    assert {each["role"] for each in show.case()["people"]} == {"representative"}
+    show.answer((1, "approve"))
+    assert (show.reached, show.cases[0]["guest_name"]) == ([["kim@elsewhere.example"]], "Ada Obi")

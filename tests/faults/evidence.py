@@ -16,12 +16,12 @@ from tests.support.fake_openai import agent_of
 from tests.support.slack import action_ids, text_of
 
 _STEPS = {
-    "sorter": ("sort",),
-    "extractor": ("extract", "read-reply"),
+    "sorter": ("sort", "sort-reply"),
+    "extractor": ("extract", "extract-part", "read-reply"),
     "scorer": ("score",),
     "freshness": ("score",),
     "synthesizer": ("synthesize",),
-    "answer-reader": ("read-answer",),
+    "act-reader": ("read-mail", "read-part", "read-unnamed"),
 }
 _AGENTS_STEPS = {step for steps in _STEPS.values() for step in steps}
 

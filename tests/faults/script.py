@@ -110,4 +110,4 @@ def teach(model):
 
     model.answer("sorter", sort)
     model.answer("synthesizer", advise)
-    model.answer("answer-reader", quote=_PICK, intent="accepts", option=1)
+    model.answer("act-reader", acts=[{"quote": _PICK, "act": "takes-time"}], option=1)

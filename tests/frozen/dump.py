@@ -56,12 +56,13 @@ def read_rows(url):
         ]
 
 
-def load(release, url):
+def load(release, url, rows=None):
+    """`rows` is a folder with other rows that the same release wrote."""
     engine = make_url(url).get_backend_name()
     before, after = (release / f"{engine}.sql").read_text(encoding="utf-8").split(ROWS_GO_HERE)
     _run_script(url, before)
     with _tables(url) as (connection, tables):
-        for record in read_lines(release / "rows.jsonl"):
+        for record in read_lines((rows or release) / "rows.jsonl"):
             table = tables[record["table"]]
             row = {name: _stored(table.c[name], value) for name, value in record["row"].items()}
             connection.execute(table.insert(), row)

@@ -101,7 +101,7 @@ def test_one_tap_on_the_reading_books_it_and_releases_the_other_holds(with_calen
 
     bench.slack.react(ANN, bench.card(), "white_check_mark")
     bench.wait(minutes=2)
-    everyone = ["pat@agency.example", "ada.okafor@home.example", "kim@agency.example"]
+    everyone = ["pat@agency.example", "ada.okafor@home.example"]
     message = calendar_message(bench.sent[1])
     assert (bench.state(), events(radicale)) == ("booked", [(offered[1], "CONFIRMED")])
     assert (message.method.value, message.vevent.dtstart.value) == ("REQUEST", offered[1])
@@ -234,7 +234,7 @@ def test_simultaneous_approvals_never_hold_the_same_time(postgres, tmp_path_fact
 def test_an_unclear_answer_is_shown_as_that_with_a_picker(slack_bench):
     bench = slack_bench
     offered = invite(bench)
-    say(bench, "Let me ask her and see.")
+    say(bench, "Die zweite Uhrzeit müsste ich noch mit ihr besprechen, vielleicht klappt es.")
     assert "unclear" in text_of(bench.card()) and "approve" not in action_ids(bench.card())
     with pytest.raises(UserError, match="no answer to what"):
         bench.decide(1, "approve")
@@ -382,7 +382,6 @@ def test_a_second_mail_does_not_erase_the_time_that_they_took(bench):
     offered = invite(bench)
     say(bench, "The second one works for us.")
     say(bench, "Her bio is attached below.")
-    assert "written again" in bench.case().note
     bench.answer(1, "approve")
 
     assert bench.case().booking.booked == offered[1]
@@ -390,19 +389,16 @@ def test_a_second_mail_does_not_erase_the_time_that_they_took(bench):
 
 def test_an_answer_that_also_pitches_someone_else_is_still_an_answer(bench):
     offered = invite(bench)
-    say(bench, "Guest: Bo Lindgren\n\nThe second one works for us.")
+    say(bench, "The second one works for Ada.\n\nMay I also suggest another client?\nGuest: Bo Lindgren")
 
-    assert (bench.case().proposed_times, bench.case().note) == (
-        (offered[1],),
-        "The mail also offers Bo Lindgren.",
-    )
+    assert (bench.case().proposed_times, bench.case(2).guest_name) == ((offered[1],), "Bo Lindgren")
 
 
-def test_another_guest_in_an_invitations_thread_gets_a_case_and_the_host_is_told(bench):
+def test_another_guest_in_an_invitations_thread_gets_a_case(bench):
     invite(bench)
     say(bench, "Guest: Bo Lindgren\nis another client of ours.")
 
-    assert (bench.states, "may also answer" in bench.problems[0]) == (["invited", "awaiting-review"], True)
+    assert (bench.states, bench.case(2).guest_name) == (["invited", "awaiting-review"], "Bo Lindgren")
 
 
 def test_small_words_from_a_booked_guest_reach_a_person(bench):

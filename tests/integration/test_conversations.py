@@ -24,9 +24,10 @@ def dossier(bench, case_id=1):
 
 
 @pytest.mark.parametrize("threaded", [True, False])
-def test_tuesday_works_from_an_invited_guest_is_never_declined(auto, threaded):
+def test_two_words_from_an_invited_guest_is_never_declined(auto, threaded):
     auto.answer(auto.receive(pitch()), "approve")
-    auto.receive(mail("Tuesday works", answers=auto.sent[0] if threaded else None))
+    day = f"{auto.case().proposed_times[0]:%A}"
+    auto.receive(mail(f"{day} works", answers=auto.sent[0] if threaded else None))
     auto.wait(days=2)
 
     assert (auto.states, len(auto.sent)) == (["awaiting-review"], 1)
@@ -46,8 +47,8 @@ def test_an_answer_from_the_guests_own_address_joins_by_headers(auto):
     auto.answer(auto.receive(pitch()), "approve")
     auto.receive(mail("Tuesday works", sender="ada@home.example", answers=auto.sent[0]))
 
-    assert auto.states == ["awaiting-review"]
-    assert "ada@home.example replied" in auto.case().note
+    assert (auto.states, auto.case().question) == (["awaiting-review"], "contact")
+    assert "ada@home.example" in auto.case().booking.reading
 
 
 @pytest.mark.parametrize("how", ["in the thread", "in a new thread", "by pitching again"])
@@ -134,7 +135,9 @@ def test_a_second_agency_with_the_same_guest_is_shown_as_that(auto):
     auto.receive(pitch(quality="bad", sender="kim@rival.example"))
 
     assert (auto.states, auto.sent) == (["awaiting-review"] * 2, [])
-    assert "Also pitched by pat@agency.example (case 1, awaiting-review)." in warnings_of(dossier(auto, 2))
+    assert warnings_of(dossier(auto, 2)) == [
+        "A guest of this name was also pitched by pat@agency.example (case 1, awaiting-review)."
+    ]
 
 
 def test_several_guests_are_all_shown_and_go_to_a_person(auto):
@@ -281,4 +284,4 @@ def test_an_invited_guest_who_writes_from_their_own_address_joins_their_case(aut
         mail("Thank you! The second one works.", sender="Ada Okafor <ada@home.example>", subject="Hello")
     )
 
-    assert (auto.states, auto.case().question) == (["awaiting-review"], "time")
+    assert (auto.states, auto.case().question) == (["awaiting-review"], "contact")

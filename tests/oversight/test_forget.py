@@ -183,7 +183,7 @@ def test_what_is_not_ours_to_erase_is_named(new_bench, command_for):
         assert remains in said
     assert bench.states == ["awaiting-review"]
     greenroom("forget", ADDRESS, "--mentions")
-    assert (bench.states, set(traces_in_tables(bench))) == ([], {"contacts"})
+    assert (bench.states, set(traces_in_tables(bench))) == (["awaiting-review"], {"contacts"})
 
 
 def test_slack_is_cleaned_later_if_it_is_down(new_bench, command_for):

@@ -46,14 +46,13 @@ _AGENT_BY_FIELD = {
     "`times_heard`": "freshness",
     "`invitation`": "synthesizer",
     "`takes-time`": "act-reader",
-    "`wall_clock`": "answer-reader",
 }
 
 
 @dataclass(frozen=True)
 class Request:
     agent: str
-    """sorter, extractor, scorer, freshness, synthesizer, answer-reader, check, embeddings or models."""
+    """sorter, extractor, scorer, freshness, synthesizer, act-reader, check, embeddings or models."""
     body: Json
 
     @property
@@ -179,14 +178,6 @@ def _default_answer(request: Request) -> Json:
         "act-reader": {
             "acts": [],
             "explanation": "It is not clear what they want.",
-            "option": None,
-            "wall_clock": None,
-            "zone": None,
-        },
-        "answer-reader": {
-            "quote": "",
-            "explanation": "It names no time.",
-            "intent": "unclear",
             "option": None,
             "wall_clock": None,
             "zone": None,

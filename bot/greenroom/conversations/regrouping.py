@@ -84,8 +84,10 @@ def merge_cases(books: Books, policy: Policy, case: Case, into: Case, actor: Act
         known = cast.get(person.address)
         joined = known or replace(person, id=0, case_id=into.id, proposed=False, rsvp=None)
         if theirs.has_a_say(person.address) and not (known and cast.has_a_say(person.address)):
-            role = PersonRole.COPIED if person.role is PersonRole.REQUESTER else person.role
-            joined = with_a_say(replace(joined, role=role), into)
+            keeps_role = person.role is PersonRole.REPRESENTATIVE or (
+                person.role is PersonRole.GUEST and same_guest(case.guest_name, into.guest_name)
+            )
+            joined = with_a_say(replace(joined, role=person.role if keeps_role else PersonRole.COPIED), into)
         books.people.save(joined)
     close_questions(books, case, books.questions.open_on(case.id))
     merge(books, case, into, actor)

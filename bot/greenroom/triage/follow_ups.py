@@ -52,9 +52,11 @@ def read_acts(
         ours = books.outbox.sent_together(replied_to) if replied_to and not case.booking.booked else []
     # "The third one" means the third in the mail that they answered, which need not be our latest.
     offered = next((each.draft.times for each in ours if each.case_id == case.id), ())
+    # A booked guest who was offered other times may be taking one of those.
+    stage = State.INVITED if case.stage is State.BOOKED and case.booking.offered else case.stage
     follow_up = FollowUp(
         text=_with_the_lines_answered(mail),
-        stage=_STAGES.get(case.stage, "pitched"),
+        stage=_STAGES.get(stage, "pitched"),
         offered=offered or case.booking.offered,
         host_zone=getattr(policy.hours.zone, "key", None) or "UTC",
         guest_zone=find_zone(mail.text) or case.booking.guest_zone,

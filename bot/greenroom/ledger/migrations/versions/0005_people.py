@@ -215,13 +215,11 @@ class _Batch:
 
 def _reach_a_bystander(case: Any, drafts: list[Any], with_a_say: list[str]) -> bool:
     """A draft that the host has edited is left as it is."""
-    named = {"", *with_a_say, *_data(case.booking)["attendees"]}
-    reached = {
-        each
-        for row in drafts
-        for each in (row.recipient, *(_data(row.terms)["also_to"] if row.terms else ()))
-    }
-    return not reached <= named and not any(row.edited_by for row in drafts)
+    addressed = {row.recipient for row in drafts} - {"", *with_a_say}
+    copied = {each for row in drafts if row.terms for each in _data(row.terms)["also_to"]}
+    # Whoever has the calendar invitation must hear of a change to it.
+    copied -= {*with_a_say, *_data(case.booking)["attendees"]}
+    return bool(addressed or copied) and not any(row.edited_by for row in drafts)
 
 
 def _stage(case: Any) -> str:
