@@ -239,8 +239,11 @@ class Erasure(Section):
         cards = sorted(keys, key=len, reverse=True)
         # The answer to a "what if" cannot be redrawn, and may name any guest who was known at the time.
         was_known = query.where(posts.c.attempted_at.between(cases.c.created_at, cases.c.updated_at)).exists()
+        # Nor can a list or a notice that was left behind, which may name anyone who was erased since.
+        is_older = query.where(posts.c.attempted_at <= cases.c.updated_at).exists()
         return [
             *cards,
+            *self._db.scalars(select(posts.c.key).where(posts.c.key.startswith("left:"), is_older)),
             *self._db.scalars(select(posts.c.key).where(posts.c.key.startswith("whatif:"), was_known)),
         ]
 

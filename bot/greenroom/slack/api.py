@@ -15,11 +15,17 @@ from greenroom_agents.errors import Outage
 _TIMEOUT_SECONDS = 10
 _CHECK_TOKEN = "check SLACK_BOT_TOKEN, or reinstall the app"
 _INVITE = "check GREENROOM_SLACK_CHANNEL, and type /invite @Greenroom in that channel"
+# Slack says channel_not_found of a private channel that the bot has left, too.
+_OUT_OF_REACH = ("channel_not_found", "not_in_channel", "is_archived", "is_inactive")
 _FIXES = {
     **dict.fromkeys(
         ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"), _CHECK_TOKEN
     ),
-    **dict.fromkeys(("channel_not_found", "not_in_channel", "is_archived", "restricted_action"), _INVITE),
+    **dict.fromkeys((*_OUT_OF_REACH, "restricted_action"), _INVITE),
+    **dict.fromkeys(
+        ("message_limit_exceeded", "restricted_action_read_only_channel", "ekm_access_denied"),
+        "ask your workspace's admin why the app may not post",
+    ),
     **dict.fromkeys(("user_not_found", "user_disabled"), "check GREENROOM_APPROVERS"),
     "not_allowed_token_type": "SLACK_BOT_TOKEN must be the bot token, which starts with xoxb-",
     "missing_scope": "update the app from `greenroom manifest` and reinstall it",
@@ -42,6 +48,15 @@ class SlackOutage(Outage):
         """`code` is None when it is unknown whether the call took effect."""
         super().__init__("slack", message, retry_after=retry_after)
         self.code = code
+
+
+def is_deleted(error: SlackRefused | SlackOutage) -> bool:
+    return error.code in ("message_not_found", "thread_not_found")
+
+
+def is_out_of_reach(error: SlackRefused | SlackOutage) -> bool:
+    """The channel is closed to the bot. Its messages may all be there still."""
+    return error.code in _OUT_OF_REACH
 
 
 class SlackApi:

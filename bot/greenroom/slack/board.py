@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from greenroom.cases.changes import amend
@@ -14,9 +15,9 @@ from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.posts import Post
 from greenroom.ledger.tasks import Lease, TaskKind
-from greenroom.slack.api import SlackRefused
+from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused, is_deleted
 from greenroom.slack.emoji import SEEDED
-from greenroom.slack.publisher import MessageGone, Publisher, is_gone
+from greenroom.slack.publisher import MessageGone, MessageStuck, Publisher, is_left_behind
 from greenroom.slack.views.card import card, replaced_card
 from greenroom.slack.views.listing import is_open_line, listing_message
 from greenroom.slack.views.mail import mail_messages
@@ -28,9 +29,20 @@ def card_key(case_id: int, card_number: int) -> str:
 
 
 def replace_deleted(books: Books, post: Post) -> None:
-    """Deleting a card decides nothing, so a case that still waits gets a new one."""
-    assert post.case_id is not None
     books.posts.forget(post.key)
+    replace_card(books, post)
+
+
+def channel_in_use(api: SlackApi, policy: Policy, case: Case) -> str:
+    desk = policy.staffing.own_desk(case.route)
+    if desk is None or desk.channel:
+        return (desk.channel if desk else None) or api.channel
+    return str(api.call("conversations.open", users=desk.approvers[0])["channel"]["id"])
+
+
+def replace_card(books: Books, post: Post) -> None:
+    """Losing a card decides nothing, so a case that still waits gets a new one."""
+    assert post.case_id is not None
     case = books.cases.get(post.case_id)
     if case.card_number == post.card_number and case.state in NEEDS_A_PERSON | {State.DECIDED}:
         amend(books, case, card_number=case.card_number + 1)
@@ -46,19 +58,23 @@ class Board:
         with self.ledger.read() as books:
             dossier = read_dossier(books, books.cases.get(int(lease.key)))
             case, posts = dossier.case, books.posts.cards_of(dossier.case.id)
-        key = card_key(case.id, case.card_number)
+        key, channel = card_key(case.id, case.card_number), partial(self._channel_for, case)
         for old in posts:
             if old.key != key and (found := self.publisher.find(lease, old.key)):
-                with suppress(MessageGone):
-                    self.publisher.update(lease, found, replaced_card(case))
+                with suppress(MessageGone, MessageStuck):
+                    self.publisher.update(lease, found, replaced_card(case), channel)
 
         message = card(dossier, self.policy.hours)
         if post := self.publisher.find(lease, key):
             try:
-                self.publisher.update(lease, post, message)
+                self.publisher.update(lease, post, message, channel)
             except MessageGone:
                 with self.ledger.write(lease) as books:
                     replace_deleted(books, post)
+                return
+            except MessageStuck:
+                with self.ledger.write(lease) as books:
+                    replace_card(books, post)
                 return
         elif case.state in NEEDS_A_PERSON | {State.DECIDED}:
             about: dict[str, Any] = {"case_id": case.id, "card_number": case.card_number}
@@ -87,8 +103,8 @@ class Board:
         for emoji in (emoji for verdict, emoji in SEEDED.items() if verdict in choices):
             try:
                 self.publisher.api.call("reactions.add", channel=post.channel, timestamp=post.ts, name=emoji)
-            except SlackRefused as refusal:
-                if refusal.code != "already_reacted" and not is_gone(refusal):
+            except (SlackRefused, SlackOutage) as error:
+                if error.code != "already_reacted" and not self._is_lost(error, post, case):
                     raise
         with self.ledger.write(lease) as books:
             books.posts.update(post.key, seeded=True)
@@ -104,8 +120,8 @@ class Board:
             for stored in mails:
                 for page, message in enumerate(mail_messages(stored, self.policy.hours)):
                     self.publisher.show(lease, f"{parent.key}:mail:{stored.id}:{page}", message, parent)
-        except SlackRefused as refusal:
-            if not is_gone(refusal):
+        except (SlackRefused, SlackOutage) as error:
+            if not self._is_lost(error, parent, case):
                 raise
 
     def draw_listing(self, lease: Lease) -> None:
@@ -130,8 +146,8 @@ class Board:
         message = notice_message(notice, cases)
         self.publisher.show(lease, f"notice:{notice.id}", message, needed=notice.cleared_at is None)
 
-    def _channel_for(self, case: Case) -> str | None:
-        desk = self.policy.staffing.own_desk(case.route)
-        if desk is None or desk.channel:
-            return desk.channel if desk else None
-        return str(self.publisher.api.call("conversations.open", users=desk.approvers[0])["channel"]["id"])
+    def _channel_for(self, case: Case) -> str:
+        return channel_in_use(self.publisher.api, self.policy, case)
+
+    def _is_lost(self, error: SlackRefused | SlackOutage, card: Post, case: Case) -> bool:
+        return is_deleted(error) or is_left_behind(error, card, partial(self._channel_for, case))

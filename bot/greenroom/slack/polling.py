@@ -13,10 +13,10 @@ from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.posts import Post
 from greenroom.review.reactions import Answer, Mark, note_poll
 from greenroom.runtime.notices import outage_over
-from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused
-from greenroom.slack.board import card_key, replace_deleted
+from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused, is_deleted, is_out_of_reach
+from greenroom.slack.board import card_key, channel_in_use, replace_card, replace_deleted
 from greenroom.slack.emoji import verdict_of
-from greenroom.slack.publisher import is_gone
+from greenroom.slack.publisher import is_left_behind
 from greenroom.slack.views.blocks import Message, formatted, section, with_mentions
 
 # reactions.get is allowed 50 calls a minute. The rest is left for the last look before a verdict is carried out.
@@ -79,8 +79,10 @@ class Poller:
         try:
             self._poll(post, asked_at)
         except SlackOutage as outage:
-            with self.ledger.write() as books:
-                books.posts.update(post.key, polled_at=None)
+            # A closed channel's cards wait their turn, so that those in other channels get theirs.
+            if not is_out_of_reach(outage):
+                with self.ledger.write() as books:
+                    books.posts.update(post.key, polled_at=None)
             if outage.code != "ratelimited":
                 raise
             stop.wait(outage.retry_after)
@@ -91,7 +93,11 @@ class Poller:
                 "message"
             ]
         except (SlackRefused, SlackOutage) as error:
-            if not is_gone(error):
+            if is_left_behind(error, post, lambda: self._channel_in_use(post)):
+                with self.ledger.write() as books:
+                    replace_card(books, post)
+                return
+            if not is_deleted(error):
                 raise
             message = None
         # A deleted message that had a thread leaves a tombstone.
@@ -113,6 +119,12 @@ class Poller:
                 books, self.policy, post, [each for each in marks if each.user in approvers], asked_at
             )
         whisper(self.api, self.policy, post.channel, answers)
+
+    def _channel_in_use(self, card: Post) -> str:
+        assert card.case_id is not None
+        with self.ledger.read() as books:
+            case = books.cases.get(card.case_id)
+        return channel_in_use(self.api, self.policy, case)
 
 
 def _spend_a_poll(books: Books) -> bool:

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -12,21 +13,25 @@ from greenroom.ledger.books import Ledger
 from greenroom.ledger.posts import Post
 from greenroom.ledger.tasks import Lease, LeaseLost, TaskKind
 from greenroom.runtime.notices import outage_over
-from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused
+from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused, is_deleted, is_out_of_reach
 from greenroom.slack.views.blocks import Message
 
-GONE = ("message_not_found", "thread_not_found", "cant_update_message", "edit_window_closed")
-_OUT_OF_REACH = ("channel_not_found", "is_archived", "not_in_channel")
+_UNCHANGEABLE = ("cant_update_message", "edit_window_closed")
 _CLOCK_SLACK = timedelta(minutes=10)
 _AS_TEXT = {"parse": "none", "link_names": False}
 
 
 class MessageGone(Exception):
-    """Somebody deleted it, or it can no longer be changed."""
+    """Somebody deleted it."""
 
 
-def is_gone(error: SlackRefused | SlackOutage) -> bool:
-    return error.code in GONE + _OUT_OF_REACH
+class MessageStuck(Exception):
+    """It can no longer be changed. It stays on record, since it may have to be erased."""
+
+
+def is_left_behind(error: SlackRefused | SlackOutage, post: Post, channel_in_use: Callable[[], str]) -> bool:
+    """A channel in use that is out of reach is an outage. One that the host has given up is not waited for."""
+    return is_out_of_reach(error) and post.channel != channel_in_use()
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,8 @@ class Publisher:
             raise
         self._note_post(key, token, posted["channel"], posted["ts"])
 
-    def update(self, lease: Lease, post: Post, message: Message) -> None:
+    def update(self, lease: Lease, post: Post, message: Message, channel: Callable[[], str]) -> None:
+        """`channel` tells where such a message would be posted now."""
         if post.content_hash == _hash(message):
             return
         try:
@@ -88,8 +94,10 @@ class Publisher:
         except (SlackRefused, SlackOutage) as error:
             # What the message shows is unknown now, so the next update must not be skipped.
             self._note_update(lease, post, None)
-            if is_gone(error):
+            if is_deleted(error):
                 raise MessageGone from error
+            if error.code in _UNCHANGEABLE or is_left_behind(error, post, channel):
+                raise MessageStuck from error
             raise
         self._note_update(lease, post, _hash(message))
 
@@ -99,11 +107,16 @@ class Publisher:
         """Updates the message, or posts it if it is missing and still `needed`."""
         if post := self.find(lease, key, parent):
             try:
-                self.update(lease, post, message)
+                self.update(lease, post, message, lambda: parent.channel if parent else self.api.channel)
                 return
             except MessageGone:
                 with self.ledger.write(lease) as books:
                     books.posts.forget(key)
+            except MessageStuck:
+                with self.ledger.write(lease) as books:
+                    books.posts.forget(key)
+                    books.posts.add(replace(post, key=f"left:{post.token}"))
+                    books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all")
         if needed:
             self.post(lease, key, message, parent)
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -68,6 +69,19 @@ class FakeSlack(People):
         scope = "groups:history" if private else "channels:history"
         self._workspace.conversations[channel] = Conversation(channel, scope, name, has_bot)
         return channel
+
+    def shut_out(self, channel: str, *, archive: bool = False) -> None:
+        """Removes the bot, or archives the channel. Its messages stay, but a private one seems not to exist."""
+        conversation = self._workspace.conversations[channel]
+        removed = "channel_not_found" if conversation.history_scope == "groups:history" else "not_in_channel"
+        self._workspace.conversations[channel] = replace(
+            conversation, shut_with="is_archived" if archive else removed
+        )
+
+    def let_in(self, channel: str) -> None:
+        self._workspace.conversations[channel] = replace(
+            self._workspace.conversations[channel], shut_with=None
+        )
 
     def deliver_by_http(self, post: Post) -> None:
         """From now on, what people do goes to `post` as signed requests."""

@@ -137,6 +137,9 @@ class WebApi:
         return {"channel": message["channel"], "ts": message["ts"], "message": message_on_the_wire(message)}
 
     def _update(self, arguments: Json) -> Json:
+        conversation = self._workspace.conversations.get(arguments["channel"])
+        if conversation and conversation.shut_with == "is_archived":
+            raise SlackError("is_inactive")
         message = self._workspace.message(arguments["channel"], arguments["ts"])
         if len(arguments.get("text") or "") > 4000:
             raise Violation("msg_too_long", f"text has {len(arguments['text'])} characters")

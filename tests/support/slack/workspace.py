@@ -35,6 +35,8 @@ class Conversation:
     history_scope: str
     name: str = ""
     has_bot: bool = True
+    shut_with: str | None = None
+    """The error that the app gets, through no fault of its own, since it was shut out."""
 
 
 @dataclass
@@ -87,6 +89,8 @@ class Workspace:
     def conversation(self, channel: str) -> Conversation:
         if channel not in self.conversations:
             raise Violation("channel_not_found", channel)
+        if error := self.conversations[channel].shut_with:
+            raise SlackError(error)
         if not self.conversations[channel].has_bot:
             raise Violation("not_in_channel", channel)
         return self.conversations[channel]

@@ -1,0 +1,81 @@
+"""A message that the bot cannot reach has not been deleted."""
+
+import json
+
+import pytest
+
+from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.wiring.forgetting import bring_slack_up_to_date
+from tests.support.bench import ANN, PERSON
+from tests.support.mails import pitch
+
+OLD, NEW = "C0PITCHES", "C0NEW"
+
+
+@pytest.fixture(params=["private", "public", "archived"])
+def bench(request, new_bench):
+    """With one card in a channel, which `shut` puts out of reach."""
+    bench = new_bench(slack=True, GREENROOM_SLACK_CHANNEL=OLD)
+    bench.slack.add_channel(OLD, private=request.param == "private")
+    bench.slack.add_channel(NEW)
+    bench.receive(pitch())
+    bench.shut = lambda: bench.slack.shut_out(OLD, archive=request.param == "archived")
+    return bench
+
+
+def forget(bench):
+    """Whether Slack is said to be clean."""
+    traces = find_traces(bench.ledger, bench.policy, "pat@agency.example", with_mentions=False)
+    erase(bench.ledger, bench.policy, traces, PERSON)
+    return bring_slack_up_to_date(bench.parts)
+
+
+def channels_naming(bench, name):
+    return {each["channel"] for each in bench.slack.messages if name in json.dumps(each)}
+
+
+def test_forget_is_unfinished_until_the_bot_is_let_back_in(bench):
+    bench.shut()
+    assert not forget(bench)
+    assert any(f"still in Slack. In the channel {OLD}" in each for each in bench.problems)
+
+    bench.slack.let_in(OLD)
+    bench.wait(minutes=2)
+    assert channels_naming(bench, "Okafor") == set()
+    assert not any("still in Slack" in each for each in bench.problems)
+
+
+def test_a_card_is_not_posted_twice_and_still_answers_once_the_bot_is_back(bench):
+    card = bench.card()
+    bench.shut()
+    bench.wait(minutes=5)
+    bench.slack.let_in(OLD)
+    bench.wait(minutes=5)
+    assert [each["ts"] for each in bench.posts if "Okafor" in json.dumps(each)] == [card["ts"]]
+
+    bench.slack.react(ANN, card, "white_check_mark")
+    bench.wait(minutes=2)
+    assert bench.state() == "invited"
+
+
+def test_a_card_in_a_channel_that_was_given_up_is_replaced_and_not_lost_from_sight(bench):
+    bench.receive(pitch("Bo Lindqvist", "bad"))
+    bench.shut()
+    bench.parts.slack.channel = NEW
+    bench.decide(2, "takeover")
+    bench.decide(1, "approve")
+    bench.work()
+    assert bench.card()["channel"] == NEW
+
+    assert not forget(bench)
+    assert channels_naming(bench, "Okafor") == {OLD}
+    bench.slack.let_in(OLD)
+    bench.wait(minutes=2)
+    assert channels_naming(bench, "Okafor") | channels_naming(bench, "Lindqvist") == set()
+
+
+def test_a_message_that_slack_will_not_delete_holds_up_no_other(slack_bench):
+    slack_bench.receive(pitch())
+    slack_bench.slack.fail_next("chat.delete", "cant_delete_message")
+    assert not forget(slack_bench)
+    assert sum("Okafor" in json.dumps(each) for each in slack_bench.slack.messages) == 1
