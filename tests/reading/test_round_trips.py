@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 from greenroom.cli.row_files import read_row_file
 from greenroom.domain.old_decisions import find_columns, read_decision, read_meanings
 from greenroom.domain.saved_text import json_values
-from greenroom.mail.reading.form_dates import parse_form_date
 from greenroom.mail.reading.html_text import html_to_text
 from greenroom.mail.reading.reader import MailReader
 from greenroom.mail.reading.sources import read_paths
+from greenroom.mail.reading.written_dates import parse_written_date
 from greenroom.settings.env_file import add_to_env_file, read_env_file
 from greenroom.show.feed import read_feed
 from greenroom.show.files import read_guests_file
@@ -195,14 +195,14 @@ def test_guests_come_back_newest_first_with_their_dates(tmp_path, guests, spelli
 
 @given(days, st.sampled_from(["%d/%m/%Y", "%m/%d/%Y 10:00", "%d.%m.%y", "%Y/%m/%d"]))
 def test_a_forms_date_in_figures_is_never_taken_for_a_later_day(day, spelling):
-    assert parse_form_date(day.strftime(spelling)).date() <= day
+    assert parse_written_date(day.strftime(spelling)).date() <= day
 
 
 @given(days)
 def test_a_date_that_a_spreadsheet_turned_into_a_number_is_still_that_day(day):
     noon = datetime(day.year, day.month, day.day, tzinfo=UTC) + timedelta(hours=12)
 
-    assert parse_form_date(f"{as_serial(day)}.5") == noon
+    assert parse_written_date(f"{as_serial(day)}.5") == noon
 
 
 @reusing_a_folder

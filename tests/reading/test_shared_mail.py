@@ -42,7 +42,7 @@ def test_automatic_mail_is_recognised_as_its_kind():
         assert mail.automatic is kinds.get(expected["kind"], Automatic.REPORT), expected["file"]
 
 
-@pytest.mark.parametrize(("folder", "count"), [("mail/human", 30), ("inboxes", 144)])
+@pytest.mark.parametrize(("folder", "count"), [("mail/human", 30), ("inboxes", 354)])
 def test_a_folder_gives_exactly_its_mails(folder, count):
     found = list(read_paths([shared_data(folder)], MailReader()))
 

@@ -9,6 +9,7 @@ from greenroom.domain.mail import Mail, SenderSource
 from greenroom_agents.contracts import Extraction, Kind, Scores, Sorting
 
 STALE_AFTER = timedelta(days=7)
+_CLOCKS_DIFFER = timedelta(days=1)
 _ON_TOPIC = 0.6
 
 
@@ -25,6 +26,7 @@ class Doubt(StrEnum):
     CONVERSATION = "conversation"
     WANTED_ELSEWHERE = "wanted-elsewhere"
     OLD = "old"
+    UNKNOWN_AGE = "unknown-age"
     INDIRECT_SENDER = "indirect-sender"
     NO_ADDRESS = "no-address"
     DMARC_FAILED = "dmarc-failed"
@@ -56,6 +58,7 @@ _ABOUT_ANSWERING = {
     Doubt.CONVERSATION: "This seems to be part of a conversation.",
     Doubt.WANTED_ELSEWHERE: "This guest is invited or under review in another case.",
     Doubt.OLD: "The mail is more than 7 days old.",
+    Doubt.UNKNOWN_AGE: "The mail comes from a file that does not say how old it is.",
     Doubt.INDIRECT_SENDER: "The reply goes to another address than the mail came from.",
     Doubt.NO_ADDRESS: "The mail has no address to answer.",
     Doubt.DMARC_FAILED: "The mail failed DMARC, so its sender may be forged.",
@@ -89,6 +92,7 @@ def find_doubts(
     is_thin = extraction.insufficient_pitch and not extraction.not_english
     # The overlap of a mail that says nothing is noise, so it must also match a line of the preferences.
     is_on_topic = scores.topic_overlap_score >= _ON_TOPIC and bool(scores.matched_preferences)
+    dates = [each for each in (mail.date, mail.received_at) if each and each - now < _CLOCKS_DIFFER]
     found = {
         Doubt.DEGRADED: scores.degraded,
         Doubt.OVER_BUDGET: history.over_budget,
@@ -101,7 +105,8 @@ def find_doubts(
         Doubt.KNOWN_CONTACT: history.known_contact,
         Doubt.CONVERSATION: history.continues_a_case or is_reply,
         Doubt.WANTED_ELSEWHERE: history.wanted_elsewhere,
-        Doubt.OLD: mail.date is not None and now - mail.date > STALE_AFTER,
+        Doubt.OLD: any(now - each > STALE_AFTER for each in dates),
+        Doubt.UNKNOWN_AGE: mail.imported and not dates,
         Doubt.INDIRECT_SENDER: mail.sender_source is not SenderSource.FROM,
         Doubt.NO_ADDRESS: not mail.sender,
         Doubt.DMARC_FAILED: mail.dmarc_failed,

@@ -21,6 +21,16 @@ class Automatic(StrEnum):
     CALENDAR = "calendar-reply"
 
 
+class FiledAs(StrEnum):
+    """Where the host's mail program had put a saved mail, if not among the mail that came in."""
+
+    SPAM = "spam"
+    DELETED = "deleted"
+    DRAFT = "draft"
+    CHAT = "chat"
+    SENT = "sent"
+
+
 class SenderSource(StrEnum):
     """Where the address to answer was found. Only FROM may be answered without a person."""
 
@@ -76,6 +86,12 @@ class Mail(Frozen):
     """Each passage that was typed between quoted lines, after the quoted line above it."""
     forwarder_note: str = ""
     date: AwareDatetime | None = None
+    """By its sender's word."""
+    received_at: AwareDatetime | None = None
+    """By the word of the last server on its way, of the file that held it, or of a form."""
+    imported: bool = False
+    """It was saved before it came here, so nothing but its dates tells its age."""
+    filed_as: FiledAs | None = None
     message_id: str | None = None
     references: tuple[str, ...] = ()
     """The mails that this one answers, oldest first. For a bounce, the mail that bounced."""
@@ -122,6 +138,8 @@ class Incoming:
             mail.sender,
             *(" ".join(part.split()) for part in content),
             *([mail.calendar.model_dump_json()] if mail.calendar else []),
+            # Moving a mail leaves a deleted copy behind, which must not stand for the mail itself.
+            *([mail.filed_as] if mail.filed_as not in (None, FiledAs.SENT) else []),
         ]
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 

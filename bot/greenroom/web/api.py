@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -24,7 +23,7 @@ from greenroom.ledger.books import Ledger
 from greenroom.review.recovery import ReadMail
 from greenroom.runtime.spending import note_spending
 from greenroom.show.library import Library
-from greenroom.web.bodies import SMALL_BODY_BYTES, json_object, read_body
+from greenroom.web.bodies import SMALL_BODY_BYTES, encoded_form, json_object, multipart_form, read_body
 from greenroom.web.shapes import Judgement, Pitch, Progress, Received
 from greenroom_agents.contracts import Extraction, Scores
 
@@ -59,7 +58,7 @@ class Api:
 
     async def inbound(self, request: Request) -> Received:
         """Stores a mail for triage: raw, or as the fields of a form. It is on disk before this answers."""
-        content_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        content_type = request.headers.get("content-type", "")
         return await run_in_threadpool(self._store, await request.body(), content_type)
 
     def extract(self, pitch: Pitch) -> Extraction:
@@ -112,16 +111,17 @@ class Api:
             raise HTTPException(422, f"Kept as case {stored.case_id}, but refused: {incoming.refusal}")
         return Received(id=stored.case_id, duplicate=not stored.is_new)
 
-    def _read(self, body: bytes, content_type: str) -> Incoming:
+    def _read(self, body: bytes, declared: str) -> Incoming:
+        content_type = declared.partition(";")[0].strip().lower()
         if not body.strip():
             raise HTTPException(422, "The body is empty.")
         if content_type == "multipart/form-data":
-            raise HTTPException(415, f"Send message/rfc822, application/json or {_FORM}.")
+            return self.read_fields(multipart_form(body, declared), "HTTP")
         # curl calls everything a form unless told otherwise, so the content has the last word.
         if content_type.endswith("json") or body.lstrip()[:1] in b"{[":
             return self.read_fields(json_object(body), "HTTP")
         if content_type == _FORM and b"\n" not in body.strip():
-            return self.read_fields(dict(parse_qsl(body.decode(errors="replace").strip())), "HTTP")
+            return self.read_fields(encoded_form(body), "HTTP")
         return self.read_mail(body, "HTTP")
 
 

@@ -14,7 +14,7 @@ _SAFE = re.compile(
     r"[a-z0-9_+][a-z0-9_+'=&#$*/?^{}~-]*(?:\.[a-z0-9_+'=&#$*/?^{}~-]*)*"
     r"@(?:[a-z0-9](?:[a-z0-9_-]*[a-z0-9])?\.)*[a-z0-9](?:[a-z0-9-]*[a-z0-9])?"
 )
-_IN_TEXT = re.compile(r"(?<![\w.+'=&%!|-])[\w.+'=&%!|-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}")
+IN_TEXT = re.compile(r"(?<![\w.+'=&%!|-])[\w.+'=&%!|-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}")
 _NO_REPLY = re.compile(
     r"(?:^|[._+-])(?:no[._-]?reply|do[._-]?not[._-]?(?:reply|respond)|dont[._-]?reply|ne[._-]?pas[._-]?repondre)"
 )
@@ -43,17 +43,17 @@ def safe_address(candidate: str) -> str:
 def tidy_name(name: str) -> str:
     name = html.unescape(re.sub(r"</?(?:b|i|strong|em|span|br) ?/?>", "", name[:1000]))
     name = one_line(name).strip(" \"'«»“”„,;:*")[:MAX_NAME_CHARS].rstrip(" \"'»”*<[(")
-    return "" if _IN_TEXT.fullmatch(name) else name
+    return "" if IN_TEXT.fullmatch(name) else name
 
 
 def has_address(text: str) -> bool:
-    return _IN_TEXT.search(text) is not None
+    return IN_TEXT.search(text) is not None
 
 
 def mailbox_in_text(text: str) -> Mailbox:
     """Reads what clients print: `Name <a@b>`, `Name [mailto:a@b]`, `a@b (Name)` or a bare name."""
     text = text[:1000]
-    matches = list(_IN_TEXT.finditer(text))
+    matches = list(IN_TEXT.finditer(text))
     if not matches:
         return Mailbox(name=tidy_name(text))
     # A display name can itself look like an address; the one in brackets is where mail goes.

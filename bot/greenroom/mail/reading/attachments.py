@@ -70,7 +70,9 @@ def _might_hold_a_pitch(part: Message, *, has_text: bool) -> bool:
     if _NEVER_A_PITCH.search(part.get_content_type()) or name.lower().endswith(_NEVER_A_PITCH_SUFFIXES):
         return False
     if part.get_content_maintype() != "image":
-        return part.is_multipart() or bool(mime.part_bytes(part).strip())
+        # Apple Mail leaves an empty part where it keeps the attachment in another file.
+        is_kept_apart = "x-apple-content-length" in part
+        return part.is_multipart() or is_kept_apart or bool(mime.part_bytes(part).strip())
     if not has_text:
         return True
     is_embedded = "content-id" in part and part.get_content_disposition() != "attachment"

@@ -3,103 +3,85 @@
 import base64
 import re
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from email.utils import format_datetime
-from itertools import islice
 
-from greenroom.domain.saved_text import clean_text, one_line, plain_key
+from greenroom.domain.saved_text import one_line, plain_key
 from greenroom.mail.reading import form_labels as labels
-from greenroom.mail.reading.addresses import Mailbox, mailbox_in_text, safe_address, tidy_name
-from greenroom.mail.reading.form_dates import parse_form_date
+from greenroom.mail.reading.addresses import Mailbox
+from greenroom.mail.reading.form_authors import take_author
+from greenroom.mail.reading.form_row import FormRow, as_mailbox, as_text
 from greenroom.mail.reading.headers import find_message_ids
-from greenroom.mail.reading.limits import MAX_HTML_CHARS, MAX_REFERENCES, MAX_SUBJECT_CHARS, Refusal
+from greenroom.mail.reading.limits import MAX_REFERENCES, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
+from greenroom.mail.reading.webhooks import objects_in, unwrap
+from greenroom.mail.reading.written_dates import readings_of
 
-_ENVELOPES = (
-    "json",
-    "body",
-    "data",
-    "payload",
-    "fields",
-    "formdata",
-    "submission",
-    "message",
-    "mail",
-    "email",
-)
+UNSURE_SENDER = "X-Form-Sender-Unsure"
+
 _HTML_BODY = re.compile(r"\s*+<(?:!doctype|html|body|div|p|table|span|meta)[\s>]", re.IGNORECASE)
 # These decide whether a mail may be answered, so they are kept when a workflow tool passes them on.
 _PASSED_ON_HEADERS = (
-    *("Auto-Submitted", "Precedence", "Return-Path", "List-Id", "List-Unsubscribe"),
-    *("Authentication-Results", "X-Greenroom"),
+    *("Auto-Submitted", "Precedence", "Return-Path", "List-Id", "List-Unsubscribe", "List-Post"),
+    *("X-Auto-Response-Suppress", "X-Autoreply", "X-Autorespond", "X-Original-Sender", "X-Original-From"),
+    *("Authentication-Results", "X-Greenroom", "Received"),
 )
-_MAX_DEPTH = 4
-_MAX_FIELDS = 500
-_MAX_LABEL_CHARS = 300
-
-
-class _Row:
-    """Fields by their plain key. Taking one removes it, and what is left are a form's other answers."""
-
-    def __init__(self, fields: Mapping[str, object]) -> None:
-        self.left: dict[str, tuple[str, object]] = {}
-        for label, value in islice(fields.items(), _MAX_FIELDS):
-            label = one_line(str(label)[:_MAX_LABEL_CHARS])
-            key = plain_key(label)
-            while key in self.left:  # Two questions that differ only in punctuation.
-                key += f"#{len(self.left)}"
-            self.left[key] = (label, value)
-
-    def take(self, keys: Iterable[str]) -> object:
-        for key in keys:
-            if key in self.left and self.left[key][1] not in (None, "", [], {}):
-                return self.left.pop(key)[1]
-        return None
-
-    def take_text(self, keys: Iterable[str]) -> str:
-        return _as_text(self.take(keys))
+_HEADER_HOLDERS = ("headerlines", "headers", "internetmessageheaders", "messageheaders", "metadata")
+_TIME_STAMP = re.compile(r".{6,30}\d:\d\d:\d\d.{0,20}")
 
 
 def looks_like_mail(fields: Mapping[str, object]) -> bool:
     """A row needs someone to answer or a subject, and something said."""
-    row = _Row(_unwrap(fields))
-    has_text = any(key in row.left for key in (*labels.TEXT, *labels.HTML))
-    if has_text and any(key in row.left for key in (*labels.ADDRESS, *labels.SUBJECT)):
+    try:
+        row = FormRow(unwrap(fields))
+    except Refusal:
+        return True  # Reading it gives the reason.
+    if row.has((*labels.TEXT, *labels.HTML)) and row.has((*labels.ADDRESS, *labels.SUBJECT)):
         return True
-    is_form_row = any(
-        labels.is_address_label(label) and key != "sender" for key, (label, _) in row.left.items()
-    )
-    return is_form_row and bool(_take_author(row).address)
+    asked = [key for key in row.keys_where(labels.is_address_label) if key != "sender"]
+    return any("@" in as_text(row.value(key)) for key in asked)
+
+
+def is_a_scripts(fields: Mapping[str, object]) -> bool:
+    """`from` and a `body` of text, without a date. No mail program or form saves that; a script hands it over."""
+    has_a_date = any(map(labels.is_date_label, fields))
+    return "from" in fields and isinstance(fields.get("body"), str) and not has_a_date
 
 
 def compose(fields: Mapping[str, object]) -> bytes:
     """The same fields always give the same bytes. No value is written into a header as it came."""
-    fields = _unwrap(fields)
-    row = _Row(fields)
+    fields = unwrap(fields)
+    row = FormRow(fields)
     is_canonical = "body" in row.left
-    given_headers = row.take(["headers"])
-    passed_on = _Row(given_headers if isinstance(given_headers, Mapping) else {})
-    reply_to = _as_mailbox(row.take(labels.REPLY_TO))
-    author = _take_author(row)
+    given = _take_headers(row)
+    reply_to = as_mailbox(row.take(labels.REPLY_TO) or given.take(labels.REPLY_TO))
+    found = take_author(row)
+    author = found.mailbox
     if not author.address:
-        author, reply_to = Mailbox(reply_to.address, author.name or reply_to.name), Mailbox()
+        author, reply_to = reply_to, Mailbox()
     subject = one_line(row.take_text(labels.SUBJECT))[:MAX_SUBJECT_CHARS]
-    date = parse_form_date(row.take_text(labels.DATE))
+    dates = _take_dates(row, is_a_form=not is_canonical) or readings_of(given.take_text(["date"]))
+    date = format_datetime(min(dates)) if dates else ""
     headers = {
         "From": _format_mailbox(author) or "unknown:;",
         "Reply-To": _format_mailbox(reply_to),
-        "To": _as_mailbox(row.take(labels.RECIPIENTS)).address,
+        "To": as_mailbox(row.take(labels.RECIPIENTS)).address,
         "Subject": _encode_words(subject),
-        "Date": format_datetime(date) if date else "",
-        "Message-ID": "".join(_take_ids(row, labels.MESSAGE_ID)[:1]),
-        "In-Reply-To": "".join(_take_ids(row, labels.IN_REPLY_TO)[:1]),
-        "References": "\r\n ".join(_take_ids(row, labels.REFERENCES)[-MAX_REFERENCES:]),
-        **{name: _passed_on_value(passed_on, name) for name in _PASSED_ON_HEADERS},
+        "Date": date,
+        "Message-ID": "".join(_take_ids(row, given, labels.MESSAGE_ID)[:1]),
+        "In-Reply-To": "".join(_take_ids(row, given, labels.IN_REPLY_TO)[:1]),
+        "References": "\r\n ".join(_take_ids(row, given, labels.REFERENCES)[-MAX_REFERENCES:]),
+        **{name: _passed_on_value(given, name) for name in _PASSED_ON_HEADERS},
+        UNSURE_SENDER: "" if found.is_sure else "yes",
     }
+    if len(dates) == 1 and not (headers["Received"] or "from" in fields):
+        headers["Received"] = f"by form; {date}"
     text = _take_body(row)
     if not is_canonical:
         text = "\n\n".join(filter(None, [text, _other_answers(row)]))
     if not (text.strip() or subject):
         raise Refusal("It is not a mail: give it the fields from, subject and body.")
-    if not (author.address or looks_like_mail(fields) or is_canonical):
+    asks_for_an_address = bool(row.keys_where(labels.is_address_label))
+    if not (author.address or asks_for_an_address or is_canonical or looks_like_mail(fields)):
         raise Refusal("It has no valid address to answer: give it the fields from, subject and body.")
     head = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value)
     head += "MIME-Version: 1.0\r\nContent-Type: text/plain; charset=utf-8\r\n"
@@ -107,61 +89,34 @@ def compose(fields: Mapping[str, object]) -> bytes:
     return f"{head}\r\n".encode("ascii") + base64.encodebytes(text.encode()).replace(b"\n", b"\r\n")
 
 
-def _unwrap(fields: Mapping[str, object]) -> Mapping[str, object]:
-    """n8n and form services wrap the answers in an envelope."""
-    for _ in range(_MAX_DEPTH):
-        row = _Row(fields)
-        if any(_as_mailbox(row.left[key][1]).address for key in labels.ADDRESS if key in row.left):
-            break
-        inner = next((value for key in _ENVELOPES if (value := _as_answers(row.take([key])))), None)
-        if inner is None or any(key in row.left for key in labels.SUBJECT):
-            break
-        fields = inner
-    return fields
+def _take_headers(row: FormRow) -> FormRow:
+    """Tools pass a mail's other headers on as an object, as a list, or among the fields. The topmost counts."""
+    found = {key: row.take([key]) for key in map(plain_key, _PASSED_ON_HEADERS[:-1]) if key in row.left}
+    for holder in (row.take([key]) for key in _HEADER_HOLDERS):
+        listed = (FormRow(each) for each in objects_in(holder))
+        pairs = [(each.take_text(("name", "key")), each.take(("value", "line"))) for each in listed]
+        for name, value in FormRow(holder).left.values() if isinstance(holder, Mapping) else pairs:
+            found.setdefault(plain_key(name), value)
+    return FormRow(found)
 
 
-def _as_answers(value: object) -> Mapping[str, object]:
-    if isinstance(value, list):
-        pairs = [each for each in value if isinstance(each, Mapping) and "value" in each]
-        return {_as_text(each.get("label") or each.get("name")): each["value"] for each in pairs}
-    return value if isinstance(value, Mapping) else {}
+def _take_dates(row: FormRow, *, is_a_form: bool) -> set[datetime]:
+    """What the earliest date of the row may mean. Under any heading, a time to the second is a machine's."""
+    found = {key: readings_of(as_text(row.value(key))) for key in row.keys_where(labels.is_date_label)}
+    if is_a_form and not any(found.values()):
+        answers = {key: as_text(value) for key, (_, value) in row.left.items()}
+        found = {key: readings_of(text) for key, text in answers.items() if _TIME_STAMP.fullmatch(text)}
+    for key in filter(found.get, found):
+        row.take([key])
+    return min(filter(None, found.values()), key=min, default=set())
 
 
-def _take_author(row: _Row) -> Mailbox:
-    questions = [key for key, (label, _) in row.left.items() if labels.is_address_label(label)]
-    box = Mailbox()
-    for key in [*labels.ADDRESS, *questions]:
-        candidate = _as_mailbox(row.left[key][1]) if key in row.left else Mailbox()
-        if candidate.address or (candidate.name and key in ("from", "sender")):
-            row.take([key])
-            box = Mailbox(candidate.address, candidate.name or box.name)
-        if box.address:
-            break
-    name_keys = [key for key, (label, _) in row.left.items() if labels.is_name_label(label)]
-    name = row.take_text([*labels.NAME, *name_keys])
-    name = name or f"{row.take_text(labels.FIRST_NAME)} {row.take_text(labels.LAST_NAME)}"
-    return Mailbox(box.address, tidy_name(name) or box.name)
-
-
-def _as_mailbox(value: object, depth: int = 0) -> Mailbox:
-    if isinstance(value, str):
-        text = one_line(value[:1000])
-        return Mailbox(address) if (address := safe_address(text)) else mailbox_in_text(text)
-    if depth < _MAX_DEPTH and isinstance(value, list) and value:
-        return _as_mailbox(value[0], depth + 1)
-    if depth < _MAX_DEPTH and isinstance(value, Mapping):
-        row = _Row(value)
-        box = _as_mailbox(row.take(("address", "email", "emailaddress", "value", "text")), depth + 1)
-        return Mailbox(box.address, tidy_name(row.take_text(("name", "displayname"))) or box.name)
-    return Mailbox()
-
-
-def _take_body(row: _Row) -> str:
+def _take_body(row: FormRow) -> str:
     body, html = row.take(labels.TEXT), row.take_text(labels.HTML)
     if isinstance(body, Mapping):
-        parts = _Row(body)
+        parts = FormRow(body)
         body, html = parts.take(labels.TEXT), parts.take_text(labels.HTML) or html
-    text = "\n".join(map(_as_text, body)) if isinstance(body, list) else _as_text(body)
+    text = "\n".join(map(as_text, body[:MAX_TEXT_CHARS])) if isinstance(body, list) else as_text(body)
     if text and not _HTML_BODY.match(text):
         return text
     if not (text or html):
@@ -171,29 +126,21 @@ def _take_body(row: _Row) -> str:
     return html_to_text(text or html).strip()
 
 
-def _other_answers(row: _Row) -> str:
-    ignored = (*labels.BOOKKEEPING, *labels.HTML, *labels.DATE)
-    answers = ((label, _as_text(value)) for key, (label, value) in row.left.items() if key not in ignored)
+def _other_answers(row: FormRow) -> str:
+    ignored = (*labels.BOOKKEEPING, *labels.HTML)
+    answers = ((label, as_text(value)) for key, (label, value) in row.left.items() if key not in ignored)
     return "\n".join(f"{label.rstrip(':')}: {text}" for label, text in answers if text and label[:1] != "_")
 
 
-def _as_text(value: object, depth: int = 0) -> str:
-    if value is None or depth > _MAX_DEPTH:
-        return ""
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        return ", ".join(filter(None, (_as_text(each, depth + 1) for each in value)))
-    return clean_text(str(value)[:MAX_HTML_CHARS]).strip()
-
-
-def _take_ids(row: _Row, keys: Iterable[str]) -> list[str]:
-    value = one_line(row.take_text(keys))
+def _take_ids(row: FormRow, given: FormRow, keys: Iterable[str]) -> list[str]:
+    value = one_line(row.take_text(keys) or given.take_text(keys))
     return find_message_ids(value) or find_message_ids(" ".join(f"<{each}>" for each in value.split()[:1]))
 
 
-def _passed_on_value(headers: _Row, name: str) -> str:
-    value = one_line(headers.take_text([plain_key(name)])).encode("ascii", "ignore").decode()[:900]
+def _passed_on_value(headers: FormRow, name: str) -> str:
+    given = headers.take([plain_key(name)])
+    topmost = as_text(given[0] if isinstance(given, list) else given)
+    value = one_line(topmost).encode("ascii", "ignore").decode()[:900]
     return re.sub(f"(?i)^{name}: ?", "", value)  # n8n repeats the name in the value.
 
 

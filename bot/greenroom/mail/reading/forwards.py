@@ -5,17 +5,26 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from email.message import Message
 
+from greenroom.domain.contacts import are_colleagues
 from greenroom.mail.reading import mime
-from greenroom.mail.reading.addresses import Mailbox, is_own, mailbox_in_text
+from greenroom.mail.reading.addresses import Mailbox, is_own, mailbox_in_text, tidy_name
 from greenroom.mail.reading.attachments import enclosed_mail
 from greenroom.mail.reading.automatic_words import DAEMON
 from greenroom.mail.reading.client_words import FORWARD_PREFIX, REPLY_PREFIX, Field
+from greenroom.mail.reading.gateways import without_banners, without_tags
 from greenroom.mail.reading.headers import Headers
 from greenroom.mail.reading.limits import MAX_TEXT_CHARS
 from greenroom.mail.reading.printed_headers import find_earlier_mails
 from greenroom.mail.reading.quoting import drop_client_noise, remove_quote_level
 
 _MAX_FORWARDS = 5
+_SHORT_NOTE_WORDS = 8
+_LONG_NOTE_WORDS = 25
+_SIGN_OFF = re.compile(r"(?im)^(?:--|(?:\w+ )?(?:regards|wishes|thanks|best|cheers),?) *$")
+_FOR_A_SHOW = re.compile(
+    r"(?i)\b(?:pod[ck]ast\w*|(?:the|your) (?:show|pod|listeners|audience)|guest|episode|interview\w*|pitch|"
+    r"sponsor\w*|refund|(?:talk|speak) about|(?:have|get|invite|book) (?:\w+ ){1,2}on)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -34,18 +43,18 @@ class Letter:
 
 def read_letter(message: Message, headers: Headers) -> Letter:
     content = mime.read_content(message)
-    subject = headers.text("subject")
+    subject = without_tags(headers.text("subject"))
     return Letter(
         author=headers.mailbox("from"),
-        reply_to=_personal_reply_to(headers),
+        reply_to=_writer_behind_a_list(headers) or _personal_reply_to(headers),
         subject=subject,
-        text=content.text[: 2 * MAX_TEXT_CHARS],
+        text=without_banners(content.text[: 2 * MAX_TEXT_CHARS]),
         files=tuple(content.files),
         is_reply="in-reply-to" in headers or _subject_says_reply(subject, content.text),
     )
 
 
-def unwrap_forwards(letter: Letter, own_addresses: Collection[str]) -> Letter:
+def unwrap_forwards(letter: Letter, own_addresses: Collection[str], recipients: Collection[str]) -> Letter:
     """The innermost forwarded letter, or `letter` itself if it is no forward."""
     for _ in range(_MAX_FORWARDS):
         # A forwarded pitch may quote other mail. Only its subject shows that it was a forward itself.
@@ -60,8 +69,38 @@ def unwrap_forwards(letter: Letter, own_addresses: Collection[str]) -> Letter:
         # A guest who sends our own mail back is still the correspondent.
         if is_own(inner.author.address, own_addresses) and not is_own(letter.author.address, own_addresses):
             break
+        address = letter.author.address
+        is_an_insider = is_own(address, own_addresses) or any(
+            are_colleagues(address, each) for each in own_addresses or recipients
+        )
+        if not is_an_insider and _only_illustrates(inner):
+            break
         letter = inner
     return letter
+
+
+def _only_illustrates(forwarded: Letter) -> bool:
+    """Whether the note above it is what was written to the show, by someone who encloses another's mail."""
+    note = _SIGN_OFF.split(forwarded.forwarder_notes[-1], maxsplit=1)[0]
+    length, said = len(note.split()), f"{forwarded.subject}\n{forwarded.text}"
+    if _subject_says_forward(forwarded):
+        return False
+    if _FOR_A_SHOW.search(said):
+        return length >= _LONG_NOTE_WORDS and length > 2 * len(said.split())
+    return length >= (_SHORT_NOTE_WORDS if _FOR_A_SHOW.search(note) else _LONG_NOTE_WORDS)
+
+
+def _writer_behind_a_list(headers: Headers) -> Mailbox | None:
+    """To pass DMARC, a group puts its own address in From, and the writer's in a header of its own."""
+    author = headers.mailbox("from")
+    name, via, _ = author.name.partition(" via ")
+    lists = f"{headers.first('list-post')} {headers.first('mailing-list')} {headers.first('x-beenthere')}"
+    writer = headers.mailboxes("x-original-from", "x-original-sender", "x-mailfrom")
+    if not (writer and (via or (author.address and author.address in lists.lower()))):
+        return None
+    asked_for = _personal_reply_to(headers)
+    address = writer[0].address if asked_for.address in ("", author.address) else asked_for.address
+    return Mailbox(address, writer[0].name or tidy_name(name if via else ""))
 
 
 def _personal_reply_to(headers: Headers) -> Mailbox:
@@ -94,7 +133,9 @@ def _inline(letter: Letter, own_addresses: Collection[str]) -> Letter | None:
     earlier = next(find_earlier_mails(lines), None)
     if earlier is None or not (earlier.author.address or earlier.author.name):
         return None
-    subject = earlier.fields.get(Field.SUBJECT) or FORWARD_PREFIX.sub("", letter.subject, count=1)
+    subject = without_tags(
+        earlier.fields.get(Field.SUBJECT) or FORWARD_PREFIX.sub("", letter.subject, count=1)
+    )
     # The host may retype the subject, and a client may use a prefix that is not listed.
     has_other_prefix = re.fullmatch(rf"\w{{1,12}} ?: ?{re.escape(subject)}", letter.subject) is not None
     is_implied = has_other_prefix or is_own(letter.author.address, own_addresses)
@@ -105,7 +146,7 @@ def _inline(letter: Letter, own_addresses: Collection[str]) -> Letter | None:
         author=earlier.author,
         reply_to=mailbox_in_text(earlier.fields.get(Field.REPLY_TO, "")),
         subject=subject,
-        text=remove_quote_level(lines[earlier.end :]),
+        text=without_banners(remove_quote_level(lines[earlier.end :])),
         files=letter.files,
         is_reply=REPLY_PREFIX.match(subject) is not None,
         forwarder_notes=(*letter.forwarder_notes, drop_client_noise("\n".join(lines[: earlier.start]))),

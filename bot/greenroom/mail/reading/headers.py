@@ -10,6 +10,7 @@ from greenroom.domain.saved_text import one_line
 from greenroom.mail.reading.addresses import Mailbox, mailbox_in_text, safe_address, tidy_name
 from greenroom.mail.reading.charsets import decode
 from greenroom.mail.reading.limits import MAX_REFERENCES
+from greenroom.mail.reading.written_dates import parse_written_date
 
 _ENCODED_WORD = re.compile(r"=\?([^?\s]{0,40})\?([bBqQ])\?([^?]*+)\?=")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
@@ -61,7 +62,15 @@ class Headers:
         return tuple(ids if len(ids) <= MAX_REFERENCES else [ids[0], *ids[1 - MAX_REFERENCES :]])
 
     def date(self) -> datetime | None:
-        return parse_date(self.first("date"))
+        written = self.first("date")
+        return parse_date(written) or parse_written_date(written)
+
+    def received_at(self) -> datetime | None:
+        """Each server adds its line above the others, so the topmost is the recipient's own."""
+        stamps = (
+            value.rpartition(";")[2] for value in (*self.all("received")[:3], self.first("delivery-date"))
+        )
+        return next(filter(None, map(parse_date, stamps)), None)
 
     def _header_charset(self, value: str) -> str | None:
         """Raw bytes in a header are usually in the charset of the body."""

@@ -5,19 +5,20 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
+from pathlib import PurePath
 from typing import TextIO
 
 from greenroom.domain.mail import MAX_MAIL_BYTES
 from greenroom.domain.saved_text import json_values, tidy_json
-from greenroom.mail.reading.limits import MAIL_LIMIT
+from greenroom.mail.reading.json_size import check_json_size
+from greenroom.mail.reading.limits import MAIL_LIMIT, Refusal
 from greenroom.mail.reading.rows import Row, bounded_lines
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LINES_TO_RECOGNISE = 20
 
 
-def is_json(path: Path, opening: str) -> bool:
+def is_json(path: PurePath, opening: str) -> bool:
     # A table's title may be in brackets too.
     return path.suffix.lower() in JSON_SUFFIXES or re.match(r'\s*+(?:\{|\[\s*+[\[\]{"])', opening) is not None
 
@@ -49,8 +50,8 @@ def _document_rows(text: str) -> Iterator[Row] | Row:
     if len(text) > MAX_MAIL_BYTES:
         return Row(1, problem=f"The JSON is longer than {MAIL_LIMIT}: write one object a line.")
     try:
-        values = json_values(text)
-    except (ValueError, RecursionError) as error:
+        values = json_values(_tidied(text))
+    except (ValueError, RecursionError, Refusal) as error:
         return _row(getattr(error, "lineno", 1), error, text)
     items = (item for value in values for item in (value if isinstance(value, list) else [value]))
     return (_row(number, item, json.dumps(item)) for number, item in enumerate(items, 1))
@@ -63,11 +64,19 @@ def _bare(line: str) -> str:
 def _load(text: str) -> object:
     """The value, or the error."""
     try:
+        check_json_size(text)
         with suppress(json.JSONDecodeError):
             return json.loads(text, strict=False)
-        return json.loads(tidy_json(text), strict=False)
-    except (ValueError, RecursionError) as error:
+        return json.loads(_tidied(text), strict=False)
+    except (ValueError, RecursionError, Refusal) as error:
         return error
+
+
+def _tidied(text: str) -> str:
+    """Counted again afterwards, since a quotation mark in a comment hides what follows from the count."""
+    check_json_size(text)
+    check_json_size(tidied := tidy_json(text))
+    return tidied
 
 
 def _row(number: int, value: object, original: str) -> Row:
@@ -77,6 +86,8 @@ def _row(number: int, value: object, original: str) -> Row:
         problem = (
             f"The line is not valid JSON: {value.msg.lower().removesuffix(' at')} at column {value.colno}."
         )
+    elif isinstance(value, Refusal):
+        problem = str(value)
     elif isinstance(value, RecursionError):
         problem = "The JSON is nested deeper than can be read: flatten it."
     else:

@@ -24,6 +24,7 @@ from greenroom.mail.reading.limits import (
     MAX_TEXT_CHARS,
     Refusal,
 )
+from greenroom.mail.reading.signed import signed_content, without_pgp_armour
 
 _HEADER_LINE = re.compile(rb"([A-Za-z][!-9;-~]{0,80})[ \t]{0,20}:")
 _MAIL_HEADERS = {
@@ -38,11 +39,9 @@ _MAIL_HEADERS = {
 }
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _HTML_START = re.compile(r"\s*+<(?:!doctype html|html|body)\b", re.IGNORECASE)
-_SEE_THE_HTML = re.compile(
-    r"\b(?:view|read|open|see|display)\b.{0,60}\b(?:browser|html|online)\b|html[- ](?:capable|enabled|compatible)"
-    r"|(?:support|require|enable)s? html|plain.?text version (?:is )?not|no (?:plain.?)?text version",
-    re.IGNORECASE,
-)
+_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}+(?![:@])")
+_LONGEST_STUB = 400
+_MOST_SIGNED_PARTS = 3
 _MAX_HEAD_BYTES = 256 * 1024
 
 
@@ -81,8 +80,7 @@ def parse(raw: bytes) -> Message:
     if not looks_like_mail(raw):
         what = name_non_text(raw) or "text without mail headers such as From and Subject"
         raise Refusal(f"It is not a mail, but {what}.")
-    if max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
-        raise Refusal(f"It has more than {MAX_LINES:,} lines.")
+    _check_lines(raw)
     parts_seen = 0
 
     class BoundedPart(Message):
@@ -104,7 +102,25 @@ def parse(raw: bytes) -> Message:
                 raise Refusal(f"It has more than {MAX_HEADERS:,} headers.")
             super().set_raw(name, value)
 
-    return BytesParser(BoundedPart, policy=_RawHeaders()).parsebytes(_mend_headers(plain_bytes(raw)))
+    parser = BytesParser(BoundedPart, policy=_RawHeaders())
+    message = parser.parsebytes(_mend_headers(plain_bytes(raw)))
+    for part in [part for part in message.walk() if _may_be_signed(part)][:_MOST_SIGNED_PARTS]:
+        if content := signed_content(part_bytes(part)):
+            _check_lines(content)
+            del part["content-type"]
+            part["Content-Type"] = "multipart/mixed"
+            part.set_payload([parser.parsebytes(content)])
+    return message
+
+
+def _check_lines(raw: bytes) -> None:
+    if max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
+        raise Refusal(f"It has more than {MAX_LINES:,} lines.")
+
+
+def _may_be_signed(part: Message) -> bool:
+    is_smime = part.get_content_subtype().endswith("pkcs7-mime") or file_name(part).lower() == "smime.p7m"
+    return is_smime and not part.is_multipart()
 
 
 def children(part: Message) -> list[Message]:
@@ -146,7 +162,7 @@ def part_text(part: Message) -> str:
         from greenroom.mail.reading.html_text import html_to_text
 
         return html_to_text(text)
-    text = clean_text(text)
+    text = without_pgp_armour(clean_text(text))
     if str(part.get_param("format", "")).lower() == "flowed":
         return _unflow(text, delete_space=str(part.get_param("delsp", "")).lower() == "yes")
     return text
@@ -180,16 +196,17 @@ def _is_body(part: Message) -> bool:
 
 
 def _best_alternative(alternatives: list[Message], affordable: list[Message]) -> Content:
-    """The plain text, unless it is empty or only points at the HTML."""
+    """The plain text, unless it is a stub that stands in for the HTML."""
     alternatives = sorted(alternatives, key=lambda part: part.get_content_type() != "text/plain")
     best = Content()
     for part in alternatives:
-        text = best.text.strip()
-        is_stub = not text or (len(text) < 400 and _SEE_THE_HTML.search(text) is not None)
-        if is_stub:
+        is_calendar = part.get_content_subtype() == "calendar" and bool(best.text.strip())
+        if len(best.text.strip()) < _LONGEST_STUB and not is_calendar:
             content = _read_part(part, affordable)
-            best.text = max(best.text, content.text, key=lambda each: len(each.strip()))
-            best.files += content.files
+            if _stands_in_for(best.text, content.text):
+                best = Content(content.text, best.files + content.files)
+            else:
+                best.files += filter(file_name, content.files)
         else:
             best.files += [
                 each
@@ -197,6 +214,15 @@ def _best_alternative(alternatives: list[Message], affordable: list[Message]) ->
                 if each.get_content_maintype() != "multipart" and not _is_body(each) and file_name(each)
             ]
     return best
+
+
+def _stands_in_for(stub: str, text: str) -> bool:
+    """A true alternative says the same as the other. A stub says something else, or only its first line."""
+    few, many = (_WORD.findall(each.casefold()) for each in (stub, text))
+    if not stub.strip():
+        return True
+    says_something_else = len(set(few) & set(many)) <= len(set(few)) / 2
+    return len(many) > (len(few) / 2 if says_something_else else 2 * len(few) + 10)
 
 
 def _unflow(text: str, *, delete_space: bool) -> str:

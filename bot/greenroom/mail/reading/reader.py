@@ -11,11 +11,13 @@ from greenroom.mail.reading.attachments import read_attachments
 from greenroom.mail.reading.authentication import dmarc_failed
 from greenroom.mail.reading.calendar_replies import read_calendar_reply
 from greenroom.mail.reading.correspondent import Correspondent, find_correspondent
-from greenroom.mail.reading.fields import compose
+from greenroom.mail.reading.fields import UNSURE_SENDER, compose
+from greenroom.mail.reading.filing import Filing, as_imported
 from greenroom.mail.reading.forwards import read_letter, unwrap_forwards
 from greenroom.mail.reading.headers import Headers
 from greenroom.mail.reading.limits import MAIL_LIMIT, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
 from greenroom.mail.reading.quoting import drop_client_noise, inline_answers, split_history
+from greenroom.mail.reading.unmarked_answers import with_quote_marks
 
 TOO_LARGE = f"It is larger than {MAIL_LIMIT}."
 UNEXPECTED_FAILURE = "It could not be parsed"
@@ -31,24 +33,27 @@ class MailReader:
         self._own_addresses = frozenset(filter(None, addresses))
         self._trusted_authserv_id = trusted_authserv_id
 
-    def read(self, raw: bytes, source: str) -> Incoming:
-        """Never raises: what cannot be read is refused, with the reason."""
+    def read(self, raw: bytes, source: str, filing: Filing | None = None) -> Incoming:
+        """Never raises: what cannot be read is refused, with the reason. Saved mail has a `filing`."""
         if len(raw) > MAX_MAIL_BYTES:
             return Incoming(source, b"", refusal=TOO_LARGE)
         try:
-            return Incoming(source, raw, mail=self._parse(raw))
+            mail = self._parse(raw, filing)
         except Exception as error:
             return Incoming(source, raw, refusal=_explain(error, source))
+        return Incoming(source, raw, mail=mail, received_at=mail.received_at)
 
-    def read_fields(self, fields: Mapping[str, object], source: str) -> Incoming:
+    def read_fields(
+        self, fields: Mapping[str, object], source: str, filing: Filing | None = None
+    ) -> Incoming:
         """Reads a JSON object or a form's row. `read` gives the same mail again from the result's `raw`."""
         try:
             raw = compose(fields)
         except Exception as error:
             return Incoming(source, b"", refusal=_explain(error, source))
-        return self.read(raw, source)
+        return self.read(raw, source, filing)
 
-    def _parse(self, raw: bytes) -> Mail:
+    def _parse(self, raw: bytes, filing: Filing | None) -> Mail:
         message = mime.parse(raw)
         headers = Headers(message)
         outer = read_letter(message, headers)
@@ -58,37 +63,39 @@ class MailReader:
         if calendar:
             kind = Automatic.CALENDAR
 
+        recipients = {box.address: box.name for box in headers.mailboxes("to", "cc", "bcc")}
         # A bounce encloses a mail too, and must not pass for a forward of it.
         if kind or is_ours:
             letter, correspondent = outer, Correspondent(outer.author, SenderSource.FROM)
         else:
-            letter = unwrap_forwards(outer, self._own_addresses)
+            letter = unwrap_forwards(outer, self._own_addresses, recipients)
             correspondent = find_correspondent(letter, self._own_addresses)
 
+        written = with_quote_marks(letter.text, letter.author.name) if letter.is_reply else letter.text
         if correspondent.is_from_a_form:
-            text, quoted_text = drop_client_noise(letter.text), ""
+            text, quoted_text = drop_client_noise(written), ""
         else:
-            text, quoted_text = split_history(letter.text, is_reply=letter.is_reply)
+            text, quoted_text = split_history(written, is_reply=letter.is_reply)
 
         references = headers.references()
         if kind in (Automatic.BOUNCE, Automatic.REPORT):
             returned = automatic.bounced_message_id(message, outer)
             references = (*(each for each in references if each != returned), *filter(None, [returned]))
 
-        recipients = {box.address: box.name for box in headers.mailboxes("to", "cc", "bcc")}
-        return Mail(
+        mail = Mail(
             author=outer.author.address,
             sender=correspondent.mailbox.address,
             sender_name=correspondent.mailbox.name,
-            sender_source=correspondent.source,
+            sender_source=SenderSource.FORM if UNSURE_SENDER.lower() in headers else correspondent.source,
             recipients=tuple(recipients),
             recipient_names=tuple((address, name) for address, name in recipients.items() if name),
             subject=one_line(letter.subject)[:MAX_SUBJECT_CHARS],
             text=text[:MAX_TEXT_CHARS],
             quoted_text=quoted_text[:MAX_TEXT_CHARS],
-            inline_answers=inline_answers(letter.text) if quoted_text else (),
+            inline_answers=inline_answers(written) if quoted_text else (),
             forwarder_note="\n\n".join(filter(None, letter.forwarder_notes))[:MAX_TEXT_CHARS],
             date=headers.date(),
+            received_at=headers.received_at(),
             message_id=headers.message_id(),
             references=references,
             attachments=() if kind else read_attachments(letter.files, has_text=bool(text)),
@@ -98,6 +105,7 @@ class MailReader:
             dmarc_failed=dmarc_failed(headers, self._trusted_authserv_id),
             written_by_greenroom=is_ours,
         )
+        return as_imported(mail, headers, filing, self._own_addresses) if filing else mail
 
 
 def _explain(error: Exception, source: str) -> str:

@@ -1,21 +1,28 @@
-"""Finds the mail behind paths: files, pipes and folders."""
+"""Finds the mail behind paths: files, pipes, folders and archives."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from greenroom.domain.errors import UserError
 from greenroom.domain.mail import Incoming
-from greenroom.mail.reading.formats import NotMail, read_file
-from greenroom.mail.reading.limits import MAX_FOLDER_DEPTH, MAX_PIPE_BYTES
+from greenroom.domain.saved_text import one_line
+from greenroom.mail.reading.archives import is_archive, unpack
+from greenroom.mail.reading.filing import filed_by_folder
+from greenroom.mail.reading.formats import MailFile, NotMail, read_file
+from greenroom.mail.reading.limits import MAX_FOLDER_DEPTH, MAX_PIPE_BYTES, Refusal
 from greenroom.mail.reading.reader import MailReader
 from greenroom.user_files import read_chunks, spell_size
 
+OnSkip = Callable[[Path], None]
+_LONGEST_NAME = 300
+
 
 def read_paths(
-    paths: Sequence[Path], reader: MailReader, on_skip: Callable[[Path], None] | None = None
+    paths: Sequence[Path], reader: MailReader, on_skip: OnSkip | None = None
 ) -> Iterator[Incoming]:
     """Raises UserError if a path is missing or a pipe does not end. Whatever else is wrong is a refusal."""
     for path in paths:
@@ -28,23 +35,44 @@ def read_paths(
     return chain.from_iterable(_read_path(path, reader, on_skip or (lambda _: None)) for path in paths)
 
 
-def _read_path(path: Path, reader: MailReader, on_skip: Callable[[Path], None]) -> Iterator[Incoming]:
+def _read_path(path: Path, reader: MailReader, on_skip: OnSkip) -> Iterator[Incoming]:
     if path.is_dir():
-        yield from _read_folder(path, reader, on_skip, visited=set())
+        yield from _read_folder(path, path, reader, on_skip, visited=set())
         return
+    file = MailFile(path, path, _printable(path), was_named=True)
     try:
-        if path.is_file():
-            yield from read_file(path, _printable(path), reader, was_named=True)
-        else:
-            yield from _read_pipe(path, reader)
+        yield from (_read_file if path.is_file() else _read_pipe)(file, reader, on_skip)
     except NotMail as reason:
-        yield Incoming(_printable(path), b"", refusal=str(reason))
+        yield Incoming(file.source, b"", refusal=str(reason))
     except OSError as error:
         yield _unreadable(path, error)
 
 
-def _read_pipe(path: Path, reader: MailReader) -> Iterator[Incoming]:
+def _read_file(file: MailFile, reader: MailReader, on_skip: OnSkip) -> Iterator[Incoming]:
+    return _read_archive(file, reader, on_skip) if is_archive(file.path) else read_file(file, reader)
+
+
+def _read_archive(archive: MailFile, reader: MailReader, on_skip: OnSkip) -> Iterator[Incoming]:
+    holds_mail = False
+    try:
+        for name, copy in unpack(archive.path):
+            shown = Path(f"{archive.source}/{one_line(str(name))[:_LONGEST_NAME]}")
+            filed_as = filed_by_folder(name) or archive.filed_as
+            try:
+                yield from read_file(MailFile(copy, name, str(shown), filed_as=filed_as), reader)
+                holds_mail = True
+            except NotMail:
+                on_skip(shown)
+    except Refusal as reason:
+        yield Incoming(archive.source, b"", refusal=str(reason))
+        return
+    if not holds_mail:
+        raise NotMail("It is an archive without mail: save the mail as .eml or mbox, or the table as CSV.")
+
+
+def _read_pipe(pipe: MailFile, reader: MailReader, on_skip: OnSkip) -> Iterator[Incoming]:
     """A pipe can be read only once, and recognising the format takes a second pass."""
+    path = pipe.path
     with TemporaryDirectory() as folder:
         copy = Path(folder, "piped")
         # An error and not a refused case: the sender has more, and a script must not take it as stored.
@@ -58,16 +86,16 @@ def _read_pipe(path: Path, reader: MailReader) -> Iterator[Incoming]:
         if copy.stat().st_size > MAX_PIPE_BYTES:
             limit = spell_size(MAX_PIPE_BYTES)
             raise UserError(f"{path} goes on past the limit of {limit} for a pipe: save it as a file.")
-        yield from read_file(copy, _printable(path), reader, was_named=True)
+        yield from _read_file(replace(pipe, path=copy), reader, on_skip)
 
 
 def _read_folder(
-    folder: Path, reader: MailReader, on_skip: Callable[[Path], None], visited: set[Path], depth: int = 0
+    folder: Path, named: Path, reader: MailReader, on_skip: OnSkip, visited: set[Path]
 ) -> Iterator[Incoming]:
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
-    if depth > MAX_FOLDER_DEPTH:
+    if len(folder.relative_to(named).parts) > MAX_FOLDER_DEPTH:
         reason = f"Folders are nested deeper than the limit of {MAX_FOLDER_DEPTH}: name this one itself."
         yield Incoming(_printable(folder), b"", refusal=reason)
         return
@@ -84,11 +112,15 @@ def _read_folder(
                 # A Maildir's tmp holds half-written mail, and its subfolders have names like `.Pitches`.
                 is_hidden = name.startswith(".") and not (is_maildir and (path / "cur").is_dir())
                 if not is_hidden and not (is_maildir and name == "tmp"):
-                    yield from _read_folder(path, reader, on_skip, visited, depth + 1)
+                    yield from _read_folder(path, named, reader, on_skip, visited)
             elif name.startswith(".") or not path.is_file():
                 on_skip(path)
             else:
-                yield from read_file(path, _printable(path), reader, was_named=False)
+                # Whoever names the Trash itself wants it read.
+                filed_as = filed_by_folder(path.relative_to(named))
+                yield from _read_file(
+                    MailFile(path, path, _printable(path), filed_as=filed_as), reader, on_skip
+                )
         except NotMail:
             on_skip(path)
         except OSError as error:

@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TextIO
 
 from greenroom.domain.saved_text import plain_key
 from greenroom.mail.reading import form_labels as labels
-from greenroom.mail.reading.limits import MAX_CELL_CHARS, MAX_LINES_IN_A_ROW
+from greenroom.mail.reading.limits import MAX_CELL_CHARS, MAX_LINES_IN_A_ROW, MAX_ROW_CHARS
 from greenroom.mail.reading.rows import Row, bounded_lines
+from greenroom.mail.reading.typed_addresses import only_an_address
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 NO_HEADER = "No column is headed Email or From: add a header row that names the columns."
@@ -36,11 +37,15 @@ def find_table_layout(head: str) -> TableLayout | None:
         records = islice(
             _records(iter(io.StringIO(head[:_MAX_HEAD_CHARS], newline="")), delimiter), _MAX_TITLE_ROWS
         )
-        for number, (cells, _) in enumerate(records, 1):
-            names = [cell for cell in cells or () if cell.strip()]
-            if len(names) > 1 and any(map(_is_address_column, names)):
-                known = sum(map(_is_known_column, names))
-                candidates.append(((known, len(names), -number), TableLayout(delimiter, number)))
+        rows = [(number, cells) for number, (cells, _) in enumerate(records, 1) if cells and any(cells)]
+        for (number, cells), (_, below) in pairwise([*rows, (0, [])]):
+            names = [cell for cell in cells if cell.strip()]
+            # Columns named in another language are known by what is under them, below any titles.
+            is_wide = all(len(cells) > len(list(filter(None, above))) for at, above in rows if at < number)
+            is_labelled = any(map(_is_address_column, names))
+            if len(names) > 1 and (is_labelled or (is_wide and _heads_an_address(cells, below))):
+                rank = (is_labelled, sum(map(_is_known_column, names)), len(names), -number)
+                candidates.append((rank, TableLayout(delimiter, number)))
     return max(candidates, key=lambda each: each[0])[1] if candidates else None
 
 
@@ -72,10 +77,13 @@ def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str] |
     taken: list[str] = []
 
     def take() -> Iterator[str]:
+        size = 0
         while len(taken) < MAX_LINES_IN_A_ROW and (
             line := returned.popleft() if returned else next(lines, "")
         ):
             taken.append(line)
+            if (size := size + len(line)) > MAX_ROW_CHARS:
+                raise csv.Error
             yield line
 
     while True:
@@ -95,7 +103,7 @@ def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str] |
 def _cells_of_one_line(line: str, delimiter: str) -> list[str] | None:
     """Stray quotes are harmless as long as they pair up within the line."""
     with suppress(csv.Error):
-        if line.count('"') % 2 == 0:
+        if len(line) <= MAX_ROW_CHARS and line.count('"') % 2 == 0:
             return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return None
 
@@ -104,8 +112,13 @@ def _is_address_column(name: str) -> bool:
     return labels.is_address_label(name) and "@" not in name and not re.search(r"[;\t|]|,\S", name)
 
 
+def _heads_an_address(cells: list[str], below: list[str]) -> bool:
+    return len(cells) == len(below) and "@" not in "".join(cells) and any(map(only_an_address, below))
+
+
 def _is_known_column(name: str) -> bool:
-    return plain_key(name) in (*labels.ADDRESS, *labels.NAME, *labels.SUBJECT, *labels.TEXT, *labels.DATE)
+    is_listed = plain_key(name) in (*labels.ADDRESS, *labels.NAME, *labels.SUBJECT, *labels.TEXT)
+    return is_listed or labels.is_date_label(name)
 
 
 def _unique(names: list[str]) -> list[str]:
