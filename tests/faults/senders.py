@@ -5,6 +5,7 @@ import threading
 from collections import deque
 
 from tests.faults.script import Fate, writer_in
+from tests.support.delivered import as_delivered
 from tests.support.servers import wait_until
 
 _INGESTED_SHARE, _REPEATED_SHARE = 0.3, 0.05
@@ -55,7 +56,7 @@ class Senders:
         folder = self._launcher.home / f"incoming-{len(self.sent)}"
         folder.mkdir()
         for number, mail in enumerate(self._saved_up):
-            (folder / f"{number:03}.eml").write_bytes(mail.as_bytes())
+            (folder / f"{number:03}.eml").write_bytes(as_delivered(mail))
         wait_until(lambda: self._launcher.succeeds("ingest", folder), "`ingest`", 300)
         self._saved_up.clear()
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.bench import copy_show_files
+from tests.support.delivered import as_delivered
 from tests.support.servers import stop_process, wait_until
 
 COMMAND = str(Path(sys.executable).with_name("greenroom"))
@@ -51,7 +52,7 @@ class Greenroom:
         folder = self.home / "incoming"
         folder.mkdir(exist_ok=True)
         for mail in mails:
-            (folder / f"{len(list(folder.iterdir())):04}.eml").write_bytes(mail.as_bytes())
+            (folder / f"{len(list(folder.iterdir())):04}.eml").write_bytes(as_delivered(mail))
         return self("ingest", folder)
 
     @property

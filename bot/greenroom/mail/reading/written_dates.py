@@ -43,5 +43,5 @@ def _whole_date(text: str, *, day_first: bool) -> datetime | None:
     return None
 
 
-def _offset(name: str, seconds: int | None) -> int:
-    return -3600 * _HOURS_BEHIND.get(name, 0) if seconds is None else seconds
+def _offset(name: str | None, seconds: int | None) -> int:
+    return -3600 * _HOURS_BEHIND.get(name or "", 0) if seconds is None else seconds
