@@ -66,7 +66,9 @@ def drop_old_weeks(books: Books) -> None:
 def _counted_since(books: Books) -> datetime:
     """After a fall back, the good record from before says nothing about the host's taste as it is now."""
     fall_backs = books.track_record.show_events(FELL_BACK)
-    return datetime.fromisoformat(fall_backs[-1].detail["since"]) if fall_backs else _EVER
+    if not fall_backs:
+        return _EVER
+    return min(datetime.fromisoformat(fall_backs[-1].detail["since"]), fall_backs[-1].at)
 
 
 def _old_weeks(books: Books, since: datetime) -> _OldWeeks | None:

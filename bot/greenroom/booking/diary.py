@@ -65,7 +65,7 @@ class Diarist:
     def read_if_stale(self) -> None:
         """A calendar that is down holds up no card: the card then offers no times, and says why."""
         with self._reading:
-            if self._tried_at is None or self._ledger.clock() - self._tried_at > _FRESH:
+            if self._tried_at is None or abs(self._ledger.clock() - self._tried_at) > _FRESH:
                 try:
                     self.read()
                 except Outage as outage:

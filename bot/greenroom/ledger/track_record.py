@@ -1,6 +1,7 @@
 """How each pitch was routed, and what the host made of it."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +22,8 @@ from greenroom.ledger.section import Section, columns_of
 from greenroom.ledger.trail import Event
 from greenroom.ledger.verdicts import approval_in
 from greenroom_agents.contracts import Kind, Recommendation
+
+CLOCK_WENT_BACK = "clock-went-back"
 
 
 class TrackRecord(Section):
@@ -104,9 +107,17 @@ class TrackRecord(Section):
         return self._db.scalar(query) or 0
 
     def show_events(self, name: str) -> list[Event]:
-        """Those that are about no case, oldest first."""
-        query = select(*columns_of(Event, events)).where(events.c.case_id.is_(None), events.c.name == name)
-        return self._all(Event, query.order_by(events.c.id))
+        """Those that are about no case, oldest first. None is dated after the clock was next put back."""
+        wanted = events.c.case_id.is_(None), events.c.name.in_([name, CLOCK_WENT_BACK])
+        found: list[Event] = []
+        for event in self._all(
+            Event, select(*columns_of(Event, events)).where(*wanted).order_by(events.c.id)
+        ):
+            if event.name == name:
+                found.append(event)
+            else:
+                found = [replace(each, at=min(each.at, event.at)) for each in found]
+        return found
 
     def judged_cases(self, limit: int | None = None) -> list[Case]:
         """Newest first."""

@@ -47,14 +47,14 @@ class OAuth:
         self._lineage = hashlib.sha256(refresh_token.encode()).hexdigest()
         self._refresh_token = self._recall() or refresh_token
         self._access_token = ""
-        self._good_until = 0.0
+        self._good_from = self._good_until = 0.0
         self._lock = threading.Lock()
 
     def access_token(self, service: str) -> str:
         """Raises an Outage of `service` when no token can be had."""
         with self._lock:
             # Wall time, because the monotonic clock stands still while a laptop sleeps.
-            if time.time() >= self._good_until:
+            if not self._good_from <= time.time() < self._good_until:
                 self._refresh(service)
             return self._access_token
 
@@ -77,7 +77,8 @@ class OAuth:
         except (ValueError, LookupError, TypeError) as error:
             raise Outage(service, f"{host} gave no access token; check GREENROOM_OAUTH_PROVIDER.") from error
         self._access_token = access_token
-        self._good_until = time.time() + lifetime - RENEW_EARLY_SECONDS
+        self._good_from = time.time()
+        self._good_until = self._good_from + lifetime - RENEW_EARLY_SECONDS
         if rotated := grant.get("refresh_token"):
             self._refresh_token = rotated
             self._keep()

@@ -17,8 +17,8 @@ _CALM = timedelta(hours=1)
 
 
 def running_processes(books: Books, lease_seconds: float) -> int:
-    since = books.now - timedelta(seconds=lease_seconds)
-    return sum(seen_at > since for seen_at in books.alerts.processes().values())
+    lease_time = timedelta(seconds=lease_seconds)
+    return sum(abs(books.now - seen_at) < lease_time for seen_at in books.alerts.processes().values())
 
 
 def clear_old_crash(books: Books) -> None:

@@ -1,5 +1,6 @@
 """What each feature adds to the service."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ class Assembly:
     last_looks: list[LastLook] = field(default_factory=list)
     ticks: list[Callable[[], None]] = field(default_factory=list)
     """Called every few seconds, and once by a run that ends when it is idle."""
+    preparations: list[Callable[[threading.Event], None]] = field(default_factory=list)
     routers: list["APIRouter"] = field(default_factory=list)
 
     def add_lane(self, handlers: dict[TaskKind, Handler], threads: int = 1) -> None:
