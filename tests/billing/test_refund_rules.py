@@ -7,13 +7,15 @@ from hypothesis import strategies as st
 
 from greenroom.domain.accounts import Accounts, Charge, Customer, EarlierRefund, Subscription
 from greenroom.domain.mail import Mail, SenderSource
+from greenroom.domain.money import read_limits
 from greenroom.domain.refund_letters import policy_message, refund_message
-from greenroom.domain.refunds import Refund, RefundPolicy, Validation, validate
+from greenroom.domain.refunds import Refund, RefundPolicy, Request, Validation, validate
 
 NOW = datetime(2026, 3, 20, 12, tzinfo=UTC)
 ANA = "ana@example.com"
 MAIL = Mail(author=ANA, sender=ANA, text="Please refund my $5,000.")
 POLICY = RefundPolicy()
+PENDING = EarlierRefund(id="re_1", charge_id="ch_3", amount=12000, currency="usd", at=NOW, pending=True)
 DOUBTFUL = [
     MAIL.model_copy(update=change)
     for change in (
@@ -35,7 +37,7 @@ def account(*charges, **fields):
 
 
 def judge(accounts, mail=MAIL, policy=POLICY):
-    return validate(accounts, mail, policy, NOW)
+    return validate(accounts, mail, policy, Request(NOW))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +49,17 @@ def judge(accounts, mail=MAIL, policy=POLICY):
         (account(charge(), charge(days=1, paid=False)), "eligible", "17 March", "17 March"),
         (account(charge(days=30.001)), "ineligible", "more than 30 days old", "older than that"),
         (account(charge(20001)), "ineligible", "limit of $200.00", "over that limit"),
-        (account(charge(1200, currency="jpy")), "ineligible", "limit of ¥200", "up to ¥200"),
+        (account(charge(1200, currency="jpy")), "needs-a-person", "no limit in JPY", "another currency"),
+        (account(charge(190_000, currency="kwd")), "needs-a-person", "no limit in KWD", "up to $200.00"),
+        (account(charge(days=-2)), "needs-a-person", "before the charge", "after you first wrote"),
+        (account(charge(days=-2), charge(days=40)), "needs-a-person", "before the charge", "which one"),
+        (account(charge(days=-2), charge(days=28)), "eligible", "charged again since", "20 February"),
+        (
+            account(charge(amount_refunded=12000), refunds=(PENDING,)),
+            "already-refunded",
+            "pending",
+            "not complete",
+        ),
         (account(charge(), charge(days=90, amount_refunded=1)), "ineligible", "1 earlier refund", "before"),
         (account(charge(amount_refunded=12000)), "already-refunded", "in full", "already been refunded"),
         (account(charge(days=90, amount_refunded=12000)), "already-refunded", "in full", "already been"),
@@ -81,6 +93,38 @@ def test_the_amount_is_what_stripe_has_left_and_not_what_the_mail_asks():
     assert "refunded $100.00 from your payment of $120.00 on 17 March 2026" in refund_message(validation)
 
 
+@pytest.mark.parametrize(
+    ("amount", "currency", "outcome"),
+    [
+        (800, "jpy", "eligible"),
+        (30001, "jpy", "ineligible"),
+        (60_000, "kwd", "eligible"),
+        (190_000, "kwd", "ineligible"),
+        (100, "usd", "needs-a-person"),
+    ],
+)
+def test_each_currency_has_a_limit_of_its_own(amount, currency, outcome):
+    policy = RefundPolicy(limits=read_limits("30000 JPY, kwd 60"))
+    assert judge(account(charge(amount, currency=currency)), policy=policy).outcome == outcome
+
+
+def test_a_limit_without_a_currency_is_in_dollars():
+    assert read_limits("49.50") == {"usd": Decimal("49.50")}
+
+
+@pytest.mark.parametrize("text", ["1,000", "1,000 EUR", "-5", "200 euros", "EUR 200 USD", "nan"])
+def test_a_limit_that_could_be_misread_is_refused(text):
+    with pytest.raises(ValueError, match="200 EUR"):
+        read_limits(text)
+
+
+@pytest.mark.parametrize(("days_old", "rule"), [(3, "charged-since"), (401, "unsure-day"), (500, "too-old")])
+def test_the_senders_own_date_can_rule_a_charge_out_but_wins_no_refund(days_old, rule):
+    request = Request(NOW, dated=NOW - timedelta(days=399))
+    validation = validate(account(charge(days=days_old)), MAIL, POLICY, request)
+    assert (validation.rule, validation.refund) == (rule, None)
+
+
 def test_two_refunds_of_one_charge_count_as_two():
     earlier = EarlierRefund(id="re_1", charge_id="ch_90", amount=100, currency="usd", at=NOW)
     accounts = account(charge(), charge(days=90, amount_refunded=200), refunds=(earlier, earlier))
@@ -92,7 +136,7 @@ def test_two_refunds_of_one_charge_count_as_two():
 @pytest.mark.parametrize("ending", [False, True])
 def test_the_host_hears_of_a_subscription_and_the_customer_only_if_it_renews(ending):
     validation = judge(account(charge(), subscriptions=(Subscription(id="sub_1", ending=ending),)))
-    assert "a refund does not cancel it" in validation.facts[-1]
+    assert validation.facts[-1].startswith("Subscription: active")
     assert ("does not cancel" in refund_message(validation)) is not ending
 
 
@@ -118,7 +162,8 @@ charges = st.builds(
     paid=st.sampled_from([True] * 9 + [False]),
 )
 histories = st.lists(charges, max_size=3, unique_by=lambda each: each.id)
-policies = st.builds(RefundPolicy, st.integers(10, 60), st.integers(100, 300).map(Decimal), st.integers(0, 2))
+limits = st.integers(100, 300).map(lambda amount: {"usd": Decimal(amount)})
+policies = st.builds(RefundPolicy, st.integers(10, 60), limits, st.integers(0, 2))
 
 
 @settings(max_examples=300)
@@ -127,7 +172,7 @@ def test_a_refund_never_breaks_the_policy(history, policy):
     if refund := judge(account(*history), policy=policy).refund:
         (meant,) = [each for each in history if each.paid and (NOW - each.at).days <= policy.days]
         assert (refund.charge_id, refund.amount) == (meant.id, meant.amount - meant.amount_refunded)
-        assert refund.amount <= policy.max_amount * 100
+        assert refund.amount <= policy.limits["usd"] * 100
         assert not any(each.disputed for each in history)
         assert sum(each.paid and each.amount_refunded > 0 for each in history) <= policy.earlier_refunds
 

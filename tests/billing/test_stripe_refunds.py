@@ -44,7 +44,7 @@ def test_a_refund_is_made_once_however_late_it_is_repeated(fake, billing, refund
     fake.dispute(refund.charge_id)
 
     assert billing.refund(refund, KEY) == billing.find_refund(refund, KEY) == made
-    assert [(each["id"], each["amount"]) for each in fake.refunds] == [(made, 12000)]
+    assert [(each["id"], each["amount"]) for each in fake.refunds] == [(made.id, 12000)]
     assert [each.headers["Idempotency-Key"] for each in posts(fake)] == [KEY]
 
 
@@ -54,7 +54,7 @@ def test_a_lost_answer_is_an_outage_and_the_next_call_finds_the_refund(fake, bil
         billing.refund(refund, KEY)
     (made,) = fake.refunds
     fake.forget_keys()
-    assert billing.refund(refund, KEY) == made["id"]
+    assert billing.refund(refund, KEY).id == made["id"]
 
 
 @pytest.mark.parametrize("status", [401, 403, 409, 429, 503])
@@ -62,7 +62,7 @@ def test_a_passing_failure_is_an_outage_and_the_next_call_refunds(fake, billing,
     fake.fail_next("refunds", status)
     with pytest.raises(Outage):
         billing.refund(refund, KEY)
-    assert [billing.refund(refund, KEY)] == [each["id"] for each in fake.refunds]
+    assert [billing.refund(refund, KEY).id] == [each["id"] for each in fake.refunds]
 
 
 def test_a_replayed_500_stays_an_outage_until_stripe_forgets_the_key(fake, billing, refund):
@@ -71,7 +71,7 @@ def test_a_replayed_500_stays_an_outage_until_stripe_forgets_the_key(fake, billi
         with pytest.raises(Outage, match="HTTP 500"):
             billing.refund(refund, KEY)
     fake.forget_keys()
-    assert [billing.refund(refund, KEY)] == [each["id"] for each in fake.refunds]
+    assert [billing.refund(refund, KEY).id] == [each["id"] for each in fake.refunds]
 
 
 def test_nothing_is_refunded_while_earlier_refunds_cannot_be_listed(fake, billing, refund):
@@ -83,19 +83,19 @@ def test_nothing_is_refunded_while_earlier_refunds_cannot_be_listed(fake, billin
 
 def test_a_second_call_while_the_first_awaits_its_answer_gets_the_same_refund(fake, billing, refund):
     second = []
-    fake.after_next_refund(lambda: second.append(billing.refund(refund, KEY)))
-    assert [billing.refund(refund, KEY)] == second == [each["id"] for each in fake.refunds]
+    fake.after_next_refund(lambda: second.append(billing.refund(refund, KEY).id))
+    assert [billing.refund(refund, KEY).id] == second == [each["id"] for each in fake.refunds]
 
 
 @pytest.mark.parametrize("line", ["GET /v1/charges", "GET /v1/refunds", "POST /v1/refunds"])
 def test_our_own_refund_landing_midway_is_never_taken_for_someone_elses(fake, billing, refund, line):
     just_before(fake, line, lambda: (billing.refund(refund, KEY), fake.forget_keys()))
-    assert [billing.refund(refund, KEY)] == [each["id"] for each in fake.refunds]
+    assert [billing.refund(refund, KEY).id] == [each["id"] for each in fake.refunds]
 
 
 def test_calls_at_the_same_moment_make_one_refund(fake, billing, refund):
     with ThreadPoolExecutor(6) as pool:
-        made = set(pool.map(lambda _: billing.refund(refund, KEY), range(6)))
+        made = set(pool.map(lambda _: billing.refund(refund, KEY).id, range(6)))
     assert list(made) == [each["id"] for each in fake.refunds]
 
 
@@ -132,21 +132,25 @@ def test_another_key_does_not_claim_the_refund(billing, refund):
         billing.refund(refund, "approval-2")
 
 
-@pytest.mark.parametrize("status", ["failed", "canceled", "requires_action"])
+@pytest.mark.parametrize("status", ["failed", "canceled"])
 def test_a_refund_that_moved_no_money_is_refused_and_not_tried_again(fake, billing, refund, status):
     fake.refund_status = status
     for _ in range(2):
         with pytest.raises(RefundRefused, match="re_"):
             billing.refund(refund, KEY)
         fake.forget_keys()
-    assert billing.find_refund(refund, KEY) is None
+    with pytest.raises(RefundRefused, match="re_"):
+        billing.find_refund(refund, KEY)
     assert len(posts(fake)) == 1
 
 
-def test_an_unknown_status_is_an_outage(fake, billing, refund):
-    fake.refund_status = "under_review"
-    with pytest.raises(Outage, match="unknown status"):
-        billing.refund(refund, KEY)
+@pytest.mark.parametrize("status", ["pending", "requires_action", "under_review"])
+def test_only_a_refund_that_succeeded_counts_as_made(fake, billing, refund, status):
+    fake.refund_status = status
+    issued = billing.refund(refund, KEY)
+    assert issued.waits_for
+    fake.settle(issued.id, "succeeded")
+    assert billing.follow(refund, issued.id).waits_for is None
 
 
 def test_an_empty_key_is_rejected_because_the_sdk_would_invent_one(fake, refund):

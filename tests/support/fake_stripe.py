@@ -47,6 +47,8 @@ class FakeStripe:
         self.requests: list[Request] = []
         self.objects: dict[str, Json] = {}
         self.refund_status = "succeeded"
+        self.pending_reason = "processing"
+        self.may_write_subscriptions = True
         self.search = "current"
         """Or "behind", which finds nothing, or "unavailable"."""
         self._port = free_port()
@@ -97,9 +99,29 @@ class FakeStripe:
             self._apply_refund(charge, refunded, {}, at=at)
         return charge["id"]
 
-    def add_subscription(self, customer: str, status: str = "active", ending: bool = False) -> str:
+    def add_hold(self, customer: str, amount: int, at: datetime | None = None, *, dead: bool = False) -> str:
+        """Since API version Basil, only its payment intent shows that a hold was cancelled."""
+        intent = self._add("pi", "payment_intent", status="canceled" if dead else "requires_capture")
+        return self.add_charge(
+            customer, amount, at=at, captured=False, amount_captured=0, payment_intent=intent["id"]
+        )
+
+    def settle(self, refund: str, status: str, failure_reason: str | None = None) -> None:
+        """A pending refund can end either way, and one that succeeded can still fail."""
+        found = self.objects[refund]
+        found |= {"status": status, "pending_reason": None, "failure_reason": failure_reason}
+        if status in ("failed", "canceled"):
+            charge = self.objects[found["charge"]]
+            charge |= {"amount_refunded": charge["amount_refunded"] - found["amount"], "refunded": False}
+
+    def add_subscription(
+        self, customer: str, status: str = "active", ending: bool = False, since: datetime | None = None
+    ) -> str:
         fields = {"customer": customer, "status": status, "cancel_at_period_end": ending, "cancel_at": None}
-        return self._add("sub", "subscription", **fields)["id"]
+        items = (
+            [{"object": "subscription_item", "current_period_start": int(since.timestamp())}] if since else []
+        )
+        return self._add("sub", "subscription", items={"object": "list", "data": items}, **fields)["id"]
 
     def dispute(self, charge: str) -> None:
         self.objects[charge]["disputed"] = True
@@ -164,12 +186,28 @@ class FakeStripe:
             match request.method, request.path.split("/")[1:]:
                 case "GET", ["v1", "customers", "search"]:
                     return 200, self._search(request)
-                case "GET", ["v1", "charges", charge]:
+                case "GET", ["v1", "charges" | "payment_intents" | "subscriptions" as kind, name]:
                     _allow(request.params)
-                    return 200, dict(self._get("charge", charge, 404))
+                    return 200, dict(self._get(kind[:-1], name, 404))
+                case "POST" | "DELETE", ["v1", "subscriptions", name]:
+                    return 200, dict(self._end_subscription(name, request))
                 case "GET", ["v1", kind] if kind in _FILTERS:
                     return 200, self._list(kind, request)
         raise _Rejected(404, f"Unrecognized request URL ({request.method}: {request.path}).")
+
+    def _end_subscription(self, name: str, request: Request) -> Json:
+        if not self.may_write_subscriptions:
+            raise _Rejected(403, "The provided key does not have the required permissions for this endpoint.")
+        found = self._get("subscription", name, 404)
+        if found["status"] == "canceled":
+            raise _Rejected(400, "A canceled subscription cannot be changed.")
+        if request.method == "DELETE":
+            _allow(request.params, "invoice_now", "prorate")
+            found["status"] = "canceled"
+        else:
+            _allow(request.params, "cancel_at_period_end")
+            found["cancel_at_period_end"] = request.params["cancel_at_period_end"].lower() == "true"
+        return found
 
     def _refund_once(self, request: Request, failure: int | None) -> Answer:
         params = request.params
@@ -224,6 +262,7 @@ class FakeStripe:
                 charge["amount_refunded"] += amount
                 charge["refunded"] = not _left(charge)
             fields = {"charge": charge["id"], "amount": amount, "currency": charge["currency"]}
+            fields["pending_reason"] = self.pending_reason if status == "pending" else None
             return self._add("re", "refund", at, status=status, metadata=metadata, **fields)
 
     def _list(self, kind: str, request: Request) -> Json:

@@ -38,12 +38,14 @@ def grant(
 
 
 def executor_of(case: Case, draft: Draft) -> TaskKind:
-    """A confirmation is not the mail task's to send until the refund is made.
+    """A confirmation is not the mail task's to send until Stripe has done what it says.
 
     Replies that need the calendar have a kind of their own, so that its outage holds up no others.
     """
-    if draft.terms and draft.terms.refund and case.question is Question.REFUND:
-        return TaskKind.REFUND
+    if draft.terms and case.question is Question.REFUND:
+        is_cancelled = case.validation is not None and case.validation.cancelled
+        if draft.terms.refund or (draft.terms.subscription and not is_cancelled):
+            return TaskKind.REFUND
     return TaskKind.SEND_TIMES if draft.times else TaskKind.SEND
 
 

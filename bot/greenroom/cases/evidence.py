@@ -83,6 +83,8 @@ def effect_of(dossier: Dossier, verdict: Verdict, hours: Hours) -> str:
     steps = []
     if terms and terms.refund:
         steps.append(("refund", f"{terms.refund.spelled} of {terms.refund.charge_id}"))
+    if terms and terms.subscription:
+        steps.append(("cancel", terms.subscription.spelled))
     if terms and terms.books:
         steps.append(("book", hours.spell(terms.books)))
     if terms and terms.cancelled_start:

@@ -38,6 +38,8 @@ def status_of(progress: Progress, hours: Hours) -> str:
         sentences = [_UNDECIDED.get(case.state, f"{case.state.capitalize()}.")]
     else:
         sentences = [f"{choice_made(approval)}.", _result(progress, approval, when)]
+    if case.validation and case.validation.cancelled:
+        sentences.insert(1, "The subscription was cancelled.")
     if case.refund_id:
         sentences.insert(1, "The refund was made.")
     if case.booking.booked:

@@ -1,7 +1,7 @@
 """The cases that a mail's thread is about, and the mails that make up a case's correspondence."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from greenroom.domain.case import Case, Role
 from greenroom.domain.contacts import are_colleagues
@@ -84,13 +84,6 @@ def mail_to_answer(case: Case, mails: Sequence[StoredMail]) -> Mail:
     said = [(each, each.mail) for each in _with_a_say(mails) if each.mail and not each.mail.calendar]
     own = [mail for each, mail in said if not each.placed or same_subject(mail.subject, case.subject)]
     return own[-1] if own else Mail(author="", sender="", subject=case.subject)
-
-
-def last_from_sender(case: Case, mails: Sequence[StoredMail]) -> tuple[int, Mail, datetime]:
-    """The id, the words and the arrival of the latest mail from whoever opened the case."""
-    said = _with_a_say(mails)
-    latest = next((each for each in reversed(said) if each.said.sender == case.sender), said[0])
-    return latest.id, latest.said, latest.received_at
 
 
 def _with_a_say(mails: Sequence[StoredMail]) -> list[StoredMail]:

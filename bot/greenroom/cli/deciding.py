@@ -19,6 +19,7 @@ from greenroom.domain.lifecycle import DECIDABLE, State
 from greenroom.domain.policy import Policy
 from greenroom.domain.saved_text import clean_text
 from greenroom.ledger.books import Books
+from greenroom.refunds.drafting import choose_cancelling
 from greenroom.review import recovery, verdicts
 from greenroom.triage import desks
 from greenroom.wiring.parts import Parts
@@ -78,6 +79,13 @@ def cancel(case_id: int) -> None:
     parts = open_parts()
     _put_question(
         parts, lambda books: host_questions.propose_cancelling(books, parts.policy, case_id, person())
+    )
+
+
+def choose_subscription(case_id: int, *, cancels: bool) -> None:
+    parts = open_parts()
+    _put_question(
+        parts, lambda books: choose_cancelling(books, parts.policy, case_id, person(), cancels=cancels)
     )
 
 

@@ -39,12 +39,19 @@ class EarlierRefund(Frozen):
     amount: int
     currency: str
     at: AwareDatetime
+    pending: bool = False
 
 
 class Subscription(Frozen):
     id: str
     status: str = "active"
     ending: bool = False
+    period_start: AwareDatetime | None = None
+
+    @property
+    def is_in_arrears(self) -> bool:
+        """Nothing is paid for, and the service goes on trying to charge."""
+        return self.status in ("past_due", "unpaid", "incomplete", "paused")
 
 
 class Customer(Frozen):
@@ -73,14 +80,16 @@ def facts_of(accounts: Accounts) -> tuple[str, ...]:
         charges = newest_first(customer)
         facts += _first("Charge", [_describe(each) for each in charges]) or ["No charges"]
         refunds = sorted(customer.refunds, key=lambda each: each.at, reverse=True)
-        facts += _first("Earlier refund", [sum_and_day(each) for each in refunds])
+        facts += _first(
+            "Earlier refund", [sum_and_day(each) + ", pending" * each.pending for each in refunds]
+        )
         facts += _first(
             "Dispute", [f"the charge of {sum_and_day(each)}" for each in charges if each.disputed]
         )
         states = [
             each.status.replace("_", " ") + ", set to end" * each.ending for each in customer.subscriptions
         ]
-        facts += _first("Subscription", [f"{state}; a refund does not cancel it" for state in states])
+        facts += _first("Subscription", states)
     if (unlisted := len(accounts.customers) - _LINES_OF_A_KIND) > 0:
         facts.append(f"Customers: {unlisted} more in Stripe")
     return tuple(facts)

@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import AwareDatetime
 
 from greenroom.domain.refunds import Refund
+from greenroom.domain.subscriptions import Cancellation
 from greenroom_agents.contracts import Frozen
 
 
@@ -22,6 +23,7 @@ class Terms(Frozen):
     """The recording that is cancelled, if one was agreed."""
     also_to: tuple[str, ...] = ()
     refund: Refund | None = None
+    subscription: Cancellation | None = None
     asks_for_introduction: bool = False
     """A yes to someone who only suggested the guest. It invites nobody."""
 

@@ -20,6 +20,7 @@ class TaskKind(StrEnum):
     SEND_TIMES = "send-times"
     BILLING = "billing"
     REFUND = "refund"
+    WATCH_REFUND = "watch-refund"
     CALENDAR = "calendar"
     EXPIRE_HOLDS = "expire-holds"
     BRIEF = "brief"

@@ -1,13 +1,18 @@
 """The desks: who answers where, and the refund policy."""
 
-from decimal import Decimal
 from typing import Annotated
 
-from pydantic import Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from greenroom.domain.desks import Desk, Staffing
+from greenroom.domain.money import read_limits
 from greenroom.domain.refunds import RefundPolicy
 from greenroom.settings.fields import Group, Members, Url, named
+
+
+def _limits(text: str) -> str:
+    read_limits(text)
+    return text
 
 
 class DeskSettings(Group):
@@ -23,7 +28,7 @@ class DeskSettings(Group):
     stripe_api_key: SecretStr | None = named("STRIPE_API_KEY")
     stripe_api_base: Url = named("STRIPE_API_BASE")
     refund_days: Annotated[int, Field(ge=0, le=3650)] = 30
-    refund_max_amount: Annotated[Decimal, Field(ge=0)] = Decimal(200)
+    refund_max_amount: Annotated[str, BeforeValidator(str), AfterValidator(_limits)] = "200 USD"
     refund_earlier: Annotated[int, Field(ge=0)] = 0
 
     @property
@@ -39,4 +44,4 @@ class DeskSettings(Group):
 
     @property
     def refund_policy(self) -> RefundPolicy:
-        return RefundPolicy(self.refund_days, self.refund_max_amount, self.refund_earlier)
+        return RefundPolicy(self.refund_days, read_limits(self.refund_max_amount), self.refund_earlier)

@@ -32,6 +32,7 @@ class Action(StrEnum):
     PEOPLE = "people"
     SPLIT = "split"
     MERGE = "merge"
+    SUBSCRIPTION = "subscription"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from greenroom.judging.background import BackgroundReader
 from greenroom.ledger.books import LedgerVectors
 from greenroom.ledger.tasks import TaskKind
 from greenroom.refunds.desk import BillingDesk
+from greenroom.refunds.execution import Cashier
+from greenroom.refunds.watching import RefundWatch
 from greenroom.review.recovery import wake
 from greenroom.runtime.service import Service, Source
 from greenroom.runtime.worker import Handler, Worker
@@ -40,6 +42,7 @@ def build_service(parts: Parts, *, listening: bool = False) -> Service:
         wire_slack,
         _wire_triage,
         _wire_delivery,
+        _wire_billing,
         wire_trust,
         wire_digest,
         wire_alerts,
@@ -96,13 +99,6 @@ def _wire_delivery(parts: Parts, assembly: Assembly) -> None:
     courier = Courier(parts.ledger, parts.transport, parts.policy, assembly.last_looks, has_mailbox)
     send = Handler(courier.send, courier.give_up, _SMTP_BACKOFF_SECONDS)
     assembly.add_lane({TaskKind.SEND: send, TaskKind.SEND_TIMES: send}, 2)
-    desk = BillingDesk(parts.ledger, parts.billing, parts.policy, assembly.last_looks)
-    assembly.add_lane(
-        {
-            TaskKind.BILLING: Handler(desk.prepare, desk.give_up),
-            TaskKind.REFUND: Handler(desk.execute, desk.give_up),
-        }
-    )
     assembly.add_lane(
         {
             TaskKind.CARRY_OUT: Handler(courier.carry_out, courier.give_up),
@@ -110,6 +106,20 @@ def _wire_delivery(parts: Parts, assembly: Assembly) -> None:
             TaskKind.WAKE: Handler(partial(wake, parts.ledger)),
         }
     )
+
+
+def _wire_billing(parts: Parts, assembly: Assembly) -> None:
+    desk = BillingDesk(parts.ledger, parts.billing, parts.policy)
+    cashier = Cashier(parts.ledger, parts.billing, parts.policy, assembly.last_looks)
+    handlers = {
+        TaskKind.BILLING: Handler(desk.prepare, desk.give_up),
+        TaskKind.REFUND: Handler(cashier.execute, cashier.give_up),
+    }
+    if parts.billing:
+        watch = RefundWatch(parts.ledger, parts.billing, parts.policy)
+        handlers[TaskKind.WATCH_REFUND] = Handler(watch.look)
+        assembly.sources.append(Source("refunds", watch.catch_up_and_rest, watch.catch_up))
+    assembly.add_lane(handlers)
 
 
 def _episodes_in(source: str) -> tuple[RecentGuest, ...]:

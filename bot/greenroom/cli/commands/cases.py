@@ -112,3 +112,11 @@ def cancel(case_id: CaseId) -> None:
     from greenroom.cli import deciding
 
     deciding.cancel(case_id)
+
+
+@app.command()
+def subscription(case_id: CaseId, choice: Literal["cancel", "keep"]) -> None:
+    """Choose whether the answer to a refund request also ends the subscription."""
+    from greenroom.cli import deciding
+
+    deciding.choose_subscription(case_id, cancels=choice == "cancel")

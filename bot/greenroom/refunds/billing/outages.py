@@ -7,7 +7,9 @@ import stripe
 
 from greenroom_agents.errors import Outage
 
-PERMISSIONS = "read access to Customers and Subscriptions, and write access to Charges and Refunds"
+PERMISSIONS = (
+    "read access to Customers and PaymentIntents, and write access to Charges, Refunds and Subscriptions"
+)
 
 
 @contextmanager

@@ -7,20 +7,17 @@ import stripe
 from greenroom.domain.accounts import Accounts, Charge
 from greenroom.domain.money import spell
 from greenroom.domain.refunds import Refund
-from greenroom.refunds.billing.accounts import find_customers, list_refunds, read_charge
+from greenroom.domain.subscriptions import Cancellation
+from greenroom.refunds.billing.accounts import ENDED, find_customers, list_refunds, read_charge
 from greenroom.refunds.billing.outages import as_outage
-from greenroom.refunds.billing_port import RefundRefused
-from greenroom_agents.errors import Outage
+from greenroom.refunds.billing_port import CancellationRefused, Issued, RefundRefused
 
 _OUR_KEY = "greenroom_key"
 _MAX_KEY = 255
 _MAX_ADDRESS = 254
-_MADE = ("succeeded", "pending")
-_NOT_MADE = {
-    "failed": "Stripe reports that refund {id} failed; see why in Stripe, and repay the customer another way.",
-    "canceled": "Refund {id} was canceled in Stripe, so no money went back.",
-    "requires_action": "Refund {id} waits for the customer's bank details, so no money has gone back; "
-    "follow it in Stripe.",
+_PENDING = {
+    "insufficient_funds": "your Stripe balance is too low; add funds there, or the refund will fail.",
+    "charge_pending": "the payment has not settled yet.",
 }
 
 
@@ -45,7 +42,7 @@ class StripeBilling:
         with as_outage():
             return Accounts(connected=True, customers=find_customers(self._client, address))
 
-    def refund(self, refund: Refund, key: str) -> str:
+    def refund(self, refund: Refund, key: str) -> Issued:
         if not (0 < len(key) <= _MAX_KEY and key.isascii() and key.isprintable()):
             raise ValueError(f"a refund's key needs between 1 and {_MAX_KEY} printable ASCII characters")
         with as_outage():
@@ -62,16 +59,43 @@ class StripeBilling:
                 if change := _what_changed(charge, refund):
                     raise RefundRefused(f"Greenroom refunded nothing, because {change}.")
                 made = self._create(refund, key)
-        if made.status in _NOT_MADE:
-            raise RefundRefused(_NOT_MADE[made.status].format(id=made.id))
-        if made.status not in _MADE:
-            raise Outage("stripe", f"Refund {made.id} has an unknown status; look at it in Stripe.")
-        return made.id
+        return _standing(made)
 
-    def find_refund(self, refund: Refund, key: str) -> str | None:
+    def find_refund(self, refund: Refund, key: str) -> Issued | None:
         with as_outage():
             made = self._made_under(key, refund) if self._charge(refund.charge_id) else None
-        return made.id if made is not None and made.status not in _NOT_MADE else None
+        return None if made is None else _standing(made)
+
+    def follow(self, refund: Refund, refund_id: str) -> Issued | None:
+        with as_outage():
+            refunds = list_refunds(self._client, refund.charge_id) if self._charge(refund.charge_id) else []
+        return next((_standing(each) for each in refunds if each.id == refund_id), None)
+
+    def cancel(self, cancellation: Cancellation) -> None:
+        subscriptions, name = self._client.v1.subscriptions, cancellation.subscription_id
+        with as_outage():
+            try:
+                if self._has_ended(cancellation):
+                    return
+                if cancellation.at_once:
+                    subscriptions.cancel(name)
+                else:
+                    subscriptions.update(name, {"cancel_at_period_end": True})
+                return
+            except stripe.PermissionError:
+                why = "The key in STRIPE_API_KEY may not write Subscriptions"
+            except stripe.InvalidRequestError as error:
+                if error.code == "lock_timeout":
+                    raise
+                why = f"Stripe refused to cancel it: {self._words_of(error)}"
+        raise CancellationRefused(f"{why}. Cancel {name} in Stripe.")
+
+    def has_ended(self, cancellation: Cancellation) -> bool:
+        with as_outage():
+            try:
+                return self._has_ended(cancellation)
+            except stripe.InvalidRequestError:
+                return False
 
     def check(self) -> str:
         with as_outage():
@@ -82,12 +106,14 @@ class StripeBilling:
         mode = "test" if "_test_" in self._api_key else "live"
         line = f"Stripe answers in {mode} mode: customers, charges, refunds and subscriptions can be read."
         if self._api_key.startswith("rk_"):
-            line += " Only a refund will show whether this restricted key may make one."
+            line += (
+                " Only a refund will show whether this restricted key may make one, or cancel a subscription."
+            )
         return line
 
     def _charge(self, charge_id: str) -> Charge | None:
         try:
-            return read_charge(self._client.v1.charges.retrieve(charge_id))
+            return read_charge(self._client, self._client.v1.charges.retrieve(charge_id))
         except stripe.InvalidRequestError as error:
             if error.code == "resource_missing":
                 return None
@@ -114,13 +140,40 @@ class StripeBilling:
         except (stripe.InvalidRequestError, stripe.CardError, stripe.IdempotencyError) as error:
             if error.code == "lock_timeout":
                 raise
-            answer = " ".join((error.user_message or "no reason given").split())
+            answer = self._words_of(error)
         # "Already refunded" may be the work of an earlier call of ours that Stripe finished late.
         if (made := self._made_under(key, refund)) is not None:
             return made
-        raise RefundRefused(
-            f"Stripe refused the refund: {answer.replace(self._api_key, '***')[:300].rstrip('.')}."
-        )
+        raise RefundRefused(f"Stripe refused the refund: {answer}.")
+
+    def _has_ended(self, cancellation: Cancellation) -> bool:
+        found = self._client.v1.subscriptions.retrieve(cancellation.subscription_id)
+        return found.status in ENDED or (found.cancel_at_period_end and not cancellation.at_once)
+
+    def _words_of(self, error: stripe.StripeError) -> str:
+        words = " ".join((error.user_message or "no reason given").split())
+        return words.replace(self._api_key, "***")[:300].rstrip(".")
+
+
+def _standing(made: stripe.Refund) -> Issued:
+    match made.status:
+        case "succeeded":
+            return Issued(made.id)
+        case "failed":
+            why = (getattr(made, "failure_reason", None) or "no reason given").replace("_", " ")
+            raise RefundRefused(f"Stripe reports that refund {made.id} failed ({why}).")
+        case "canceled":
+            raise RefundRefused(f"Refund {made.id} was canceled in Stripe, so no money went back.")
+        case "requires_action":
+            return Issued(made.id, "Stripe has asked the customer for their bank details.")
+        case "pending":
+            reason = getattr(made, "pending_reason", None) or ""
+            return Issued(
+                made.id, _PENDING.get(reason, "it is being processed."), reason == "insufficient_funds"
+            )
+    return Issued(
+        made.id, "its status is one that Greenroom does not know; look in Stripe.", needs_the_host=True
+    )
 
 
 def _what_changed(charge: Charge, refund: Refund) -> str | None:

@@ -15,6 +15,7 @@ from greenroom.conversations import host_questions
 from greenroom.domain.approval import Actor, DeclineReason, Verdict, Via
 from greenroom.domain.errors import UserError
 from greenroom.domain.mode import Mode
+from greenroom.refunds.drafting import choose_cancelling
 from greenroom.review import recovery, verdicts
 from greenroom.slack.listeners import digest, trust
 from greenroom.slack.listeners.office import Office
@@ -148,6 +149,9 @@ class Tapping:
                 case Action.RESORT:
                     verdicts.check_open(books, policy, books.cases.get(tap.case_id), tap.number)
                     return desks.resort(books, tap.case_id, Kind(tap.choice), actor)
+                case Action.SUBSCRIPTION:
+                    cancels = tap.choice == "cancel"
+                    choose_cancelling(books, policy, tap.case_id, actor, cancels=cancels, version=tap.number)
                 case Action.UNDO:
                     verdicts.undo(books, policy, tap.case_id, actor, approval_id=tap.number)
                 case Action.REASON:

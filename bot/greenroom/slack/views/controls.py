@@ -45,6 +45,13 @@ def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
         buttons.append(button("Retry", Tap.on(Action.RETRY, case.id)))
     if has_drafts:
         buttons.append(button("Edit reply", Tap.on(Action.EDIT, case.id, case.version)))
+    if case.question is Question.REFUND and case.validation and case.validation.may_cancel:
+        label, choice = (
+            ("Keep the subscription", "keep")
+            if case.validation.cancels
+            else ("Cancel the subscription too", "cancel")
+        )
+        buttons.append(button(label, Tap.on(Action.SUBSCRIPTION, case.id, case.version, choice)))
     more = [("Later…", Tap.on(Action.LATER, case.id, case.version)), *(_answer(case, each) for each in rest)]
     answers = actions(*buttons, menu([*more, _people(case)]))
     picker = [_time_picker(dossier, hours)] if dossier.may_be_about_the_time else []

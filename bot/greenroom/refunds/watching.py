@@ -1,0 +1,90 @@
+"""A bank can send a refund back up to 30 days after Stripe called it a success, so it is watched that long."""
+
+import threading
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from greenroom.cases.changes import ask_a_person
+from greenroom.domain.approval import Question
+from greenroom.domain.case import Case
+from greenroom.domain.lifecycle import GONE, IN_FLIGHT, State
+from greenroom.domain.policy import Policy
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.refunds.billing_port import Billing, RefundRefused
+from greenroom.refunds.drafting import note_failure, set_aside
+from greenroom.runtime.notices import outage_over
+from greenroom.sending.clearance import RECHECK
+
+WHILE_PENDING, _ONCE_MADE = timedelta(hours=1), timedelta(days=1)
+_WATCHED_FOR = timedelta(days=35)
+# Release 0.1.0 took a pending refund for made, and Stripe lets one wait for 45 days.
+_LOOKED_AT_ON_START = timedelta(days=45) + _WATCHED_FOR
+
+
+def next_look(now: datetime, since: datetime, at_most: timedelta) -> datetime:
+    """Soon at first, and then less and less often."""
+    return now + max(RECHECK, min(now - since, at_most))
+
+
+def time_of(books: Books, case: Case, event: str) -> datetime:
+    return max(
+        (each.at for each in books.audit.of_case(case.id) if each.name == event), default=case.updated_at
+    )
+
+
+@dataclass(frozen=True)
+class RefundWatch:
+    ledger: Ledger
+    billing: Billing
+    policy: Policy
+
+    def catch_up(self, _stop: threading.Event) -> None:
+        """Anything may have happened at Stripe while Greenroom was not running."""
+        with self.ledger.write() as books:
+            for case in books.cases.in_states({State.REFUNDING, State.REFUNDED}):
+                if case.state is State.REFUNDING:
+                    books.tasks.request(TaskKind.REFUND, case.id)
+                elif case.refund_id and books.now - case.updated_at < _LOOKED_AT_ON_START:
+                    books.tasks.request(TaskKind.WATCH_REFUND, case.id)
+
+    def catch_up_and_rest(self, stop: threading.Event) -> None:
+        self.catch_up(stop)
+        stop.wait()
+
+    def look(self, lease: Lease) -> datetime | None:
+        with self.ledger.read() as books:
+            case = books.cases.get(int(lease.key))
+            made_at = time_of(books, case, "refunded")
+            refunds = [
+                each.terms.refund
+                for each in books.outbox.of_case(case.id)
+                if each.terms and each.terms.refund
+            ]
+        if not (case.refund_id and refunds) or case.state in GONE:
+            return None
+        try:
+            issued = self.billing.follow(refunds[-1], case.refund_id)
+        except RefundRefused as failure:
+            with self.ledger.write(lease) as books:
+                outage_over(books, "stripe")
+                return self._reopen(books, books.cases.get(case.id), failure)
+        with self.ledger.write(lease) as books:
+            outage_over(books, "stripe")
+            if issued and (issued.waits_for or books.now - made_at < _WATCHED_FOR):
+                return next_look(books.now, made_at, _ONCE_MADE)
+        return None
+
+    def _reopen(self, books: Books, case: Case, failure: RefundRefused) -> datetime | None:
+        if case.state in IN_FLIGHT:
+            return books.now + RECHECK
+        is_told = case.question is not Question.CONFIRMATION or case.state in (
+            State.REFUNDED,
+            State.UNCONFIRMED,
+        )
+        note_failure(books, case, failure)
+        case = ask_a_person(books, case, "refund-failed")
+        case = replace(case, question=Question.REFUND, question_id=None, returns_to=None, refund_id=None)
+        told = "They may have been told that it was made." if is_told else "No confirmation was sent."
+        set_aside(books, self.policy, case, f"The refund did not reach them. {failure} {told}")
+        return None
