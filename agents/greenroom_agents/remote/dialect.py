@@ -1,12 +1,13 @@
 """Servers that call themselves compatible differ in the options they accept. A refusal says which."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from greenroom_agents.remote.answers import Answer
 
-_ROOM_TO_REASON = 1500
+ROOM_TO_REASON = 1500
 
 
 @dataclass(frozen=True)
@@ -16,19 +17,43 @@ class Dialect:
     temperature: bool
     formats: tuple[str, ...] = ("json_schema", "json_object")
     """The ways of asking for JSON that have not been refused, best first."""
+    trusts_schemas: bool = False
+    """Some servers take a schema and ignore it, so the others get it in the prompt as well."""
+    storing_off: bool = False
+    room_to_reason: int = ROOM_TO_REASON
 
     @classmethod
-    def likely_for(cls, model: str) -> Self:
-        if re.match(r"gpt-[5-9]|o\d", model):
-            return cls("max_completion_tokens", reasoning_off=True, temperature=False)
-        return cls("max_tokens", reasoning_off=False, temperature=True)
+    def likely_for(cls, model: str, provider: str | None) -> Self:
+        # Without `store: false`, a project's own setting decides whether OpenAI keeps the mail.
+        is_openai = provider in ("openai", "azure")
+        if re.match(r"(openai/)?(gpt-[5-9]|o\d)", model):
+            return cls(
+                "max_completion_tokens",
+                reasoning_off=True,
+                temperature=False,
+                trusts_schemas=True,
+                storing_off=is_openai,
+            )
+        return cls(
+            "max_tokens",
+            reasoning_off=False,
+            temperature=True,
+            trusts_schemas=is_openai,
+            storing_off=is_openai,
+        )
+
+    def hint(self, answer: type[Answer]) -> str:
+        is_enforced = self.trusts_schemas and "json_schema" in self.formats
+        return "" if is_enforced else f"\n{json.dumps(answer.model_json_schema())}"
 
     def options(self, answer: type[Answer]) -> dict[str, Any]:
         # Reasoning counts against the limit, so a model that may reason needs room for it.
-        limit = answer.max_tokens + (0 if self.reasoning_off else _ROOM_TO_REASON)
+        limit = answer.max_tokens + (0 if self.reasoning_off else self.room_to_reason)
         options: dict[str, Any] = {self.limit_option: limit}
         if self.reasoning_off:
             options["reasoning_effort"] = "none"
+        if self.storing_off:
+            options["store"] = False
         if self.temperature:
             options["temperature"] = 0
         if self.formats[:1] == ("json_schema",):
@@ -44,6 +69,8 @@ class Dialect:
             return replace(self, reasoning_off=False)
         if self.temperature and "temperature" in complaint:
             return replace(self, temperature=False)
+        if self.storing_off and re.search(r"\bstore\b", complaint):
+            return replace(self, storing_off=False)
         if self.limit_option in complaint:
             other = "max_completion_tokens" if self.limit_option == "max_tokens" else "max_tokens"
             return replace(self, limit_option=other)

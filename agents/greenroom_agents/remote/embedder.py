@@ -36,5 +36,6 @@ class RemoteEmbedder:
 
     def _batch(self, texts: list[str], meter: Meter) -> list[list[float]]:
         response = self._server.client.embeddings.create(model=self.model, input=texts)
-        meter(priced(self.model, response.usage.prompt_tokens if response.usage else None, 0))
+        tokens = response.usage.prompt_tokens if response.usage else sum(map(len, texts)) // 4
+        meter(priced(self.model, tokens, 0, provider=self._server.provider))
         return [item.embedding for item in sorted(response.data, key=lambda item: item.index or 0)]

@@ -1,23 +1,44 @@
 """Turns a server's error into one sentence with the fix. The server's words are never quoted: they may hold the key."""
 
 import re
+from typing import Any
 
 import openai
+from openai.types.chat import ChatCompletion
 
 from greenroom_agents.errors import Outage
 
-_TOO_LONG = re.compile(r"context[_ ](length|size|window)|too (long|large|many tokens)|exceed_context")
+_TOO_LONG = re.compile(
+    r"context[_ ](length|size|window)|too (long|large|many tokens)|exceed_context|available context"
+)
 _NO_SUCH_MODEL = re.compile(
     r"model_not_found|model\b.{0,80}(not found|not exist|deprecated|retired)|invalid model"
 )
 
 
 def complaint(error: openai.APIStatusError) -> str:
-    return f"{error.code} {error.type} {error.param} {error.message}".lower()
+    return f"{error.code} {error.type} {error.param} {error.message} {error.body}".lower()
 
 
 def too_long(error: openai.APIStatusError) -> bool:
     return error.status_code == 413 or bool(_TOO_LONG.search(complaint(error)))
+
+
+def flagged(error: openai.APIStatusError) -> bool:
+    """OpenRouter's moderation answers 403, and Azure's filter 400. Either concerns one mail, and not the key."""
+    return error.status_code in (400, 403) and bool(
+        re.search("flagged|moderation|content_filter", complaint(error))
+    )
+
+
+def inside_an_answer(completion: ChatCompletion, response: Any) -> openai.APIStatusError | None:
+    """Once a model has started, OpenRouter reports a failure with HTTP 200, and its real status in the body."""
+    for part in (completion, *(completion.choices if isinstance(completion.choices, list) else ())):
+        if isinstance(body := getattr(part, "error", None), dict):
+            error = openai.APIStatusError(str(body), response=response, body=body)
+            error.status_code = body["code"] if isinstance(body.get("code"), int) else 502
+            return error
+    return None
 
 
 def blames_the_request(error: openai.APIStatusError) -> bool:

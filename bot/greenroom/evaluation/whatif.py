@@ -16,6 +16,7 @@ from greenroom.ledger.books import Ledger
 from greenroom.runtime.spending import budget_left, note_spending
 from greenroom.show.library import check_understood
 from greenroom_agents.contracts import Recommendation, Show
+from greenroom_agents.costs import counted_usd
 from greenroom_agents.errors import BadAnswer
 from greenroom_agents.ports import Agents
 
@@ -101,7 +102,7 @@ class Replayer:
         def replay(pitch: StoredPitch) -> Flip | None:
             then = pitch.show_then(show, self.policy)
             try:
-                if (steps.cost_usd or 0) >= allowance:
+                if counted_usd(steps.used) >= allowance:
                     unpaid.append(pitch)
                     return None
                 after = self._judge(pitch, then.model_copy(update={"preferences": edited}), steps)

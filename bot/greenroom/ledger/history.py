@@ -15,6 +15,7 @@ from greenroom.domain.routing import Route
 from greenroom.domain.track_record import would_auto_decline
 from greenroom.ledger.schema import approvals, cases, events, handoffs, mails, slots
 from greenroom.ledger.section import Section, columns_of
+from greenroom_agents.contracts import Usage
 
 Span = tuple[datetime, datetime]
 MODEL_USED = "model-used"
@@ -88,6 +89,15 @@ class History(Section):
         aside = events.c.case_id.is_(None), events.c.name == MODEL_USED, _within(events.c.at, span)
         costs = [detail["cost_usd"] for detail in self._db.scalars(select(events.c.detail).where(*aside))]
         return (spent or 0.0) + sum(filter(None, costs)), unpriced + costs.count(None)
+
+    def unpriced_calls(self, span: Span) -> list[Usage]:
+        """Every call of the steps whose cost is left out of `cost`."""
+        steps = select(handoffs.c.usage).where(handoffs.c.cost_usd.is_(None), _within(handoffs.c.at, span))
+        aside = events.c.case_id.is_(None), events.c.name == MODEL_USED, _within(events.c.at, span)
+        others = [
+            detail.get("usage", ()) for detail in self._db.scalars(select(events.c.detail).where(*aside))
+        ]
+        return [Usage.model_validate(call) for calls in (*self._db.scalars(steps), *others) for call in calls]
 
     def holding_times(self) -> list[int]:
         """Cases with a hold or a recording."""

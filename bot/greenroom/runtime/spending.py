@@ -9,6 +9,7 @@ from greenroom.ledger.books import Books
 from greenroom.ledger.history import MODEL_USED
 from greenroom.ledger.trail import total_cost
 from greenroom_agents.contracts import Usage
+from greenroom_agents.costs import counted_usd
 
 
 def budget_left(books: Books, policy: Policy) -> float:
@@ -16,10 +17,15 @@ def budget_left(books: Books, policy: Policy) -> float:
     if policy.daily_budget_usd is None:
         return float("inf")
     midnight = datetime.combine(policy.hours.day(books.now), time(), policy.hours.zone)
-    spent, _ = books.history.cost((midnight, midnight + DAY))
-    return policy.daily_budget_usd - spent
+    today = midnight, midnight + DAY
+    spent, unpriced_steps = books.history.cost(today)
+    unpriced = books.history.unpriced_calls(today) if unpriced_steps else []
+    return policy.daily_budget_usd - spent - counted_usd(unpriced)
 
 
 def note_spending(books: Books, purpose: str, usage: Sequence[Usage]) -> None:
-    if (cost := total_cost(usage)) != 0:
+    if (cost := total_cost(usage)) is None:
+        calls = [each.model_dump(mode="json") for each in usage]
+        books.audit.record(None, MODEL_USED, purpose=purpose, cost_usd=None, usage=calls)
+    elif cost:
         books.audit.record(None, MODEL_USED, purpose=purpose, cost_usd=cost)

@@ -1,0 +1,17 @@
+"""Noticing that a server has dropped part of a prompt. It says nothing, but its count of tokens shows it."""
+
+from greenroom_agents.remote.replies import Reply
+
+PADDING = "\n\nAnswer as instructed, with one JSON object and nothing else." * 3
+
+
+def may_be_cut(prompt: str, reply: Reply) -> bool:
+    """The count is that of a whole or a half context, or too small for so much text."""
+    tokens, size = reply.input_tokens or 0, len(prompt.encode())
+    is_round = min(tokens % 1024, -tokens % 1024) <= 8
+    return (tokens > 1000 and is_round and size > 2 * tokens) or (tokens > 1500 and size > 5 * tokens)
+
+
+def was_cut(reply: Reply, padded: Reply) -> bool:
+    """A longer prompt that counts for no more has met a limit."""
+    return abs((padded.input_tokens or 0) - (reply.input_tokens or 0)) <= 2
