@@ -53,7 +53,9 @@ def cannot_write(what: object, error: OSError) -> str:
 
 
 def is_disk_trouble(error: OSError) -> bool:
-    return error.errno in (*_NO_ROOM, errno.EROFS, errno.EIO) or _NO_TEMPORARY_FOLDER in str(error)
+    return error.errno in (*_NO_ROOM, errno.EROFS, errno.EIO, errno.EACCES) or _NO_TEMPORARY_FOLDER in str(
+        error
+    )
 
 
 def check_writable(folder: Path) -> None:

@@ -39,6 +39,10 @@ def guarded_output() -> Iterator[None]:
             if not os.path.sameopenfile(_OUT, _ERR):
                 os.ftruncate(_OUT, size_before)
         _drop_unwritten()
+        if isinstance(error, PermissionError):  # It may have been a read.
+            raise UserError(
+                f"Cannot use {error.filename} ({error.strerror}); check its owner and permissions."
+            ) from error
         raise UserError(cannot_write(error.filename or "the output", error)) from error
 
 

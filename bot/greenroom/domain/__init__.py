@@ -7,7 +7,7 @@ Where to start, by subject:
     what a reply says           drafts, voice, terms
     whether it may leave        sending, mode
     booking                     booking, slots, windows
-    refunds                     refunds, accounts
+    refunds                     refunds, accounts, subscriptions
     can auto mode be trusted    track_record, bounds, trust_report, fall_back
     `eval`                      labels, scorecard, estimates
     the digest and alerts       figures, drift

@@ -65,6 +65,7 @@ _CASE_TASKS = (
     TaskKind.SEND_TIMES,
     TaskKind.BILLING,
     TaskKind.REFUND,
+    TaskKind.WATCH_REFUND,
     TaskKind.EXPIRE_HOLDS,
     TaskKind.BRIEF,
     TaskKind.WAKE,

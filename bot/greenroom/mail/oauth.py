@@ -7,11 +7,11 @@ import time
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import urlopen
 
+from greenroom.disk import write_whole
 from greenroom.domain.errors import UserError
 from greenroom.domain.loopback import is_loopback
 from greenroom.mail.network import TIMEOUT_SECONDS
@@ -95,11 +95,8 @@ class OAuth:
         if self._keep_in is None:
             return
         with suppress(OSError):
-            self._keep_in.parent.mkdir(parents=True, exist_ok=True)
-            # Only its owner can read a temporary file.
-            with NamedTemporaryFile("w", dir=self._keep_in.parent, delete=False) as file:
-                file.write(f"{self._lineage} {self._refresh_token}\n")
-            Path(file.name).replace(self._keep_in)
+            self._keep_in.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_whole(self._keep_in, f"{self._lineage} {self._refresh_token}\n".encode())
 
 
 def _token_url(provider_or_url: str) -> str:
