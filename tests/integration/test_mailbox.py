@@ -165,6 +165,26 @@ def test_mail_is_dated_by_its_arrival_and_counted_on_the_day_it_is_stored(imap, 
         assert books.history.count_arrivals((now, now + timedelta(hours=1))) == 1
 
 
+def test_tomorrow_is_the_day_after_the_mail_arrived_however_long_we_were_down(imap, connect):
+    bench = invited(imap, connect)
+    arrived = bench.clock()
+    answer = mail("Tomorrow at 3pm UTC works for me.", answers=bench.sent[0], Date=arrived + timedelta(days=3))
+    deliver(imap, answer)
+    bench.wait(days=4)
+
+    with bench.ledger.read() as books:
+        meant = books.mails.of_case(1)[-1].reading.start
+    assert (meant.date(), meant.hour) == ((arrived + timedelta(days=1)).date(), 15)
+
+
+def test_a_pitch_that_lay_in_the_mailbox_for_long_is_not_declined_alone_whatever_its_date(imap, connect):
+    bench = connect(mode="auto", GREENROOM_DECLINE_HOLD_SECONDS=0)
+    deliver(imap, pitch(quality="bad", Date=bench.clock()), received=bench.clock() - timedelta(days=9))
+    bench.work()
+
+    assert (bench.states, bench.sent) == (["awaiting-review"], [])
+
+
 def test_no_mail_arrives_in_the_future(imap, connect):
     bench = connect()
     bench.clock.advance(days=-1)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from greenroom.domain.mail import MAX_MAIL_BYTES
-from greenroom.mail import imap
+from greenroom.mail import imap, imap_fetching
 from greenroom.mail.accounts import parse_account
 from greenroom.mail.ports import Folder, Place
 from greenroom_agents.errors import Outage
@@ -71,7 +71,7 @@ def test_a_valid_cursor_reads_old_mail_that_was_moved_in(dovecot, mailbox):
 
 
 def test_a_renumbering_in_the_middle_of_a_read_skips_nothing(dovecot, mailbox, monkeypatch):
-    monkeypatch.setattr(imap, "BATCH_MAILS", 1)
+    monkeypatch.setattr(imap_fetching, "BATCH_MAILS", 1)
     cursor = mailbox.end_of(INBOX)
     dovecot.append(pitch(1), pitch(2))
     reading = mailbox.read_after(INBOX, cursor, LONG_AGO)
@@ -90,16 +90,16 @@ def test_large_mails_are_fetched_as_needed_and_one_deleted_meanwhile_is_passed_o
     assert [place.uid for place, _ in reading] == [3]
 
 
-def test_mail_over_the_limit_is_refused_by_name_without_being_downloaded(dovecot, mailbox):
-    cursor, huge = mailbox.end_of(INBOX), ("x" * 998 + "\r\n") * (MAX_MAIL_BYTES // 1000 + 1)
+def test_a_mail_that_stays_over_the_limit_is_named_and_not_downloaded_to_its_end(dovecot, mailbox):
+    cursor, huge = mailbox.end_of(INBOX), ("x" * 998 + "\r\n") * 40_000
     dovecot.append(pitch(1), pitch("=?utf-8?q?Zo=C3=AB?= Müller", huge), pitch(3))
-    first, refused, last = (incoming for _, incoming in mailbox.read_after(INBOX, cursor, LONG_AGO))
-    assert (first.raw, refused.raw, last.raw) == (pitch(1), b"", pitch(3))
-    assert '"Pitch Zoë Müller" from Pat <pat@agency.example>' in refused.source
-    assert "30 MB" in refused.refusal
+    first, large, last = (incoming for _, incoming in mailbox.read_after(INBOX, cursor, LONG_AGO))
+    assert (first.raw, last.raw) == (pitch(1), pitch(3))
+    assert MAX_MAIL_BYTES < len(large.raw) < MAX_MAIL_BYTES + 2000
+    assert '"Pitch Zoë Müller" from Pat <pat@agency.example>' in large.source
     mailbox.close()
     downloaded = wait_until(lambda: re.findall(r"body_count=[1-9]\d* body_bytes=(\d+)", dovecot.log))
-    assert sum(map(int, downloaded)) < 1000
+    assert sum(map(int, downloaded)) < len(huge)
 
 
 def test_the_url_picks_the_folder_and_a_wrong_one_is_told_the_choices(dovecot, open_mailbox):

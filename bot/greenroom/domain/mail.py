@@ -125,6 +125,8 @@ class Incoming:
     refusal: str | None = None
     received_at: datetime | None = None
     """When it reached the mailbox, by the word of a server or a form, never of its sender. None if unknown."""
+    heading: Mail | None = None
+    """What the headers of a refused mail say, if they can be read."""
 
     @property
     def fingerprint(self) -> str:

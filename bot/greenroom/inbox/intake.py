@@ -13,6 +13,7 @@ from greenroom.domain.mail import Automatic, Incoming
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
 from greenroom.inbox.host_replies import note_host_mail
+from greenroom.inbox.refusals import open_refused
 from greenroom.ledger.books import Books
 from greenroom.ledger.tasks import TaskKind
 from greenroom.sending.bounces import note_bounce
@@ -31,8 +32,7 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
         return Stored(known.case_id, known.id, is_new=False)
     mail = incoming.mail
     if mail is None:
-        case = books.cases.open(State.REFUSED, "", "", incoming.source, note=incoming.refusal or "")
-        return _file(books, case, incoming, Role.OPENING, "refused")
+        return _file(books, open_refused(books, incoming, policy), incoming, Role.OPENING, "refused")
 
     if books.outbox.with_message_id([mail.message_id or ""]) and not mail.automatic:
         mail = mail.model_copy(update={"written_by_greenroom": True})

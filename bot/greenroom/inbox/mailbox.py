@@ -14,9 +14,10 @@ from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.intake import store
+from greenroom.inbox.withheld import WithheldMail
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.tasks import Lease
-from greenroom.mail.ports import Folder, Mailbox, Place
+from greenroom.mail.ports import Folder, Mailbox, Place, Withheld
 from greenroom.runtime.notices import outage_over
 
 _VOID = Place(uidvalidity=0, uid=0)
@@ -31,6 +32,7 @@ _UNTAGGED = (State.RECEIVED, State.DECIDED, State.SENDING, State.REFUNDING, *GON
 class Postroom:
     def __init__(self, ledger: Ledger, mailbox: Mailbox, policy: Policy, backlog_days: int = 0) -> None:
         self._ledger, self._mailbox, self._policy, self._backlog_days = ledger, mailbox, policy, backlog_days
+        self._withheld = WithheldMail(mailbox.name)
         self._reading = threading.Lock()
 
     def catch_up(self, stop: threading.Event | None = None) -> None:
@@ -85,16 +87,33 @@ class Postroom:
         if cursor is None or self._backlog_days > cursor["backlog_days"]:
             cursor = self._start(folder, name, cursor)
         place, since = Place(cursor["uidvalidity"], cursor["uid"]), datetime.fromisoformat(cursor["since"])
+        self._read_withheld(folder)
         for reached, incoming in self._mailbox.read_after(folder, place, since):
             with self._ledger.write() as books:
-                if folder is Folder.INBOX:
-                    self._store(books, incoming, reached)
-                else:
-                    self._note_sent(books, incoming)
+                self._take(books, folder, reached, incoming)
                 # In the mail's own transaction, so that a crash neither skips it nor stores it twice.
                 books.controls.set(name, cursor | vars(reached))
             if stop and stop.is_set():
                 return
+
+    def _read_withheld(self, folder: Folder) -> None:
+        with self._ledger.read() as books:
+            places = self._withheld.places(books, folder)
+        for place in places:
+            incoming = self._mailbox.read_again(folder, place)
+            if not isinstance(incoming, Withheld):
+                with self._ledger.write() as books:
+                    self._withheld.remove(books, folder, place)
+                    if incoming:
+                        self._take(books, folder, place, incoming)
+
+    def _take(self, books: Books, folder: Folder, place: Place, incoming: Incoming) -> None:
+        if isinstance(incoming, Withheld):
+            self._withheld.add(books, folder, place, incoming)
+        elif folder is Folder.INBOX:
+            self._store(books, incoming, place)
+        else:
+            self._note_sent(books, incoming)
 
     def _start(self, folder: Folder, name: str, earlier: dict[str, Any] | None) -> dict[str, Any]:
         days = max(self._backlog_days, _SENT_HISTORY_DAYS if folder is Folder.SENT else 0)

@@ -40,6 +40,8 @@ def compose(reply: Reply) -> bytes:
         "Message-ID": reply.message_id,
         **_threading_headers(reply.references),
         "X-Greenroom": "reply",
+        # Outlook and Amazon SES replace the Message-ID. This one comes back in Sent and in bounces.
+        "X-Greenroom-Id": reply.message_id,
     }
     if reply.automatic:
         # Not "All", which would also keep Exchange from telling us of a bounce.

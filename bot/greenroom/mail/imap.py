@@ -1,42 +1,25 @@
 """A live mailbox over IMAP."""
 
-import email
-import email.policy
 import imaplib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from threading import Event
-from typing import Any
 
 from imapclient import SEEN, IMAPClient
 
-from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming
+from greenroom.domain.mail import Incoming
 from greenroom.mail import outages
 from greenroom.mail.accounts import Account
 from greenroom.mail.imap_connection import ImapConnection
+from greenroom.mail.imap_fetching import Fetcher, Renumbered
 from greenroom.mail.imap_folders import examine, find_sent
 from greenroom.mail.imap_tags import is_gmail, tag_mail
 from greenroom.mail.imap_watch import InboxWatch
 from greenroom.mail.network import TIMEOUT_SECONDS
-from greenroom.mail.ports import Folder, Place
+from greenroom.mail.ports import Folder, Place, Withheld
 
-MEGABYTE = 1024 * 1024
-BATCH_MAILS, BATCH_BYTES = 50, 8 * MEGABYTE
-
-
-class _Renumbered(Exception):
-    """The folder's UIDVALIDITY changed while it was being read."""
-
-
-@dataclass(frozen=True)
-class _Listed:
-    """What is known of a mail before it is downloaded."""
-
-    uid: int
-    size: int
-    received: datetime
+_ID_HEADERS = ("Message-ID", "X-Greenroom-Id", "X-Microsoft-Original-Message-ID")
 
 
 class ImapMailbox:
@@ -62,10 +45,16 @@ class ImapMailbox:
 
     def read_after(self, folder: Folder, cursor: Place, since: datetime) -> Iterator[tuple[Place, Incoming]]:
         for _ in range(2):
-            with suppress(_Renumbered):
+            with suppress(Renumbered):
                 yield from self._read_after(folder, cursor, since)
                 return
         raise outages.not_now(self._account, "it keeps renumbering the folder")
+
+    def read_again(self, folder: Folder, place: Place) -> Incoming | None:
+        with suppress(Renumbered):
+            if (fetcher := self._fetcher(folder)) and fetcher.uidvalidity == place.uidvalidity:
+                return next((incoming for _, incoming in fetcher.mails([place.uid])), None)
+        return None
 
     def wait_for_mail(self, stop: Event, seconds: float) -> None:
         """The first call returns at once, since nothing is known yet of what the caller has read."""
@@ -79,6 +68,12 @@ class ImapMailbox:
             return self._open(client, Folder.SENT) is not None and _holds(client, message_id)
 
         return self._connection.run(look)
+
+    def last_sent_as(self, address: str) -> datetime | None:
+        with suppress(Renumbered):
+            if fetcher := self._fetcher(Folder.SENT):
+                return fetcher.last_from(address)
+        return None
 
     def file_sent(self, message_id: str, raw: bytes) -> None:
         def file(client: IMAPClient) -> None:
@@ -125,76 +120,16 @@ class ImapMailbox:
             return name, end.uidvalidity, sorted(uids)
 
         name, uidvalidity, uids = self._connection.run(search)
-        for start in range(0, len(uids), BATCH_MAILS):
-            listed = self._list(name, uidvalidity, uids[start : start + BATCH_MAILS])
-            if uidvalidity != cursor.uidvalidity:
-                listed = [each for each in listed if each.received >= since.replace(microsecond=0)]
-            for batch in _batches(listed):
-                yield from self._download(name, uidvalidity, batch)
+        fetcher = Fetcher(self._connection, name, uidvalidity, self._read)
+        for place, incoming in fetcher.mails(uids, since if uidvalidity != cursor.uidvalidity else None):
+            if isinstance(incoming, Withheld) and not fetcher.serves_other_mail(than=place.uid):
+                raise outages.not_now(self._account, "it hands over no mail")
+            yield place, incoming
 
-    def _list(self, name: str, uidvalidity: int, uids: list[int]) -> list[_Listed]:
-        found = self._fetch(name, uidvalidity, uids, "RFC822.SIZE", "INTERNALDATE")
-        return [
-            _Listed(uid, data.get(b"RFC822.SIZE") or 0, data.get(b"INTERNALDATE") or datetime.now(UTC))
-            for uid, data in sorted(found.items())
-        ]
-
-    def _download(
-        self, name: str, uidvalidity: int, batch: list[_Listed]
-    ) -> Iterator[tuple[Place, Incoming]]:
-        too_large = batch[0].size > MAX_MAIL_BYTES
-        section = "HEADER.FIELDS (FROM SUBJECT)" if too_large else ""
-        found = self._fetch(name, uidvalidity, [each.uid for each in batch], f"BODY.PEEK[{section}]")
-        for mail in batch:
-            # A mail that was deleted since the search is simply not in the answer.
-            if (data := found.pop(mail.uid, None)) is None:
-                continue
-            raw = next((value for key, value in data.items() if key.startswith(b"BODY[")), None) or b""
-            incoming = _too_large(mail, raw) if too_large else self._read(raw, f"imap:{name}/{mail.uid}")
-            yield Place(uidvalidity, mail.uid), replace(incoming, received_at=mail.received)
-
-    def _fetch(
-        self, name: str, uidvalidity: int, uids: list[int], *items: str
-    ) -> dict[int, dict[bytes, Any]]:
-        def fetch(client: IMAPClient) -> dict[int, dict[bytes, Any]]:
-            if examine(client, name).uidvalidity != uidvalidity:
-                raise _Renumbered
-            return dict(client.fetch(uids, items))
-
-        return self._connection.run(fetch)
+    def _fetcher(self, folder: Folder) -> Fetcher | None:
+        opened = self._connection.run(lambda client: self._open(client, folder))
+        return Fetcher(self._connection, opened[0], opened[1].uidvalidity, self._read) if opened else None
 
 
 def _holds(client: IMAPClient, message_id: str) -> bool:
-    return bool(client.search(["HEADER", "Message-ID", message_id]))
-
-
-def _batches(mails: list[_Listed]) -> Iterator[list[_Listed]]:
-    """A mail over BATCH_BYTES, and so any that is too large to download, is a batch by itself."""
-    batch: list[_Listed] = []
-    for mail in mails:
-        if batch and sum(each.size for each in batch) + mail.size > BATCH_BYTES:
-            yield batch
-            batch = []
-        batch.append(mail)
-    if batch:
-        yield batch
-
-
-def _too_large(mail: _Listed, headers: bytes) -> Incoming:
-    """The source has no UID in it, so that the mail is known again after a renumbering."""
-    sender, subject = _header(headers, "From") or "an unknown sender", _header(headers, "Subject")
-    return Incoming(
-        source=f'"{subject}" from {sender}, received {mail.received.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC',
-        raw=b"",
-        refusal=(
-            f"At {mail.size / MEGABYTE:.1f} MB it is over the limit of {MAX_MAIL_BYTES // MEGABYTE} MB; "
-            "read it in your mail client."
-        ),
-    )
-
-
-def _header(headers: bytes, name: str) -> str:
-    # Read as free text, because the parser for addresses raises on some malformed ones.
-    fields = email.message_from_string(headers.decode(errors="replace"), policy=email.policy.compat32)
-    text = str(email.policy.default.header_factory("Subject", " ".join(str(fields.get(name, "")).split())))
-    return "".join(filter(str.isprintable, text))[:200]
+    return any(client.search(["HEADER", name, message_id]) for name in _ID_HEADERS)

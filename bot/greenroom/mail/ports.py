@@ -45,6 +45,10 @@ class Place:
     uid: int
 
 
+class Withheld(Incoming):
+    """Stands for a mail that is in the folder, but that the server does not hand over just now."""
+
+
 class Mailbox(Protocol):
     """May be called from several threads at once, and reconnects by itself on the next call."""
 
@@ -58,13 +62,20 @@ class Mailbox(Protocol):
     def read_after(self, folder: Folder, cursor: Place, since: datetime) -> Iterator[tuple[Place, Incoming]]:
         """Mail past the cursor in order, left unread. If the cursor is void, all that came after `since`."""
 
+    def read_again(self, folder: Folder, place: Place) -> Incoming | None:
+        """A mail that was withheld. None if it is no longer at that place."""
+
     def wait_for_mail(self, stop: Event, seconds: float) -> None:
         """Returns when the inbox may have news, `stop` is set, or the time is up."""
 
     def tag(self, place: Place, outcome: str) -> None:
         """Marks an inbox mail with its outcome, in place of an earlier one. It may be gone already."""
 
-    def has_sent(self, message_id: str) -> bool: ...
+    def has_sent(self, message_id: str) -> bool:
+        """By the id that we gave the reply, even if the provider has replaced it."""
+
+    def last_sent_as(self, address: str) -> datetime | None:
+        """When the latest mail in Sent that is from this address was filed."""
 
     def file_sent(self, message_id: str, raw: bytes) -> None:
         """Puts a reply in Sent, unless it is there or the provider files it."""

@@ -2,6 +2,7 @@
 
 import re
 from email.message import Message
+from itertools import product
 
 from greenroom.domain.mail import Automatic
 from greenroom.mail.reading import mime
@@ -29,6 +30,7 @@ _REPORT_PARTS = ("feedback-report", "disposition-notification", "global-disposit
 _AUTO_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from", "x-vacation")
 _LIST_HEADERS = ("List-Id", "List-Unsubscribe", "List-Post", "List-Help", "List-Subscribe", "List-Owner")
 _PRINTED_MESSAGE_ID = re.compile(r"^[> \t]{0,10}(?:original-)?message-id:\s{0,20}(\S{3,900})", re.I | re.M)
+_PRINTED_OWN_ID = re.compile(r"^[> \t]{0,10}x-greenroom-id:\s{0,20}(\S{3,900})", re.I | re.M)
 _OPENING_CHARS = 3_000
 
 
@@ -71,8 +73,8 @@ def bounced_message_id(message: Message, letter: Letter) -> str | None:
         elif part.get_content_subtype() == "rfc822-headers":
             texts.append(mime.part_text(part))
     texts += [letter.text, *(mime.part_text(part) for part in letter.files[:5] if not part.is_multipart())]
-    for text in texts:
-        if (printed := _PRINTED_MESSAGE_ID.search(text)) and (ids := find_message_ids(printed[1])):
+    for pattern, text in product((_PRINTED_OWN_ID, _PRINTED_MESSAGE_ID), texts):
+        if (printed := pattern.search(text)) and (ids := find_message_ids(printed[1])):
             return ids[0]
     return None
 

@@ -11,6 +11,7 @@ from greenroom.mail.reading import fields, mime
 from greenroom.mail.reading.emlx import is_emlx, open_emlx
 from greenroom.mail.reading.filing import Filing, maildir_filing
 from greenroom.mail.reading.json_rows import JSON_SUFFIXES, is_json, json_rows
+from greenroom.mail.reading.large_mail import lines_of, within_the_limit
 from greenroom.mail.reading.limits import MAX_BAD_ROWS_RUNNING
 from greenroom.mail.reading.mbox import split_mbox, starts_mbox
 from greenroom.mail.reading.reader import MailReader
@@ -74,7 +75,7 @@ def read_file(file: MailFile, reader: MailReader) -> Iterator[Incoming]:
 
 def _whole(path: Path) -> bytes:
     with path.open("rb") as stream:
-        return stream.read(min(path.stat().st_size, MAX_MAIL_BYTES) + 1)
+        return within_the_limit(lines_of(stream))
 
 
 def _has_headers(mbox: bytes) -> bool:

@@ -50,7 +50,8 @@ class Headers:
         return next(iter(self.mailboxes(name)), Mailbox())
 
     def message_id(self) -> str | None:
-        return next(iter(find_message_ids(self.first("message-id"))), None)
+        """Of a reply of ours, the id that we gave it, which a relay may have replaced."""
+        return next(iter(find_message_ids(self.first("x-greenroom-id") or self.first("message-id"))), None)
 
     def references(self) -> tuple[str, ...]:
         parents = find_message_ids(self.first("in-reply-to"))[:1]

@@ -8,8 +8,8 @@ from functools import partial
 from io import TextIOWrapper
 from typing import BinaryIO
 
-from greenroom.domain.mail import MAX_MAIL_BYTES
 from greenroom.domain.saved_text import wide_encoding
+from greenroom.mail.reading.large_mail import MailBuffer
 from greenroom.mail.reading.written_dates import parse_written_date
 
 _START = rb"(?:\xef\xbb\xbf)?From"
@@ -39,7 +39,7 @@ def separator_date(line: bytes) -> datetime | None:
 
 
 def split_mbox(stream: BinaryIO, head: bytes) -> Iterator[tuple[bytes, datetime | None]]:
-    """An oversized mail is cut just past the limit, so the reader refuses it and memory stays bounded."""
+    """Each mail, and when it was put in the file."""
     lines = _Lines(_decoded_lines(stream, head))
     while (separator := lines.take()) and not starts_mbox(separator):
         pass
@@ -65,18 +65,17 @@ class _Lines:
         return self._ahead[index]
 
 
-def _read_to_separator(lines: _Lines) -> tuple[bytearray, bytes]:
-    mail = bytearray()
+def _read_to_separator(lines: _Lines) -> tuple[bytes, bytes]:
+    mail = MailBuffer()
     while line := lines.take():
         start = line.rfind(b"From ", -_LONGEST_SEPARATOR)
         if _FROM_LINE.match(line) and _separates(line, lines):
             break
         # Files that were joined leave a separator at the end of the line before.
         if start > 0 and line[start - 1] not in b"> \t" and _STANDARD.match(line, start) and _headers(lines):
-            return mail + line[:start], line[start:]
-        if len(mail) <= MAX_MAIL_BYTES + 2:
-            mail += line[1:] if _ESCAPED_FROM.match(line) else line
-    return mail, line
+            return bytes(mail) + line[:start], line[start:]
+        mail.add(line[1:] if _ESCAPED_FROM.match(line) else line)
+    return bytes(mail), line
 
 
 def _separates(line: bytes, lines: _Lines) -> bool:
@@ -124,6 +123,6 @@ def _decoded_lines(stream: BinaryIO, head: bytes) -> Iterator[bytes]:
     )
 
 
-def _without_final_blank_line(mail: bytearray) -> bytes:
+def _without_final_blank_line(mail: bytes) -> bytes:
     extra = 2 if mail.endswith(b"\r\n\r\n") else 1 if mail.endswith(b"\n\n") else 0
-    return bytes(mail[: len(mail) - extra])
+    return mail[: len(mail) - extra]

@@ -1,6 +1,7 @@
 """The one way in: raw mail, or the fields of a form, to an `Incoming`."""
 
 import logging
+import re
 from collections.abc import Collection, Mapping
 
 from greenroom.domain.mail import MAX_MAIL_BYTES, Automatic, Incoming, Mail, SenderSource
@@ -21,6 +22,7 @@ from greenroom.mail.reading.unmarked_answers import with_quote_marks
 
 TOO_LARGE = f"It is larger than {MAIL_LIMIT}."
 UNEXPECTED_FAILURE = "It could not be parsed"
+_HEADING_BYTES = 256 * 1024
 
 _log = logging.getLogger(__name__)
 
@@ -36,11 +38,11 @@ class MailReader:
     def read(self, raw: bytes, source: str, filing: Filing | None = None) -> Incoming:
         """Never raises: what cannot be read is refused, with the reason. Saved mail has a `filing`."""
         if len(raw) > MAX_MAIL_BYTES:
-            return Incoming(source, b"", refusal=TOO_LARGE)
+            return Incoming(source, b"", refusal=TOO_LARGE, heading=self._heading(raw))
         try:
             mail = self._parse(raw, filing)
         except Exception as error:
-            return Incoming(source, raw, refusal=_explain(error, source))
+            return Incoming(source, raw, refusal=_explain(error, source), heading=self._heading(raw))
         return Incoming(source, raw, mail=mail, received_at=mail.received_at)
 
     def read_fields(
@@ -52,6 +54,12 @@ class MailReader:
         except Exception as error:
             return Incoming(source, b"", refusal=_explain(error, source))
         return self.read(raw, source, filing)
+
+    def _heading(self, raw: bytes) -> Mail | None:
+        try:
+            return self._parse(re.split(rb"\n\r?\n", raw[:_HEADING_BYTES], maxsplit=1)[0], None)
+        except Exception:
+            return None
 
     def _parse(self, raw: bytes, filing: Filing | None) -> Mail:
         message = mime.parse(raw)
