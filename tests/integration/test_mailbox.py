@@ -168,7 +168,9 @@ def test_mail_is_dated_by_its_arrival_and_counted_on_the_day_it_is_stored(imap, 
 def test_tomorrow_is_the_day_after_the_mail_arrived_however_long_we_were_down(imap, connect):
     bench = invited(imap, connect)
     arrived = bench.clock()
-    answer = mail("Tomorrow at 3pm UTC works for me.", answers=bench.sent[0], Date=arrived + timedelta(days=3))
+    answer = mail(
+        "Tomorrow at 3pm UTC works for me.", answers=bench.sent[0], Date=arrived + timedelta(days=3)
+    )
     deliver(imap, answer)
     bench.wait(days=4)
 

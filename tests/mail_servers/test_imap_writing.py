@@ -83,3 +83,12 @@ def test_microsoft_365_files_replies_itself(dovecot, monkeypatch):
     with closing(ImapMailbox(accounts.parse_account("IMAP_URL", dovecot.url), unparsed)) as mailbox:
         mailbox.file_sent(MESSAGE_ID, RAW)
     assert dovecot.mails("Sent") == []
+
+
+def test_a_reply_that_another_service_sent_is_filed_at_microsoft_too(dovecot, monkeypatch):
+    monkeypatch.setattr(accounts, "MICROSOFT_DOMAINS", (HOST.partition(".")[2],))
+    account = accounts.parse_account("IMAP_URL", dovecot.url)
+    relay = accounts.parse_account("SMTP_URL", "smtps://relay.example")
+    with closing(ImapMailbox(account, unparsed, smtp=relay)) as mailbox:
+        mailbox.file_sent(MESSAGE_ID, RAW)
+    assert len(dovecot.mails("Sent")) == 1

@@ -4,7 +4,9 @@ import asyncio
 import base64
 import email
 import email.policy
+import re
 import threading
+import uuid
 from collections import defaultdict, deque
 from collections.abc import Callable
 from email.message import EmailMessage
@@ -37,6 +39,9 @@ class SmtpServer:
         self.certificate = certificate or (Certificate() if tls else None)
         self.envelopes: list[Envelope] = []
         self.login_attempts = 0
+        self.replaces_ids_like: Literal["outlook", "ses", "a silent relay"] | None = None
+        self.sends_only_as: str | None = None
+        """Like Gmail, which puts this address in place of any other From, and says nothing."""
         self._tls, self._smtputf8 = tls, smtputf8
         self._user, self._password, self._accepts_token = user, password, accepts_token
         self._script: dict[Stage, deque[str]] = defaultdict(deque)
@@ -154,5 +159,29 @@ class SmtpServer:
 
     async def handle_DATA(self, server: SMTP, _session: Session, mail: Envelope) -> str:
         if not self._script["DATA"] or self._script["DATA"][0] == DROP:
+            accepted = self._rewrite(mail)
             self.envelopes.append(mail)
-        return self._scripted("DATA", server) or "250 OK"
+            return self._scripted("DATA", server) or accepted
+        return self._scripted("DATA", server)
+
+    def _rewrite(self, mail: Envelope) -> str:
+        """Changes the headers as a provider would, and returns its answer."""
+
+        def replace(header: str, value: str, kept_as: str | None) -> None:
+            new = f"{header}: {value}" + (rf"\r\n{kept_as}: \1" if kept_as else "")
+            mail.content = re.sub(rf"(?m)^{header}: ([^\r]*)".encode(), new.encode(), mail.content, count=1)
+
+        if self.sends_only_as not in (None, mail.mail_from):
+            replace("From", self.sends_only_as, "X-Google-Original-From")
+        token = f"0100018f{len(self.envelopes):08x}-{uuid.uuid4()}-000000"
+        match self.replaces_ids_like:
+            case "outlook":
+                new_id = f"<{token.upper()}@PN3PR01MB9597.INDPRD01.PROD.OUTLOOK.COM>"
+                replace("Message-ID", new_id, "X-Microsoft-Original-Message-ID")
+                return f"250 2.0.0 OK {new_id} [Hostname=PN3PR01MB9597.INDPRD01.PROD.OUTLOOK.COM]"
+            case "ses":
+                replace("Message-ID", f"<{token}@eu-west-1.amazonses.com>", None)
+                return f"250 Ok {token}"
+            case "a silent relay":
+                replace("Message-ID", f"<{token}@relay.example>", None)
+        return "250 OK"

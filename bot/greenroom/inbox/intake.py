@@ -56,7 +56,7 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
         kind = Kind.AUTOMATIC if is_machine_written(mail) else Kind.OTHER
         case = open_case(books, policy, mail, State.IGNORED, kind=kind, route=Route.IGNORE, note=reason)
         if mail.automatic is Automatic.BOUNCE:
-            note_bounce(books, mail, case)
+            note_bounce(books, mail, case, incoming.received_at or books.now)
         return _file(books, case, incoming, Role.OPENING, "ignored")
 
     if earlier:

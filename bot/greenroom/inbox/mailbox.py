@@ -2,6 +2,7 @@
 
 import threading
 from datetime import datetime, timedelta
+from email.utils import parseaddr
 from typing import Any
 
 from greenroom.cases.changes import amend, request_tag
@@ -16,9 +17,14 @@ from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.intake import store
 from greenroom.inbox.withheld import WithheldMail
 from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.outbox import Outgoing
 from greenroom.ledger.tasks import Lease
+from greenroom.mail.accounts import is_same_account
 from greenroom.mail.ports import Folder, Mailbox, Place, Withheld
+from greenroom.mail.reading import mime
+from greenroom.mail.reading.headers import Headers, find_message_ids
 from greenroom.runtime.notices import outage_over
+from greenroom.sending.author import note_rewritten
 
 _VOID = Place(uidvalidity=0, uid=0)
 # Someone whom the host invited just before set-up must not be taken for a stranger.
@@ -140,5 +146,16 @@ class Postroom:
         mail = incoming.mail
         if mail and (ours := books.outbox.with_message_id([mail.message_id or ""])):
             note_proof_of_delivery(books, ours, "found-in-sent")
+            self._note_providers_changes(books, ours, incoming)
         elif mail and not mail.written_by_greenroom:
             note_host_mail(books, incoming, self._policy)
+
+    def _note_providers_changes(self, books: Books, ours: Outgoing, copy: Incoming) -> None:
+        filed = Headers(mime.parse(copy.raw))
+        for message_id in find_message_ids(filed.first("message-id"))[:1]:
+            books.outbox.note_relayed_id(ours, message_id)
+        # GREENROOM_FROM may have changed since.
+        written = Headers(mime.parse(ours.raw)).first("from") if ours.raw else self._policy.author
+        address, shown = parseaddr(written)[1].lower(), filed.mailbox("from").address
+        if shown and not is_same_account(shown, address):
+            note_rewritten(books, address, shown, copy.received_at or books.now)

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, select
 
 from greenroom.domain.approval import Draft
 from greenroom.domain.policy import Caps
+from greenroom.domain.relayed_ids import comparable
 from greenroom.domain.sending import DAY, HOUR, Delivery, FullCaps
 from greenroom.domain.terms import Terms
 from greenroom.ledger.prepared import Prepared
@@ -32,6 +33,11 @@ class Outgoing:
     sent_at: datetime | None
     written_to: str | None
     raw: bytes | None
+    relayed_id: str | None
+    """The Message-ID that the provider gave it in place of ours."""
+
+    def is_known_as(self, message_id: str) -> bool:
+        return message_id == self.message_id or comparable(message_id) == self.relayed_id
 
     @property
     def draft(self) -> Draft:
@@ -42,6 +48,11 @@ _OUTGOING = select(*columns_of(Outgoing, outbox)).order_by(outbox.c.id)
 _WITH_ID = Prepared(_OUTGOING.where(outbox.c.id == bindparam("id")))
 _FOR_APPROVAL = Prepared(_OUTGOING.where(outbox.c.approval_id == bindparam("approval")))
 _WITH_MESSAGE_ID = Prepared(_OUTGOING.where(outbox.c.message_id == bindparam("message_id")))
+_KNOWN_AS = Prepared(
+    _OUTGOING.where(
+        (outbox.c.message_id == bindparam("ours")) | (outbox.c.relayed_id == bindparam("relayed"))
+    )
+)
 _FILLS_CAP = (
     select(outbox.c.sent_at)
     .where(outbox.c.sent_at > bindparam("since"))
@@ -79,7 +90,10 @@ class Outbox(Section):
 
     def with_message_id(self, message_ids: Collection[str]) -> Outgoing | None:
         """The latest of our replies among these."""
-        found = (self._first(Outgoing, _WITH_MESSAGE_ID, message_id=each) for each in list(message_ids)[-50:])
+        found = (
+            self._first(Outgoing, _KNOWN_AS, ours=each, relayed=comparable(each))
+            for each in list(message_ids)[-50:]
+        )
         return max(filter(None, found), key=lambda outgoing: outgoing.id, default=None)
 
     def sent_together(self, outgoing: Outgoing) -> list[Outgoing]:
@@ -97,6 +111,11 @@ class Outbox(Section):
 
     def mark(self, outgoing_id: int, status: Delivery, **more: Any) -> None:
         self._change(outbox, outgoing_id, status=status, **more)
+
+    def note_relayed_id(self, outgoing: Outgoing, message_id: str) -> None:
+        if not outgoing.is_known_as(message_id):
+            together = outbox.update().where(outbox.c.message_id == outgoing.message_id)
+            self._db.execute(together, {"relayed_id": comparable(message_id)})
 
     def full_caps(self, outgoing: Outgoing, caps: Caps) -> FullCaps:
         def has_room_at(query: Prepared, cap: int, window: timedelta, **to: str) -> datetime | None:

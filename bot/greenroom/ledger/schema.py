@@ -237,6 +237,7 @@ outbox = numbered(
     Column("sent_at", Moment, index=True),
     Column("written_to", Words),
     Column("raw", LargeBinary),
+    Column("relayed_id", Text, index=True),
 )
 
 # Append-only, which triggers enforce. It holds no personal text, so that text can be erased.

@@ -1,7 +1,7 @@
 """A mail server and its login, read from a URL."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlsplit
 
 from greenroom.domain.errors import UserError
@@ -41,8 +41,31 @@ class Account:
     def is_microsoft(self) -> bool:
         return self._is_under(MICROSOFT_DOMAINS)
 
+    def would_replace(self, author: str) -> str | None:
+        """The address that Gmail puts in place of this one, unless the account is allowed to send as it."""
+        if not self.is_google or not self.user or self.host.startswith("smtp-relay."):
+            return None
+        login = self.user.lower() if "@" in self.user else f"{self.user.lower()}@gmail.com"
+        return None if is_same_account(login, author) else login
+
+    @property
+    def over_imap(self) -> "Account":
+        """At Google, where one login serves both."""
+        host, port = self.host.replace("smtp", "imap", 1), DEFAULT_PORTS["imaps"]
+        return replace(self, protocol="imap", host=host, port=port, implicit_tls=True)
+
     def _is_under(self, domains: tuple[str, ...]) -> bool:
         return any(self.host.endswith(f".{domain}") for domain in domains)
+
+
+def is_same_account(one: str, other: str) -> bool:
+    """Gmail ignores the dots in a name, and has two domains."""
+    return _at_google(one) == _at_google(other)
+
+
+def _at_google(address: str) -> tuple[str, str]:
+    name, _, domain = address.lower().rpartition("@")
+    return (name.replace(".", ""), "") if domain in GOOGLE_DOMAINS else (name, domain)
 
 
 def parse_account(setting_name: str, url: str, oauth: OAuth | None = None) -> Account:

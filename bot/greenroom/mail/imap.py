@@ -8,6 +8,7 @@ from threading import Event
 
 from imapclient import SEEN, IMAPClient
 
+from greenroom.domain.loopback import is_loopback
 from greenroom.domain.mail import Incoming
 from greenroom.mail import outages
 from greenroom.mail.accounts import Account
@@ -26,9 +27,14 @@ class ImapMailbox:
     """Every step opens its folder anew and holds the connection only briefly, so steps may interleave."""
 
     def __init__(
-        self, account: Account, read: Callable[[bytes, str], Incoming], *, timeout: float = TIMEOUT_SECONDS
+        self,
+        account: Account,
+        read: Callable[[bytes, str], Incoming],
+        *,
+        smtp: Account | None = None,
+        timeout: float = TIMEOUT_SECONDS,
     ) -> None:
-        self._account, self._read = account, read
+        self._account, self._read, self._smtp = account, read, smtp
         self._connection = ImapConnection(account, timeout)
         self._watch = InboxWatch(
             ImapConnection(account, timeout), account.folder, lambda: self.end_of(Folder.INBOX)
@@ -77,7 +83,7 @@ class ImapMailbox:
 
     def file_sent(self, message_id: str, raw: bytes) -> None:
         def file(client: IMAPClient) -> None:
-            if self._account.is_microsoft or is_gmail(client):
+            if self._files_replies_itself(client):
                 return
             if (opened := self._open(client, Folder.SENT)) and not _holds(client, message_id):
                 client.append(opened[0], raw, flags=[SEEN])
@@ -88,6 +94,13 @@ class ImapMailbox:
         """Also ends a wait that is under way. Never raises."""
         self._watch.close()
         self._connection.close()
+
+    def _files_replies_itself(self, client: IMAPClient) -> bool:
+        """Google and Microsoft file what they send. A relay on this machine is taken to send through them."""
+        smtp = self._smtp if self._smtp and not is_loopback(self._smtp.host) else None
+        if self._account.is_microsoft:
+            return smtp is None or smtp.is_microsoft
+        return is_gmail(client) and (smtp is None or smtp.is_google)
 
     def _open(self, client: IMAPClient, folder: Folder) -> tuple[str, Place] | None:
         """The folder's name on the server and its end."""

@@ -20,6 +20,8 @@ class Receipt:
     raw: bytes
     written_to: str | None = None
     """The file's path, when the reply was written to a folder and not sent."""
+    relayed_id: str | None = None
+    """The Message-ID that the server says it gave the mail."""
 
 
 class Connection(Protocol):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from greenroom.domain.errors import Refused
 from greenroom.domain.mail import Reply
+from greenroom.domain.relayed_ids import id_in_acceptance
 from greenroom.mail import outages
 from greenroom.mail.accounts import Account
 from greenroom.mail.compose import author_address, compose, recipient_addresses
@@ -26,7 +27,9 @@ STALE_SECONDS = 90
 
 # Refusals that any mail of ours would get, though servers give them late in the dialogue.
 _OVER_QUOTA = re.compile(r"\b5\.4\.5\b|SubmissionQuotaExceeded|sender thread limit", re.IGNORECASE)
-_NOT_OUR_ADDRESS = re.compile(r"SendAsDenied|\b5\.7\.60\b|Sender address rejected", re.IGNORECASE)
+_NOT_OUR_ADDRESS = re.compile(
+    r"SendAsDenied|\b5\.7\.60\b|Sender address rejected|not one of your addresses", re.IGNORECASE
+)
 _NO_RELAYING = re.compile(r"relay(ing)? (access )?(denied|not (permitted|allowed))", re.IGNORECASE)
 
 
@@ -66,10 +69,13 @@ class SmtpTransport:
 
     def _dial(self) -> smtplib.SMTP:
         host, port = self._account.host, self._account.port
+        # Google's relay turns away a client with a generic name.
+        domain = self._account.user.partition("@")[2]
+        name = domain if self._account.is_google and domain and domain.isascii() else CLIENT_NAME
         if self._account.implicit_tls:
             context = ssl.create_default_context()
-            return smtplib.SMTP_SSL(host, port, CLIENT_NAME, timeout=self._timeout, context=context)
-        return smtplib.SMTP(host, port, CLIENT_NAME, timeout=self._timeout)
+            return smtplib.SMTP_SSL(host, port, name, timeout=self._timeout, context=context)
+        return smtplib.SMTP(host, port, name, timeout=self._timeout)
 
     def _encrypt(self, client: smtplib.SMTP) -> None:
         client.ehlo_or_helo_if_needed()
@@ -123,7 +129,7 @@ class _SmtpConnection:
             raise self._refusal(answer)
         if not answer.is_yes:
             raise self._unknown(answer)
-        return Receipt(raw)
+        return Receipt(raw, relayed_id=id_in_acceptance(str(answer).partition(" ")[2]))
 
     def _send_all_but_the_end(self, author: str, recipients: list[str], raw: bytes) -> None:
         options = ""

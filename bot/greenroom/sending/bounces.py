@@ -1,7 +1,7 @@
 """What a bounce of one of our replies does to its case."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from greenroom.cases.changes import ask_a_person
 from greenroom.domain.approval import Question
@@ -16,13 +16,18 @@ from greenroom.runtime.notices import raise_notice
 _BOUNCE_WINDOW = timedelta(days=5)
 
 
-def note_bounce(books: Books, bounce: Mail, bounce_case: Case) -> None:
+def note_bounce(books: Books, bounce: Mail, bounce_case: Case, received_at: datetime) -> None:
     """It reopens the case if our latest reply missed its recipient. Of any other bounce the host is only told."""
     named = {word.strip("<>()[]\"',.:;").lower() for word in bounce.text.split() if "@" in word}
     outgoing = books.outbox.with_message_id(bounce.references)
-    if outgoing is None and not bounce.references:
+    if outgoing is None:
         # Some servers return no headers, only the address that failed.
-        outgoing = books.outbox.last_sent_to(named, books.now - _BOUNCE_WINDOW)
+        outgoing = books.outbox.last_sent_to(named, received_at - _BOUNCE_WINDOW)
+        if outgoing and bounce.references:
+            # It names another mail: the host's own, or ours under an id that a relay never told us.
+            text = f"A mail to {outgoing.recipient} bounced, and it may be our reply. Nothing was changed."
+            raise_notice(books, f"bounce:{bounce_case.id}", text, [outgoing.case_id])
+            return
     for each in books.outbox.sent_together(outgoing) if outgoing else ():
         if each.status in (Delivery.SENT, Delivery.UNCONFIRMED, Delivery.SENDING):
             _note_bounced(books, each, named, bounce_case)

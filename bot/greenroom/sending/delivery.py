@@ -176,6 +176,8 @@ class Courier:
         status = Delivery.WRITTEN if receipt.written_to else Delivery.SENT
         with self.ledger.write() as books:
             outage_over(books, "smtp")
+            if receipt.relayed_id:
+                books.outbox.note_relayed_id(outgoing, receipt.relayed_id)
             for each in books.outbox.sent_together(outgoing):
                 _record_one(books, each, status, raw=receipt.raw, written_to=receipt.written_to)
             if self.has_mailbox and status is Delivery.SENT:

@@ -14,6 +14,7 @@ from greenroom_agents.ports import Agents, VectorStore
 
 if TYPE_CHECKING:
     from greenroom.booking.calendar_port import Calendar
+    from greenroom.mail.accounts import Account
     from greenroom.mail.imap import ImapMailbox
     from greenroom.mail.oauth import OAuth
     from greenroom.mail.reading.reader import MailReader
@@ -114,25 +115,36 @@ class Parts:
 
     @cached_property
     def transport(self) -> Transport:
-        if not self.settings.smtp_url:
+        if self.smtp_account is None:
             from greenroom.mail.folder import FolderTransport
 
             return FolderTransport(self.settings.data_folder / "outbox")
-        from greenroom.mail.accounts import parse_account
         from greenroom.mail.smtp import SmtpTransport
 
-        return SmtpTransport(parse_account("SMTP_URL", reveal(self.settings.smtp_url), self._oauth))
+        return SmtpTransport(self.smtp_account)
+
+    @cached_property
+    def smtp_account(self) -> "Account | None":
+        return self._account("SMTP_URL", self.settings.smtp_url)
+
+    @cached_property
+    def imap_account(self) -> "Account | None":
+        return self._account("IMAP_URL", self.settings.imap_url)
+
+    def _account(self, setting_name: str, url: SecretStr | None) -> "Account | None":
+        if not url:
+            return None
+        from greenroom.mail.accounts import parse_account
+
+        return parse_account(setting_name, reveal(url), self._oauth)
 
     @cached_property
     def mailbox(self) -> "ImapMailbox | None":
-        if not self.settings.imap_url:
+        if self.imap_account is None:
             return None
-        from greenroom.mail.accounts import parse_account
         from greenroom.mail.imap import ImapMailbox
 
-        return ImapMailbox(
-            parse_account("IMAP_URL", reveal(self.settings.imap_url), self._oauth), self.reader.read
-        )
+        return ImapMailbox(self.imap_account, self.reader.read, smtp=self.smtp_account)
 
     @cached_property
     def calendar(self) -> "Calendar":
