@@ -179,6 +179,19 @@ def test_tomorrow_is_the_day_after_the_mail_arrived_however_long_we_were_down(im
     assert (meant.date(), meant.hour) == ((arrived + timedelta(days=1)).date(), 15)
 
 
+@pytest.mark.parametrize(("dated", "meant"), [(1, 2), (-300, 5), (9, 5)])
+def test_where_no_server_dated_an_answer_its_own_date_counts_if_it_can_be_true(new_bench, dated, meant):
+    bench = new_bench()
+    start = bench.clock()
+    bench.answer(bench.receive(pitch()), "approve")
+    bench.clock.advance(days=4)
+    date = start + timedelta(days=dated)
+    bench.receive(mail("Tomorrow at 3pm UTC works for me.", answers=bench.sent[0], Date=date))
+
+    with bench.ledger.read() as books:
+        assert books.mails.of_case(1)[-1].reading.start.date() == (start + timedelta(days=meant)).date()
+
+
 def test_a_pitch_that_lay_in_the_mailbox_for_long_is_not_declined_alone_whatever_its_date(imap, connect):
     bench = connect(mode="auto", GREENROOM_DECLINE_HOLD_SECONDS=0)
     deliver(imap, pitch(quality="bad", Date=bench.clock()), received=bench.clock() - timedelta(days=9))

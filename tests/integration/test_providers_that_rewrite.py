@@ -56,7 +56,8 @@ def test_the_host_is_told_of_a_bounce_that_may_be_ours(new_bench):
 def test_an_answer_that_refers_only_to_the_providers_id_joins_its_case(new_bench, provider):
     bench = new_bench()
     theirs = invite(bench, provider)["Message-ID"]
-    assert bench.store(mail("Pat passed this on.", "lee@home.example", "Hello", In_Reply_To=theirs)) == [1]
+    answer = f"From: lee@home.example\nSubject: Hello\nIn-Reply-To: {theirs}\n\nPat passed this on."
+    assert bench.store(answer.encode()) == [1]
 
 
 @pytest.mark.parametrize("provider", ["outlook", "a silent relay"])

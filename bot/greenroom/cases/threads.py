@@ -34,7 +34,7 @@ def _by_headers(books: Books, mail: Mail, stored_as: int | None) -> list[int]:
     }
     ours = books.outbox.with_message_id(mail.references)
     for reference in reversed(mail.references):
-        if ours and ours.message_id == reference:
+        if ours and ours.is_known_as(reference):
             return [each.case_id for each in books.outbox.sent_together(ours)]
         if parent := own.get(reference) or by_message_id.get(reference):
             return books.mails.cases_sharing(parent)

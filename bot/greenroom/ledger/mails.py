@@ -40,6 +40,11 @@ class StoredMail:
     """The words about this case's guest, where the mail is about several."""
     reading: Reading | None = None
 
+    def written_at(self, not_before: datetime) -> datetime:
+        """What its "tomorrow" counts from. Its Date counts only if no server dated it, and it can be true."""
+        date = self.mail.date if self.mail and self.mail.received_at is None else None
+        return date if date and not_before <= date <= self.received_at else self.received_at
+
     @property
     def said(self) -> Mail:
         """The mail, as far as it bears on this case."""

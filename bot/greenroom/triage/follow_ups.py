@@ -156,7 +156,14 @@ class FollowUpReader:
 
     def _acts(self, step: str, case: Case, mail: Mail) -> Reading:
         return read_acts(
-            self.ledger, self.policy, self.judge, self.staff, step, case, mail, self.stored.received_at
+            self.ledger,
+            self.policy,
+            self.judge,
+            self.staff,
+            step,
+            case,
+            mail,
+            self.stored.written_at(case.created_at),
         )
 
     def _if_it_repeats(self, mails: list[StoredMail]) -> Reading | None:

@@ -106,7 +106,7 @@ class Triage:
             return books.now + _SHORT_WAIT
         acts: tuple[Act, ...] = ()
         if waiting := next(iter([*others.awaited, *others.refunds]), None):
-            at = stored.received_at
+            at = stored.written_at(waiting.created_at)
             acts = read_acts(self.ledger, self.policy, judge, staff, "read-mail", waiting, mail, at).acts
         judged = None
         if extraction and not joining.case_continued(mail, sorting, extraction, acts, others):

@@ -3,7 +3,13 @@
 from email.utils import parseaddr
 
 from greenroom.sending.author import AuthorCheck
+from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
+
+
+def wire_author_check(parts: Parts, assembly: Assembly) -> None:
+    if check := build_author_check(parts):
+        assembly.last_looks.append(check.last_look)
 
 
 def build_author_check(parts: Parts) -> AuthorCheck | None:

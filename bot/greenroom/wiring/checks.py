@@ -13,6 +13,7 @@ from greenroom.settings import NAMES
 from greenroom.settings.env_file import read_env_file
 from greenroom.show.library import check_understood
 from greenroom.show.starter import PLACEHOLDER
+from greenroom.wiring.author import build_author_check
 from greenroom.wiring.parts import Parts, reveal
 from greenroom_agents.preferences import read_preferences
 
@@ -106,6 +107,8 @@ def _slack(parts: Parts) -> str:
 
 def _smtp(parts: Parts) -> str:
     with parts.transport.connect():
+        if author_check := build_author_check(parts):
+            author_check.check()
         return "Connected; nothing was sent."
 
 

@@ -22,6 +22,7 @@ from greenroom.show.related import related_episodes
 from greenroom.triage.steps import Triage
 from greenroom.wiring.alerts import wire_alerts
 from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.author import wire_author_check
 from greenroom.wiring.budget import build_budget
 from greenroom.wiring.digest import wire_digest
 from greenroom.wiring.parts import Parts
@@ -39,6 +40,7 @@ def build_service(parts: Parts, *, listening: bool = False) -> Service:
     assembly = Assembly(listening)
     for wire in (
         _wire_mailbox,
+        wire_author_check,
         wire_slack,
         _wire_triage,
         _wire_delivery,
