@@ -85,9 +85,11 @@ class Extraction(Frozen):
     proof_links: tuple[str, ...]
     pitch_quality_signals: QualitySignals
     insufficient_pitch: bool
-    """No guest and no topic can be made out, or the mail is surely not in English."""
+    """No guest and no topic can be made out, or the mail is surely not in the show's language."""
     other_guests: tuple[str, ...] = ()
     not_english: bool = False
+    language_wanted: str | None = None
+    """The name of the show's language, when the mail is surely in another."""
     only_a_link: bool = False
     addresses_screener: bool = False
     writer: Literal["guest", "representative", "nominator"] | None = None

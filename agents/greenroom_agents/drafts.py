@@ -49,10 +49,10 @@ def _as_subject(topic: str) -> str:
 
 
 def decline(extraction: Extraction, *, repeats_an_episode: bool = False) -> str:
-    if extraction.not_english:
+    if language := extraction.language_wanted:
         return (
-            "Thank you for getting in touch. I'm afraid I can only consider pitches in English. You are "
-            "welcome to write again in English, saying who the guest is and what we would talk about."
+            f"Thank you for getting in touch. I'm afraid I can only consider pitches in {language}. You are "
+            f"welcome to write again in {language}, saying who the guest is and what we would talk about."
         )
     if extraction.insufficient_pitch:
         return (
@@ -70,11 +70,24 @@ def decline(extraction: Extraction, *, repeats_an_episode: bool = False) -> str:
     )
 
 
+def unread(extraction: Extraction) -> Decision:
+    """The local agents know only English."""
+    what = "This pitch is" if extraction.not_english else "Your preferences are"
+    reason = f"{what} not in English, so it takes you or a language model to judge it."
+    return Decision(
+        reasoning=reason,
+        recommendation=Recommendation.HUMAN_REVIEW,
+        confidence=0.5,
+        main_reason=reason,
+        invitation=invitation(),
+        decline=decline(extraction),
+    )
+
+
 def insufficient(extraction: Extraction) -> Decision:
     """There is nothing here to weigh, so no model is asked."""
-    reason = (
-        "The pitch is not in English." if extraction.not_english else "No guest and no topic can be made out."
-    )
+    language = extraction.language_wanted
+    reason = f"The pitch is not in {language}." if language else "No guest and no topic can be made out."
     return Decision(
         reasoning=f"{reason} The reply says what to send instead.",
         recommendation=Recommendation.DECLINE,

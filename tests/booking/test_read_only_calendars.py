@@ -11,6 +11,7 @@ from tests.booking.web_stand_ins import serving
 
 HOUR = "DTSTART:20270309T100000Z DTEND:20270309T110000Z"
 DAILY = f"{HOUR} RRULE:FREQ=DAILY;COUNT=3"
+EVENING = "DTSTART;TZID=America/Los_Angeles:20270308T180000 DURATION:PT1H"
 SECOND = "RECURRENCE-ID:20270310T100000Z DTSTART:20270310T150000Z DURATION:PT1H"
 
 
@@ -44,6 +45,28 @@ def busy_in(tmp_path):
         (ics("DTSTART;TZID=Asia/Kolkata:20270309T100000 DURATION:PT1H"), [march(9, 4.5)]),
         (ics("DTSTART;TZID=Olympus:20200309T100000 DURATION:PT1H"), []),
         (ics(HOUR) + ics(SECOND.partition(" ")[2]), [march(9, 10), march(10, 15)]),
+        (ics(f"{HOUR} RRULE:FREQ=DAILY;UNTIL=20270310"), [march(9, 10), march(10, 10)]),
+        (ics(f"{HOUR} RRULE:UNTIL=20270309;FREQ=DAILY"), [march(9, 10)]),
+        (ics(f"{HOUR} RRULE:FREQ=YEARLY;UNTIL=99991231"), [march(9, 10)]),
+        (ics(f"{EVENING} RRULE:FREQ=DAILY;UNTIL=20270309"), [march(9, 2), march(10, 2)]),
+        (ics(f"{EVENING} RRULE:FREQ=DAILY;UNTIL=20270309T180000"), [march(9, 2), march(10, 2)]),
+        (
+            ics("DTSTART:20270309T090000 DURATION:PT1H RRULE:FREQ=DAILY;UNTIL=20270310"),
+            [march(9, 14), march(10, 14)],
+        ),
+        (
+            ics("DTSTART;VALUE=DATE:20270309 RRULE:FREQ=DAILY;UNTIL=20270310T000000Z"),
+            [march(9, 5, hours=24), march(10, 5, hours=24)],
+        ),
+        (ics("DTSTART;VALUE=DATE;TZID=Asia/Tokyo:20270309"), [march(9, 5, hours=24)]),
+        (ics("DTSTART;TZID=Olympus:20270309 DTEND;TZID=Olympus:20270310"), [march(9, 5, hours=24)]),
+        (ics(HOUR, SECOND.partition(" ")[2]), [march(9, 10), march(10, 15)]),
+        (ics(f"{HOUR} SEQUENCE:1", SECOND.partition(" ")[2]), [march(9, 10), march(10, 15)]),
+        (ics(HOUR, f"{HOUR} SEQUENCE:1 STATUS:CANCELLED"), []),
+        (
+            ics("DTSTART:20270312T100000Z DURATION:PT1H", DAILY, SECOND),
+            [march(9, 10), march(10, 15), march(11, 10), march(12, 10)],
+        ),
         (
             ics("FREEBUSY:20270309T100000Z/PT1H,20270310T100000Z/PT1H").replace("VEVENT", "VFREEBUSY"),
             [march(9, 10), march(10, 10)],
@@ -67,11 +90,28 @@ def test_busy_times_follow_the_calendars_rules(busy_in, text, expected):
         ics(f"{HOUR} RRULE:FREQ=SOMETIMES"),
         ics(f"{HOUR} RRULE:FREQ=SECONDLY"),
         ics("DTSTART;TZID=Olympus:20270309T100000 DURATION:PT1H"),
+        ics("DTSTART:20270309T100000Z DTEND;TZID=Olympus:20270309T110000"),
     ],
 )
 def test_what_cannot_be_read_is_not_taken_as_free(busy_in, text):
     with pytest.raises(Outage, match=r"mine\.ics.*GREENROOM_CALENDAR_URL"):
         busy_in(text)
+
+
+def in_a_zone_of_its_own(name, offset):
+    rule = f"DTSTART:16010101T000000\nTZOFFSETFROM:{offset}\nTZOFFSETTO:{offset}"
+    escaped = name.replace(",", "\\,")
+    zone = f"BEGIN:VTIMEZONE\nTZID:{escaped}\nBEGIN:STANDARD\n{rule}\nEND:STANDARD\nEND:VTIMEZONE\n"
+    text = ics("DTSTART;TZID=NAME:20270309T100000 DURATION:PT1H").replace("NAME", f'"{name}"')
+    return text.replace("BEGIN:VEVENT", f"{zone}BEGIN:VEVENT")
+
+
+@pytest.mark.parametrize("name", ["Customized Time Zone", "(UTC+01:00) Bern, Rome", "Romance Standard Time"])
+def test_each_calendar_keeps_its_own_meaning_of_a_zones_name(busy_in, name):
+    east, west = in_a_zone_of_its_own(name, "+0800"), in_a_zone_of_its_own(name, "-0300")
+
+    assert (busy_in(east), busy_in(west)) == ([march(9, 2)], [march(9, 13)])
+    assert busy_in(east + west) == [march(9, 2), march(9, 13)]
 
 
 def test_busy_addresses_add_up_and_nothing_is_written_to_them():

@@ -2,6 +2,7 @@
 
 from greenroom_agents.local.reasons import Findings
 
+_ASKED_FOR = 0.7
 _RICH_TASTE = 25
 _FULL_PREFERENCES = 15
 
@@ -11,7 +12,9 @@ def is_clear_cut(findings: Findings) -> bool:
     if any(precedent.verdict.booked and precedent.closeness > 0.7 for precedent in findings.precedents):
         return False
     # Warm writing about people and careers also sounds empty, so the writer's own words must confirm it.
-    empty = findings.emptiness > (0.5 if findings.promotes_self else 0.98)
+    # One stock phrase does not outweigh a subject that the host asked for.
+    is_asked_for = findings.scores.topic_overlap_score > _ASKED_FOR and findings.scores.matched_preferences
+    empty = findings.emptiness > (0.5 if findings.self_promotion > bool(is_asked_for) else 0.98)
     empty = empty and findings.extraction.writer != "nominator"  # It is not for them to choose the subject.
     # A neighbouring subject looks much like a repeat, and is just what the host wants: only a near copy counts.
     return empty or _is_off_subject(findings) or findings.scores.redundancy_score >= 0.995

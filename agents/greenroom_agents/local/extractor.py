@@ -6,7 +6,8 @@ from typing import Literal
 from greenroom_agents.contracts import Extraction, PitchInput, QualitySignals, Show
 from greenroom_agents.local.guest import guests_among, read_cast
 from greenroom_agents.local.writer import read_voice, settle
-from greenroom_agents.matching.gist import Passages, passages_of
+from greenroom_agents.matching.gist import SOME_SUBSTANCE, Passages, passages_of
+from greenroom_agents.matching.show_language import is_in_english, language_to_ask_for
 from greenroom_agents.matching.space import Spaces
 from greenroom_agents.ports import Meter
 from greenroom_agents.preferences import read_preferences
@@ -41,6 +42,8 @@ class LocalExtractor:
         evidence = voice.evidence(voice.wording(self._weights.wording))
         guest, writer = settle(guests, cast, evidence, self._weights)
         not_english = surely_not_english(letter.prose)
+        language_wanted = language_to_ask_for(letter.prose, show)
+        is_readable = is_in_english(show) and not not_english
         # What was fitted to English mail says nothing of another language.
         guest = guests.main if not_english else name_in_mail(guest, pitch)
         topics = _topics(letter, passages) or _said_of(guest if writer != "guest" else None, letter)
@@ -61,9 +64,10 @@ class LocalExtractor:
                 length_signal=length_signal(letter),
                 personalization_signal=_personalization(letter, guest, show),
             ),
-            insufficient_pitch=not_english or not (topics or named),
+            insufficient_pitch=bool(language_wanted) or (is_readable and not (topics or named)),
             other_guests=guests.others,
             not_english=not_english,
+            language_wanted=language_wanted,
             only_a_link=only_a_link(letter),
             addresses_screener=letter.addresses_screener,
             writer=None if no_telling else writer,
@@ -79,7 +83,9 @@ def _topics(letter: Letter, passages: Passages) -> tuple[str, ...]:
         if (subject := offered_subject(text))
         or (text in letter.bullets and weight > 0.15 and not _CREDENTIAL.search(text))
     ]
-    solid = sorted((text for text in weights if weights[text] > 0.2), key=lambda text: -weights[text])
+    solid = sorted(
+        (text for text in weights if weights[text] > SOME_SUBSTANCE), key=lambda text: -weights[text]
+    )
     headline = [letter.subject] if letter.subject in solid else []
     topics = [*headline, *offered] if offered else [*headline, *solid[:2]]
     return tuple(dict.fromkeys(shorten(topic.rstrip(".:"), 140) for topic in topics))[:5]

@@ -12,6 +12,8 @@ _CAPITAL = "".join(char for char in map(chr, range(0x1F00)) if char.isupper())
 _WORD = rf"(?:(?:al|el|d)['-])?[{_CAPITAL}][^\W\d_]*(?:-[^\W\d_]{{2,}}|'(?!(?:s|d|m|ll|ve)\b)[^\W\d_]+)*"
 _PARTICLE = r"(?:van|von|de[rnl]?|della|d[aiou]s?|l[ao]s|la|le|bin|ibn|al|el|ten|ter)"
 NAME_RUN = rf"(?<![\w'-]){_WORD}(?:(?:(?<=\b[A-Z])\.)? (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,7}}"
+# In a sentence these might join two people. In a From line or a signature they belong to one.
+_OWN_NAME = rf"{NAME_RUN}(?: (?:y|e|i|af|av|ap|zu|op|ben|bint|binti) (?:{_PARTICLE} )?{_WORD})?"
 
 # Words that may stand before a name, and be capitalised by their place in the sentence or as a job title.
 _LEADS_IN = re.compile(
@@ -64,7 +66,7 @@ def plausible_name(line: str) -> str | None:
     line = re.sub(r"(?i)^(?:thanks|best|regards|cheers|sincerely),\s+", "", line)
     if re.fullmatch(r"[^\W\d_]{2,} [\w-]{2,}", line) and (line.islower() or line.isupper()):
         line = line.title()
-    run = re.match(NAME_RUN, line)
+    run = re.match(_OWN_NAME, line)
     if not run or not re.match(r"\s*(?:$|[,|(@.–—-]|at |from |via |and |here)", line[run.end() :]):
         return None
     tokens = _trimmed(run[0].split())

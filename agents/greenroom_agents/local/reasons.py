@@ -25,8 +25,8 @@ class Findings:
     precedents: Sequence[Precedent]
     returning: bool
     asked_back: bool
-    promotes_self: bool
-    """The writer says that any subject will do, or that attention is the aim."""
+    self_promotion: int
+    """How often the writer says that any subject will do, or that attention is the aim."""
     taste_words: int
     wanted_words: int
     degraded: bool = False
@@ -54,7 +54,7 @@ def main_reason(findings: Findings, recommendation: Recommendation) -> str:
         if scores.matched_preferences:
             return f"It fits “{shorten(scores.matched_preferences[0], 80)}”."
         return "The subject is in the show's field."
-    if findings.emptiness > 0.5 and findings.promotes_self:
+    if findings.emptiness > 0.5 and findings.self_promotion:
         return "It is mostly self-promotion, with no clear subject."
     if findings.emptiness > max(0.5, 1 - findings.fit) or not findings.names_a_subject:
         return "It says little about what the guest would talk about."

@@ -8,6 +8,7 @@ from greenroom_agents.contracts import Kind, PitchInput, Show, Sorting
 from greenroom_agents.local.abroad import sort_abroad
 from greenroom_agents.local.cues import cue_strengths, phrases, speaks_of_appearing
 from greenroom_agents.local.guest import find_guests
+from greenroom_agents.local.notices import announces_a_booking
 from greenroom_agents.local.vendors import sells_a_service
 from greenroom_agents.matching.gist import passages_of
 from greenroom_agents.matching.space import Space, Spaces, top_mean
@@ -77,6 +78,8 @@ class LocalSorter:
         letter = read_letter(mail)
         if surely_not_english(letter.prose):
             return sort_abroad(letter)
+        if announces_a_booking(letter):
+            return Sorting(kind=Kind.OTHER, confidence=SURE_FROM, sure=True)
         reading, degraded = self._spaces.run_or_use_words(
             lambda space: read_for_kind(mail, show, space), meter
         )

@@ -21,6 +21,7 @@ from greenroom_agents.local.reasons import Findings, main_reason, reasoning
 from greenroom_agents.matching.gist import gist_of, passages_of
 from greenroom_agents.matching.history import past_visits, returning_guests
 from greenroom_agents.matching.provisos import possible_exception
+from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space, Spaces, top_mean
 from greenroom_agents.matching.taste import taste_of, taste_words, wanted_words
 from greenroom_agents.matching.verdicts import lean, precedents
@@ -51,6 +52,8 @@ class LocalSynthesizer:
         past_verdicts: Sequence[PastVerdict],
         meter: Meter,
     ) -> Decision:
+        if not extraction.insufficient_pitch and (extraction.not_english or not is_in_english(show)):
+            return drafts.unread(extraction)
         findings, degraded = self._spaces.run_or_use_words(
             lambda space: self._find(pitch, extraction, scores, show, past_verdicts, space), meter
         )
@@ -98,7 +101,7 @@ class LocalSynthesizer:
             precedents=nearest,
             returning=bool(returning_guests(extraction, show)),
             asked_back=any(map(asked_back, notes)),
-            promotes_self=bool(self_promotion(letter)) and not nominates,
+            self_promotion=0 if nominates else self_promotion(letter),
             taste_words=taste_words(show),
             wanted_words=wanted_words(show),
         )

@@ -1,5 +1,6 @@
 """What a pitch is about, once courtesy, flattery and hype are set aside."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,12 @@ from greenroom_agents.reading.people import same_person
 from greenroom_agents.reading.signals import praises_an_episode, speaks_of_the_show
 
 MAX_PASSAGES = 30
+SOME_SUBSTANCE = 0.2
+_PLAIN_SUBSTANCE = 0.3
+_CLAUSE_BREAK = re.compile(
+    r"[;:] | [-–—] |,? (?:and|but|so|as|if|because) (?=(?:I|we|it|you|s?he|would|thanks?)\b)|, (?=(?:I|we|thanks?)\b)|"
+    r" (?:about|on|regarding|namely) "
+)
 _PASSAGE_CHARS = 400
 _ASIDE = 0.1
 """What is left of the weight of a remark about the show."""
@@ -48,7 +55,17 @@ class Gist:
 def passages_of(pitch: PitchInput, space: Space) -> Passages:
     letter = read_letter(pitch)
     texts = [text[:_PASSAGE_CHARS] for text in (letter.subject, *letter.sentences) if text]
-    texts = list(dict.fromkeys(texts))[:MAX_PASSAGES]
+    whole = _weigh(texts, space)
+    if whole.substance.max(initial=0) > SOME_SUBSTANCE:
+        return whole
+    # A courtesy drowns out a subject that shares its sentence.
+    clauses = [part for text in texts for part in _CLAUSE_BREAK.split(text) if part]
+    in_clauses = _weigh(clauses, space)
+    return in_clauses if in_clauses.substance.max(initial=0) > _PLAIN_SUBSTANCE else whole
+
+
+def _weigh(written: list[str], space: Space) -> Passages:
+    texts = list(dict.fromkeys(written))[:MAX_PASSAGES]
     vectors = space.embed(texts)
     roles = space.yardstick.roles.scores(vectors)
     lead = roles["substance"] - np.maximum(roles["courtesy"], roles["hype"])

@@ -11,6 +11,7 @@ from greenroom_agents.matching.history import (
     recent_guests,
     returning_guests,
 )
+from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space
 from greenroom_agents.matching.taste import episode_text, taste_of, taste_words
 from greenroom_agents.reading.words import shorten
@@ -31,7 +32,8 @@ def measure(
 ) -> Measured:
     gist = gist_of(pitch, extraction, show, space)
     taste = taste_of(show, space)
-    if extraction.not_english or not taste_words(show):
+    is_readable = is_in_english(show) and not extraction.not_english
+    if not (is_readable and taste_words(show)):
         overlap = _UNKNOWN
     elif gist.text and not extraction.insufficient_pitch:
         overlap = weights.overlap.chance(taste.evidence(gist))
@@ -40,16 +42,17 @@ def measure(
     repeats = [
         (weights.redundancy.chance(likeness.evidence), likeness.episode)
         for likeness in likenesses(gist, recent_guests(show), taste, space)[:3]
+        if is_readable
     ]
     returning = returning_guests(extraction, show)
     redundancy = 1.0 if returning else max((chance for chance, _ in repeats), default=0.0)
     conflicts = [episode_label(episode) for chance, episode in repeats if chance >= _CONFLICTS_FROM]
-    year = likenesses(gist, past_year(show), taste, space)
+    year = likenesses(gist, past_year(show), taste, space) if is_readable else []
     scores = Scores(
         topic_overlap_score=round(overlap, 3),
         redundancy_score=round(redundancy, 3),
         freshness_score=round(freshness(year), 3),
-        matched_preferences=taste.matched_lines(gist) if overlap >= 0.3 else (),
+        matched_preferences=taste.matched_lines(gist) if is_readable and overlap >= 0.3 else (),
         conflicting_recent_guests=tuple(dict.fromkeys((*returning, *conflicts))),
     )
     return Measured(scores, tuple(likeness.episode for likeness in year[:8]))

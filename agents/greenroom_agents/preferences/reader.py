@@ -10,11 +10,12 @@ from greenroom_agents.preferences.blocks import BOLD_LINE, Block, blocks, senten
 from greenroom_agents.preferences.identity import host_name, show_name
 from greenroom_agents.preferences.refusals import Proviso, allowed, allows, refused
 from greenroom_agents.preferences.returns import return_after_days
-from greenroom_agents.preferences.stance import Stance, clauses, is_procedure, label_stance
+from greenroom_agents.preferences.stance import Stance, clauses, heading_stance, is_procedure, label_stance
 
 MAX_CHARS = 40_000
 
 _Line = tuple[Stance, str]
+_VERDICTS = (Stance.WANTED, Stance.UNWANTED)
 _FIELD = re.compile(
     r"(?i)(hosts?|presenter|producer|show|podcast|title|name|length|e-?mail|to|from|cc|re|date|sent)(\s*:| [-–—] )|"
     r"(host|present)ed by"
@@ -88,7 +89,9 @@ def _lines(parsed: Sequence[Block], show: str) -> Iterator[_Line]:
                 yield answer, asked[1]
         elif block.kind == "label":
             is_title = position == 0 and bool(show) and show in block.text
-            stance = None if is_title else label_stance(block.text)
+            # A file's top heading may well say "Topics", and still have every kind of section under it.
+            is_among_subjects = section in _VERDICTS and any(above > 1 and said for above, said in labels)
+            stance = None if is_title else heading_stance(block.text, is_among_subjects=is_among_subjects)
             labels.append((rank, stance))
             if stance is None and section and not block.text.endswith("?"):
                 yield from _item(block.text, section)
@@ -122,7 +125,7 @@ def _answer(text: str) -> Stance:
 def _run_in_heading(text: str, section: Stance | None) -> _Line | None:
     """Reads "Hard pass. Crypto and diets", which opens with a heading in all but markup."""
     first, *rest = sentences(text)
-    if not rest or len(first.split()) > 3 or section in (Stance.WANTED, Stance.UNWANTED):
+    if not rest or len(first.split()) > 3 or section in _VERDICTS:
         return None
     if any(stance and not _NO_SUBJECT.fullmatch(_tidy(subject)) for stance, subject in clauses(first)):
         return None
@@ -144,6 +147,8 @@ def _lead_in(block: Block, section: Stance | None) -> Stance | None:
     if section is Stance.UNWANTED and not re.search(r"(?i)\b(yes|want|love|welcome)\b", last):
         # "For example these topics:" does not turn a refusal into a wish.
         return section if last.endswith(":") or points_ahead else None
+    if block.kind == "item" and introduces:
+        return heading_stance(last, is_among_subjects=section in _VERDICTS)
     return label_stance(last) if introduces or points_ahead else None
 
 

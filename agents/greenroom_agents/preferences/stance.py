@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from greenroom_agents.preferences.returns import speaks_of_returns
+from greenroom_agents.reading.words import FUNCTION_WORDS, words
 
 
 class Stance(Enum):
@@ -58,6 +59,21 @@ _LABEL_BOTH = _any(
     r"\b(do'?s?|yes|likes?|want(ed)?|will|in),? ?(and|&|/|or|vs\.?) ?(what (I|we) )?(do|won|no|dis|un|out)"
 )
 _EAGER = _any(r"\b(can't|cannot|never) (get enough|resist|tire|say no)\b|\bnever (be |get )?(tired|bored)\b")
+# These "not"s say what is still missing.
+_STILL_TO_COME = _any(
+    r"\b(haven't|have not|'ve not|not yet)( \w+){0,2} (\w+ed|done|had|got|heard)\b",
+    r"(n't|\b(not|never))( \w+){1,3}(?=.*\b(yet|so far|but (\w+ ){0,2}(love|like|want|should))\b)",
+    r"(n't|\bnot) (\w+ ){0,3}enough\b|\bcan't wait\b|\bnever (get|hear) (\w+ ){0,2}enough\b",
+)
+_ALSO_A_SUBJECT = re.compile(
+    r"(?i)(?<!the )\b(?:trash|bins?|bans|passes|refuse|skips|decline|hate|sick|boring|cold|polic(?:y|ies)|language|"
+    r"style|voice|recording|process|private|books?|love|green)\b"
+)
+_SPEAKS = re.compile(r"(?i)\b(?:not?|never|avoid|what|who|how|I|we|us|me|my|our)\b(?!-)|n't\b|[^\w\s,&/'()-]")
+_OF_ANY_HEADING = FUNCTION_WORDS | frozenset(
+    "hard firm automatic instant definite definitely absolutely straight usually things stuff areas ideas list "
+    "pitch pitches guests episodes please thanks big tier".split()
+)
 
 _WE = r"(?:I|we)(?:'m|'re|'d|'ll| am| are| would| will)?"
 _SURELY = (
@@ -128,7 +144,7 @@ def label_stance(label: str) -> Stance | None:
     label = label.replace("_", " ")
     if _LABEL_BOTH.search(label):
         return None
-    if _EAGER.search(label):
+    if _EAGER.search(label) or _is_still_to_come(label):
         return Stance.WANTED
     if _LABEL_NO.search(label):
         return Stance.UNWANTED
@@ -137,6 +153,26 @@ def label_stance(label: str) -> Stance | None:
     if _LABEL_ABOUT.search(label) and not re.search(r"topic|subject|want|love", label, re.I):
         return Stance.ABOUT
     return Stance.WANTED if _LABEL_YES.search(label) else None
+
+
+def heading_stance(label: str, *, is_among_subjects: bool) -> Stance | None:
+    """As `label_stance`, but "Trash and recycling" or "Housing policy" names a subject and gives no verdict."""
+    label = label.strip(" :")
+    if _SPEAKS.search(label) or not (is_among_subjects or _ALSO_A_SUBJECT.search(label)):
+        return label_stance(label)
+    rest = label
+    for cues in (_LABEL_NO, _LABEL_RULES, _LABEL_ABOUT, _LABEL_YES):
+        rest = cues.sub(" ", rest)
+    says_more = not _OF_ANY_HEADING.issuperset(words(rest))
+    if is_among_subjects:
+        return None if says_more or _ALSO_A_SUBJECT.fullmatch(label) else label_stance(label)
+    stance = label_stance(label)
+    return label_stance(_ALSO_A_SUBJECT.sub("", label)) if says_more and stance is Stance.UNWANTED else stance
+
+
+def _is_still_to_come(label: str) -> bool:
+    rest = _STILL_TO_COME.sub("", label, count=1)
+    return rest != label and not _LABEL_NO.search(rest)
 
 
 def is_procedure(sentence: str) -> bool:

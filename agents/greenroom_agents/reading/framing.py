@@ -16,7 +16,8 @@ _OFFER = re.compile(
     r"(?i)^topic: |(?:\b(?:can|could|would|will|to|and)|'d|'ll) (?:also )?"
     r"(?:(?:talk|speak|chat) (?:about|on|through)|discuss|explain|cover|describe|share|unpack|explore|reveal|"
     r"(?:go|walk|take|guide)(?: [\w ]{0,20})? through|"
-    r"(?:tell|show|teach|give|brief|educate) (?:your \w+|you|people|listeners)(?: about| on)?) (?=.{6})"
+    r"(?:tell|show|teach|give|brief|educate) (?:your \w+|you|people|listeners)(?: about| on)?) (?=.{6})|"
+    r"\b(?:and|about|of|by|to|love|enjoy) (?:(?:talking|speaking|chatting) about|discussing) (?=.{6})"
 )
 _WISH = re.compile(
     r"(?i)(?:\band )?(?:\b(?:I|s?he|we|they)\b ?)?(?:(?:'d|'m|'s|would|am|is|are) )?(?:be )?"

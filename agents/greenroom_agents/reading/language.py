@@ -1,4 +1,4 @@
-"""Whether a mail is in English."""
+"""Which language a text is in."""
 
 import threading
 from functools import cache
@@ -11,6 +11,7 @@ _MARKERS = frozenset(
     {"the", "and", "you", "your", "with", "that", "this", "about", "have", "would", "what", "how", "why"}
     | {"from", "it", "she", "his", "who", "our", "they", "could", "which", "there", "been", "please"}
 )
+ENGLISH = "en"
 _lock = threading.Lock()
 
 
@@ -28,6 +29,14 @@ def surely_not_english(text: str) -> bool:
     # The model often takes terse English for Nigerian Pidgin.
     english = float(chances.get("en", 0) + chances.get("pcm", 0))
     return english < 0.01 and float(max(chances.values())) > 0.5
+
+
+def likeliest_language(text: str) -> str:
+    """Its ISO 639 code."""
+    if plainly_english(text):
+        return ENGLISH
+    with _lock:
+        return str(_identifier().classify(text[:2000])[0])
 
 
 @cache

@@ -36,7 +36,11 @@ _ENTRY = re.compile(
 _TOPIC_FIELD = re.compile(
     r"(?im)^\W{0,3}(?:what\b[\w' ]{0,40}\b(?:talk about|speak about|discuss|cover|topic|be about)(?: on the \w+)?|"
     r"(?:(?:your|proposed|suggested|episode|interview) ){0,2}(?:topic|idea)|"
-    r"(?:proposed|suggested) subject)[*]* ?(?:\?:?|:)[*]*\s+(?=\w)"
+    r"(?:(?:proposed|suggested|working|episode|talk|interview) ){1,2}(?:subject|title|theme)|"
+    r"(?:title|subject|topic) (?:of|for) (?:the |your )?(?:episode|talk|interview))[*]* ?(?:\?:?|:)[*]*\s+(?=\w)"
+)
+_GUEST_FORM_FIELD = re.compile(
+    r"(?im)^[\w' ]{0,30}\b(?:topics|talking points|expertise|bio|pitch|guest(?:'s)? name)\b[\w' ()]{0,30}\??: \w"
 )
 _BOILERPLATE = re.compile(
     r"(?i)sent from my |"
@@ -68,7 +72,7 @@ class Letter:
 
     @property
     def has_a_topic_field(self) -> bool:
-        return bool(_TOPIC_FIELD.search(self.without_orders))
+        return any(each.search(self.without_orders) for each in (_TOPIC_FIELD, _GUEST_FORM_FIELD))
 
 
 def read_letter(mail: PitchInput) -> Letter:

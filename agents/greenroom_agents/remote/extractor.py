@@ -3,6 +3,7 @@
 import re
 
 from greenroom_agents.contracts import Extraction, PitchInput, QualitySignals, Show
+from greenroom_agents.matching.show_language import language_to_ask_for
 from greenroom_agents.ports import Meter
 from greenroom_agents.reading.framing import subject_words
 from greenroom_agents.reading.language import surely_not_english
@@ -28,7 +29,7 @@ class RemoteExtractor:
         guest = name_in_mail(answer.guest_name, pitch)
         others = (name_in_mail(name, pitch) for name in answer.other_guests)
         topics = _phrases(answer.topics_pitched)
-        not_english = surely_not_english(letter.prose)
+        language_wanted = language_to_ask_for(letter.prose, show)
         # When a model finds nothing in a mail that says plenty, the fault may be the model's.
         empty = not guest and not topics and len(subject_words(letter.prose)) < _SAYS_SOMETHING
         return Extraction(
@@ -43,9 +44,10 @@ class RemoteExtractor:
                 length_signal=length_signal(letter),
                 personalization_signal=answer.personalization,
             ),
-            insufficient_pitch=not_english or empty,
+            insufficient_pitch=bool(language_wanted) or empty,
             other_guests=tuple(dict.fromkeys(name for name in others if name and name != guest)),
-            not_english=not_english,
+            not_english=surely_not_english(letter.prose),
+            language_wanted=language_wanted,
             only_a_link=only_a_link(letter),
             addresses_screener=answer.addresses_screener or letter.addresses_screener,
             writer=None if answer.writer == "unclear" else answer.writer,

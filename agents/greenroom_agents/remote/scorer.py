@@ -4,6 +4,7 @@ from greenroom_agents.contracts import Extraction, PitchInput, Scores, Show
 from greenroom_agents.errors import Outage
 from greenroom_agents.matching.history import freshness_after, recent_guests, returning_guests
 from greenroom_agents.matching.scoring import episode_label, measure
+from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Spaces
 from greenroom_agents.ports import Meter
 from greenroom_agents.preferences import read_preferences
@@ -22,6 +23,9 @@ class RemoteScorer:
         self._spaces = spaces
 
     def score(self, pitch: PitchInput, extraction: Extraction, show: Show, meter: Meter) -> Scores:
+        # The scores were fitted to English, and the embedding model may know no other language.
+        if not extraction.insufficient_pitch and (extraction.not_english or not is_in_english(show)):
+            return self._score_alone(pitch, extraction, show, meter).model_copy(update={"degraded": False})
         try:
             measured = measure(pitch, extraction, show, self._spaces.open(meter), fitted_weights())
         except Outage as outage:

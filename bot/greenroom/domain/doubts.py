@@ -89,7 +89,7 @@ def find_doubts(
         mail.text
     )
     is_reply = reads_as_reply or bool(mail.references or mail.quoted_text)
-    is_thin = extraction.insufficient_pitch and not extraction.not_english
+    is_thin = extraction.insufficient_pitch and not extraction.language_wanted
     # The overlap of a mail that says nothing is noise, so it must also match a line of the preferences.
     is_on_topic = scores.topic_overlap_score >= _ON_TOPIC and bool(scores.matched_preferences)
     dates = [each for each in (mail.date, mail.received_at) if each and each - now < _CLOCKS_DIFFER]

@@ -29,7 +29,7 @@ DECLINE = (
 )
 INSUFFICIENT = (
     "Thank you for writing. I can't take this further as it stands. If you would like to pitch a guest, "
-    "please send me a few lines in English: who the guest is, what they have done, and the one subject "
+    "please send me a few lines: who the guest is, what they have done, and the one subject "
     "we would talk about."
 )
 INTRODUCE_US = (
@@ -106,7 +106,8 @@ def write_drafts(
     invitation = checked(decision.invitation.strip(), INVITATION) if decision else INVITATION
     decline = checked(decision.decline.strip(), DECLINE) if decision else DECLINE
     if extraction and extraction.insufficient_pitch:
-        decline = INSUFFICIENT
+        language = extraction.language_wanted
+        decline = f"{INSUFFICIENT} Please write in {language}." if language else INSUFFICIENT
     yes = letter(to, show, f"{invitation}\n\n{ASK_FOR_TIMES}")
     if extraction and extraction.writer == "nominator":
         asking = letter(to, show, INTRODUCE_US.format(extraction.guest_name or "them"))

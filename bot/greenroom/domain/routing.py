@@ -101,7 +101,7 @@ RULES = (
     Rule(
         "insufficient",
         Route.AUTO_DECLINE,
-        "no guest and no topic can be made out, or it is not in English",
+        "no guest and no topic can be made out, or it is not in the show's language",
         lambda facts, _: facts.insufficient,
     ),
     Rule(

@@ -3,16 +3,18 @@
 import base64
 import ssl
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPException, IncompleteRead
 from pathlib import Path
 from typing import IO, Any
 from urllib import request
 from urllib.error import HTTPError
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from greenroom import user_files
 from greenroom.domain.errors import UserError
+from greenroom.domain.saved_text import one_line
 from greenroom.user_files import CHUNK_BYTES, MB, Chunks, first_bytes, in_time, read_bytes, spell_size
 
 MAX_FEED_BYTES = 20 * MB
@@ -50,6 +52,22 @@ def fetch(source: str) -> Fetched:
     if len(data) > MAX_FEED_BYTES:
         return Fetched(data[:MAX_FEED_BYTES], f"it is larger than the limit of {spell_size(MAX_FEED_BYTES)}")
     return Fetched(data, fetched.cut_because)
+
+
+def next_page(source: str, link: str) -> str:
+    """A feed on the web never leads to a file, nor a saved one beyond its folder. The login stays on its host."""
+    if "://" not in source and link == Path(link).name:
+        return str(Path(source).with_name(link))
+    with suppress(ValueError):
+        here, there = urlsplit(source), urlsplit(urljoin(source, link))
+        if here.hostname and there.scheme in ("http", "https"):
+            is_same_site = (there.scheme, there.hostname, there.port) == (
+                here.scheme,
+                here.hostname,
+                here.port,
+            )
+            return there._replace(netloc=here.netloc if is_same_site else there.netloc).geturl()
+    raise UserError(f"its next page is elsewhere, at {describe(one_line(link)[:200])}")
 
 
 def _read_file(source: str) -> bytes:

@@ -62,10 +62,14 @@ class GuestFinder:
         introduced = self._full_names(self._first(patterns.NOTES_PROFESSION, opening))
         yield [name for name in introduced if name in self._first(patterns.NOTES_SPEAKER, opening)]
         interviewed = self._first(patterns.NOTES_INTERVIEWED, opening)
+        yield from (
+            names for names in companions if interviewed and _describes(interviewed[0], names[0], opening)
+        )
         yield [name for name in interviewed if not all(map(self._is_ordinary, name.split()))]
         yield from (names for names in [*speakers, *companions] if names == self._full_names(names))
         yield introduced
         yield self._full_names(self._first(patterns.NOTES_SPEAKER, opening))
+        yield self._full_names(self._first(patterns.NOTES_SUBJECT, opening))
         if self._with_means_guest:
             yield from (
                 names for names in companions if not any(map(self._is_ordinary, " ".join(names).split()))
@@ -94,13 +98,13 @@ class GuestFinder:
     def _matches(self, pattern: re.Pattern[str], text: str) -> Iterator[list[str]]:
         for match in pattern.finditer(text):
             people = map(self._without_job_title, patterns.split_names(match["names"]))
-            if guests := [name for name in people if not self._is_host(name)]:
+            if guests := [name for name in people if not self.is_host(name)]:
                 yield guests
 
     def _first(self, pattern: re.Pattern[str], text: str) -> list[str]:
         return next(self._matches(pattern, text), [])
 
-    def _is_host(self, name: str) -> bool:
+    def is_host(self, name: str) -> bool:
         # Someone who interviews in one episode may be the guest in another, but is then named in full.
         is_interviewer = " " not in name and name in self._interviewers
         is_in_show = f" {name} " in f" {self._show_and_author.replace(',', ' ')} "
@@ -142,6 +146,12 @@ class GuestFinder:
             return name
         match = re.search(pattern, notes)
         return match[1] if match and not self._is_ordinary(match[1].split()[-1]) else name
+
+
+def _describes(work: str, name: str, notes: str) -> bool:
+    """As in "talking to Saltmarsh legend Mina Okoro", where the first name is a book's or a firm's."""
+    between = r"\W? (?:(?!(?:about|on|of|and|with|from|at|in) )[a-z-]+,? ){1,3}"
+    return re.search(f"{re.escape(work)}{between}{re.escape(name)}", notes) is not None
 
 
 def join_names(names: Sequence[str]) -> str:

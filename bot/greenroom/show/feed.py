@@ -12,18 +12,21 @@ from typing import Any
 
 from greenroom.domain.errors import UserError
 from greenroom.domain.saved_text import clean_text, one_line, wide_encoding
-from greenroom.show.download import describe, fetch
+from greenroom.show.download import describe, fetch, next_page
 from greenroom.show.episode_guests import GuestFinder, join_names, subject_of
 from greenroom_agents.contracts import RecentGuest
 
 MAX_EPISODES = 2_000
+MAX_PAGES = 100
 MAX_TAGS = 500_000
 _MAX_TITLE_CHARS = 300
 _MAX_NOTES_CHARS = 2_000
 _MAX_SUMMARY_CHARS = 600
 _MAX_TOPICS = 6
 _GUEST_SCHEME = "podcast-guest"
-_PERSON = re.compile(rb"<podcast:person\b([^<>]*+)>([^<>]{1,200}+)</podcast:person>")
+_PERSON = re.compile(
+    rb"<(\w{1,20}:person)\b([^<>]*+)>\s*+(<!\[CDATA\[[^<>]{1,200}?\]\]>|[^<>]{1,200}+)\s*+</\1>"
+)
 _END_OF_EPISODE = re.compile(rb"</(?:item|entry)>")
 _BLOCK_TAG = re.compile(r"</?(?:p|br|div|li|h\d|tr)\b[^<>]*+>", re.IGNORECASE)
 
@@ -43,9 +46,7 @@ class Feed:
 
 def read_feed(source: str) -> Feed:
     source = source.strip()
-    fetched = fetch(source)
-    data, cut_because = _whole_episodes(_in_single_bytes(fetched.data), fetched.cut_because)
-    parsed = _parse(data)
+    parsed, cut_because = _read_pages(source)
     entries = [entry for entry in parsed.get("entries", ()) if entry.get("title") or entry.get("summary")]
     channel = parsed.get("feed", {})
     if cut_because and not entries:
@@ -64,6 +65,44 @@ def read_feed(source: str) -> Feed:
     return Feed(
         title, author, description[:_MAX_NOTES_CHARS], _read_episodes(entries, title, author), cut_because
     )
+
+
+def _read_pages(source: str) -> tuple[_Entry, str]:
+    """A paged feed (RFC 5005) as one, and why it ends early if it does."""
+    first, cut_because = _read_page(source)
+    entries, page, seen = list(first.get("entries", ())), first, [source]
+    while not cut_because and (link := _next_link(page)):
+        if len(entries) >= MAX_EPISODES or len(seen) >= MAX_PAGES:
+            cut_because = f"it goes on past the limit of {MAX_EPISODES:,} episodes or {MAX_PAGES} pages"
+            break
+        try:
+            if (following := next_page(seen[-1], link)) in seen:
+                break
+            seen.append(following)
+            page, cut_because = _read_page(following)
+        except UserError as error:
+            cut_because = str(error).partition(": ")[0]
+            break
+        if not (page.get("version") or cut_because):
+            cut_because = f"{describe(following)} is no feed"
+        known = set(map(_identity, entries))
+        entries += [entry for entry in page.get("entries", ()) if _identity(entry) not in known]
+    return {"version": first.get("version"), "feed": first.get("feed", {}), "entries": entries}, cut_because
+
+
+def _read_page(source: str) -> tuple[_Entry, str]:
+    fetched = fetch(source)
+    data, cut_because = _whole_episodes(_in_single_bytes(fetched.data), fetched.cut_because)
+    return _parse(data), cut_because
+
+
+def _next_link(page: _Entry) -> str:
+    links = page.get("feed", {}).get("links", ())
+    return next((each.get("href", "") for each in links if each.get("rel") in ("next", "prev-archive")), "")
+
+
+def _identity(entry: _Entry) -> tuple[object, ...]:
+    return entry.get("id"), entry.get("title"), entry.get("published")
 
 
 def _in_single_bytes(data: bytes) -> bytes:
@@ -106,8 +145,8 @@ def _parse(data: bytes) -> _Entry:
 
 def _guest_as_category(person: re.Match[bytes]) -> bytes:
     """feedparser keeps only the last of Podcasting 2.0's person tags, but every category."""
-    is_guest = re.search(rb"role=[\"']guest", person[1], re.IGNORECASE)
-    return b'<category domain="%s">%s</category>' % (_GUEST_SCHEME.encode(), person[2]) if is_guest else b""
+    is_guest = re.search(rb"role\s*=\s*[\"']guest", person[2], re.IGNORECASE)
+    return b'<category domain="%s">%s</category>' % (_GUEST_SCHEME.encode(), person[3]) if is_guest else b""
 
 
 def _read_episodes(entries: list[_Entry], show: str, author: str) -> tuple[RecentGuest, ...]:
@@ -116,9 +155,16 @@ def _read_episodes(entries: list[_Entry], show: str, author: str) -> tuple[Recen
     ]
     finder = GuestFinder(texts, show=show, author=author)
     tag_counts = Counter(tag.casefold() for entry in entries for tag in _tags(entry, guests=False))
+    credits = Counter(name for entry in entries for name in _contributors(entry))
     episodes = []
     for entry, (title, notes) in zip(entries, texts, strict=True):
-        names = _tags(entry, guests=True) or finder.find(title, notes)
+        # Whoever is credited in most episodes makes the show.
+        credited = [
+            name
+            for name in _contributors(entry)
+            if credits[name] <= max(1, len(entries) / 2) and not finder.is_host(name)
+        ]
+        names = _tags(entry, guests=True) or credited or finder.find(title, notes)
         # A tag on most episodes describes the show, not the episode.
         tags = [
             tag
@@ -139,6 +185,11 @@ def _read_episodes(entries: list[_Entry], show: str, author: str) -> tuple[Recen
             )
         )
     return tuple(sorted(episodes, key=lambda episode: episode.date or dt.date.min, reverse=True))
+
+
+def _contributors(entry: _Entry) -> list[str]:
+    names = (one_line(each.get("name") or "")[:100] for each in entry.get("contributors", ()))
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def _tags(entry: _Entry, *, guests: bool) -> list[str]:

@@ -5,6 +5,8 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from greenroom.booking.calendar_port import UID_PREFIX, OwnEvent, digest_of
+from greenroom.booking.calendars.repairs import keep_the_last_repeat, part_events_that_share_an_id
+from greenroom.domain.ical_text import for_parsing
 from greenroom.domain.slots import Span
 
 _TIMING = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}
@@ -40,7 +42,7 @@ def busy_times(text: str, span: Span, zone: tzinfo, own_addresses: Collection[st
     if not text.upper().endswith("END:VCALENDAR"):
         raise Unreadable("is cut short")
     try:
-        calendars = icalendar.Calendar.from_ical(text.encode(), multiple=True)
+        calendars = icalendar.Calendar.from_ical(for_parsing(text).encode(), multiple=True)
         if not calendars:
             raise Unreadable("is cut short")
         found = [busy for each in calendars for busy in _busy_in(each, span, zone, own_addresses)]
@@ -59,6 +61,9 @@ def _busy_in(calendar: Any, span: Span, zone: tzinfo, own_addresses: Collection[
     wide = widened(span)
     for event in calendar.walk("VEVENT"):
         _check(event, wide, zone)
+        for rule in _all(event, "RRULE"):
+            keep_the_last_repeat(rule, event["DTSTART"].dt, zone)
+    part_events_that_share_an_id(calendar.walk("VEVENT"))
     for event in recurring_ical_events.of(calendar).between(wide.start, wide.end):
         if _blocks(event, own):
             start, end = moment(event["DTSTART"].dt, zone), moment(event["DTEND"].dt, zone)
@@ -81,8 +86,8 @@ def _check(event: Any, span: Span, zone: tzinfo) -> None:
         raise Unreadable(f"holds {name} whose time cannot be read")
     if any({"SECONDLY", "MINUTELY"} & set(rule.get("FREQ", ())) for rule in _all(event, "RRULE")):
         raise Unreadable(f"holds {name} that repeats too often to work out")
-    start = event["DTSTART"]
-    if "TZID" in start.params and isinstance(start.dt, datetime) and start.dt.tzinfo is None:
+    times = [each for part in ("DTSTART", "DTEND") for each in _all(event, part) if "TZID" in each.params]
+    if any(isinstance(each.dt, datetime) and each.dt.tzinfo is None for each in times):
         repeats = "RRULE" in event or "RDATE" in event
         if repeats or moment(event.end, zone) > span.start:
             raise Unreadable(f"holds {name} in an unknown time zone")

@@ -4,6 +4,7 @@ from datetime import datetime
 from email.message import Message
 from typing import Any
 
+from greenroom.domain.ical_text import for_parsing
 from greenroom.domain.mail import CalendarReply, Rsvp
 from greenroom.domain.saved_text import clean_text, one_line
 from greenroom.mail.reading import mime
@@ -29,7 +30,7 @@ def _read(part: Message, author: str) -> CalendarReply | None:
     if len(mime.part_bytes(part)) > _MAX_BYTES:
         return None
     try:
-        calendar = Calendar.from_ical(mime.part_text(part))
+        calendar = Calendar.from_ical(for_parsing(mime.part_text(part)).encode())
         method = str(calendar.get("method") or part.get_param("method") or "").upper()
         if method not in ("REPLY", "COUNTER"):
             return None

@@ -1,0 +1,70 @@
+"""How a mail's language stands to the show's, which is that of its preferences."""
+
+import re
+from functools import lru_cache
+
+from greenroom_agents.contracts import Show
+from greenroom_agents.preferences import read_preferences
+from greenroom_agents.reading.language import ENGLISH, likeliest_language, surely_not_english
+from greenroom_agents.reading.words import words
+from greenroom_agents.reference import ordinary_words
+
+# Those in one row are too often taken for each other to be told apart.
+_FAMILIES = (
+    {"en": "English"},
+    {"de": "German", "lb": "Luxembourgish"},
+    {"nl": "Dutch", "af": "Afrikaans"},
+    {"fr": "French", "oc": "Occitan", "wa": "Walloon"},
+    {"es": "Spanish", "pt": "Portuguese", "gl": "Galician", "ca": "Catalan", "an": "Aragonese"},
+    {"it": "Italian"},
+    {"sv": "Swedish", "da": "Danish", "no": "Norwegian", "nb": "Norwegian", "nn": "Norwegian"},
+    {"cs": "Czech", "sk": "Slovak"},
+    {"ru": "Russian", "uk": "Ukrainian", "be": "Belarusian", "bg": "Bulgarian"},
+    {"id": "Indonesian", "ms": "Malay"},
+    {"zh": "Chinese", "ja": "Japanese"},
+    {"ar": "Arabic", "fa": "Persian"},
+    *({"pl": "Polish"}, {"fi": "Finnish"}, {"hu": "Hungarian"}, {"ro": "Romanian"}, {"tr": "Turkish"}),
+    *({"el": "Greek"}, {"he": "Hebrew"}, {"hi": "Hindi"}, {"ko": "Korean"}, {"vi": "Vietnamese"}),
+)
+_FAMILY_OF = {code: family for family in _FAMILIES for code in family}
+_ABOUT_LANGUAGE = re.compile(r"(?i)\b(?:pitch|writ|record|speak|language|interview|episode|welcome)|lingual")
+_EPISODES_READ = 10
+
+
+def is_in_english(show: Show) -> bool:
+    return _language_of(show.preferences) == ENGLISH
+
+
+def language_to_ask_for(mail_text: str, show: Show) -> str | None:
+    """The name of the show's language, if the mail is surely in one that the show has no use for.
+
+    English never counts against a mail, since shows in every language have guests who speak it.
+    """
+    if not surely_not_english(mail_text):
+        return None
+    theirs, ours = likeliest_language(mail_text), _language_of(show.preferences)
+    if ours not in _FAMILY_OF or (ours != ENGLISH and theirs not in _FAMILY_OF):
+        return None
+    family = _FAMILY_OF.get(theirs, {theirs: ""})
+    episodes = " ".join(f"{each.title} {each.summary}" for each in show.guests[:_EPISODES_READ])
+    wanted = ". ".join(read_preferences(show.preferences).wanted)
+    used = {ours, *(likeliest_language(text) for text in (wanted, episodes) if text.strip())}
+    if not used.isdisjoint(family) or _is_named(family[theirs], show.preferences):
+        return None
+    return _FAMILY_OF[ours][ours]
+
+
+@lru_cache(maxsize=8)
+def _language_of(preferences: str) -> str:
+    """The headings may be the English ones that `init` wrote, and a list of English jargon looks foreign."""
+    wanted = ". ".join(read_preferences(preferences).wanted)
+    said = words(wanted)
+    is_familiar = sum(word in ordinary_words() for word in said) >= len(said) / 4
+    if surely_not_english(preferences) and not (is_familiar and said and not surely_not_english(wanted)):
+        return likeliest_language(preferences)
+    return likeliest_language(wanted) if not is_familiar and surely_not_english(wanted) else ENGLISH
+
+
+def _is_named(language: str, preferences: str) -> bool:
+    sentences = re.split(r"[.\n]", preferences) if language else []
+    return any(language in each and _ABOUT_LANGUAGE.search(each) for each in sentences)

@@ -1,0 +1,42 @@
+"""Puts iCalendar text in the form that the icalendar library reads rightly."""
+
+import hashlib
+import re
+from functools import cache
+from zoneinfo import available_timezones
+
+_FOLD = re.compile(r"\r?\n[ \t]")
+_CALENDAR_START = re.compile(r"(?im)^(?=BEGIN:VCALENDAR)")
+_ZONE_ID = re.compile(r"(?im)^TZID(?:;[^:\n]*+)?:([^\r\n]*+)")
+_ZONE_PARAMETER = re.compile(r'(?i);TZID=("[^"\n]*+"|[^;:\n]*+)')
+_ZONE_OF_A_DAY = re.compile(r'(?im);TZID=(?:"[^"\n]*+"|[^;:\n]*+)(?=(?:;VALUE=DATE)?:[\d,]++\r?$)')
+
+
+def for_parsing(text: str) -> str:
+    """A whole day loses its zone, with which it would be read as a midnight."""
+    calendars = _CALENDAR_START.split(_ZONE_OF_A_DAY.sub("", _FOLD.sub("", text)))
+    return "".join(map(_with_unique_zone_names, calendars))
+
+
+def _with_unique_zone_names(calendar: str) -> str:
+    """The library keeps the first definition of a name for the whole process, and Outlook calls many alike."""
+    names: dict[str, str] = {}
+    first, *others = re.split(r"(?im)^(?=BEGIN:VTIMEZONE)", calendar)
+
+    def renamed(part: str) -> str:
+        found = _ZONE_ID.search(part)
+        if found is None or (name := _bare(found[1])) in _standard_zones():
+            return part
+        definition = part.upper().partition("END:VTIMEZONE")[0]
+        names[name] = f"zone-{hashlib.sha256(definition.encode()).hexdigest()[:24]}"
+        return f"{part[: found.start()]}TZID:{names[name]}{part[found.end() :]}"
+
+    text = "".join([first, *map(renamed, others)])
+    return _ZONE_PARAMETER.sub(lambda used: f";TZID={names.get(_bare(used[1]), used[1])}", text)
+
+
+def _bare(name: str) -> str:
+    return name.replace("\\", "").strip(' "/')
+
+
+_standard_zones = cache(available_timezones)
