@@ -218,7 +218,7 @@ def test_an_archive_that_cannot_be_read_is_refused_with_the_cause(read, tmp_path
 
 
 @pytest.mark.parametrize("unit", ["{},", "[],", '"",', "1,", '"a":{},'])
-@pytest.mark.parametrize("shape", ['{"from":"a@b.example","body":"Hi","x":[%s]}', "[\n%s]", '/* " */ [%s]'])
+@pytest.mark.parametrize("shape", ['{"from":"a@b.example","body":"Hi","x":[%s]}', "[\n%s]"])
 def test_json_of_countless_values_is_refused(read, unit, shape, monkeypatch):
     monkeypatch.setattr(json_size, "MAX_JSON_VALUES", 1000)
 

@@ -24,6 +24,8 @@ _OTHER_LEGACY_ENCODINGS = (
     *("cp932", "euc_jp", "gb18030", "big5", "cp949"),
 )
 _SAMPLE_BYTES = 65_536
+# Tidying takes up to forty times the text's size in memory.
+_LONGEST_HAND_EDITED = 2 * 1024 * 1024
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 # Terminal colours, controls, surrogates, zero-width padding, direction overrides, and tag characters.
 _INVISIBLE = re.compile(
@@ -89,6 +91,8 @@ def plain_key(label: str) -> str:
 
 def tidy_json(text: str) -> str:
     """Blanks out the comments, Markdown fences and trailing commas of hand editing. Positions do not move."""
+    if len(text) > _LONGEST_HAND_EDITED:
+        return text
     for pattern in (_JSON_COMMENT, _JSON_TRAILING_COMMA):
         text = pattern.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
     return text

@@ -164,7 +164,7 @@ def _extract(judge: Judge, case: Case, stored: StoredMail) -> Extraction:
     found = judge.extract("extract" if stored.excerpt is None else "extract-part")
     if case.name_is_fixed:
         return found.model_copy(
-            update={"guest_name": case.guest_name, "insufficient_pitch": found.not_english}
+            update={"guest_name": case.guest_name, "insufficient_pitch": bool(found.language_wanted)}
         )
     return found
 

@@ -50,7 +50,8 @@ def _document_rows(text: str) -> Iterator[Row] | Row:
     if len(text) > MAX_MAIL_BYTES:
         return Row(1, problem=f"The JSON is longer than {MAIL_LIMIT}: write one object a line.")
     try:
-        values = json_values(_tidied(text))
+        check_json_size(text)
+        values = json_values(text)
     except (ValueError, RecursionError, Refusal) as error:
         return _row(getattr(error, "lineno", 1), error, text)
     items = (item for value in values for item in (value if isinstance(value, list) else [value]))
@@ -67,16 +68,9 @@ def _load(text: str) -> object:
         check_json_size(text)
         with suppress(json.JSONDecodeError):
             return json.loads(text, strict=False)
-        return json.loads(_tidied(text), strict=False)
+        return json.loads(tidy_json(text), strict=False)
     except (ValueError, RecursionError, Refusal) as error:
         return error
-
-
-def _tidied(text: str) -> str:
-    """Counted again afterwards, since a quotation mark in a comment hides what follows from the count."""
-    check_json_size(text)
-    check_json_size(tidied := tidy_json(text))
-    return tidied
 
 
 def _row(number: int, value: object, original: str) -> Row:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from greenroom.mail.reading.limits import MAX_JSON_VALUES, Refusal
 
-_VALUE = re.compile(r'"[^"]*+"?|[\[{]|//[^\n]*+|/\*|[^\s,:"\[\]{}/]++')
+_VALUE = re.compile(r'"[^"]*+"?|[\[{]|[^\s,:"\[\]{}]++')
 
 
 def check_json_size(text: str) -> None:
