@@ -10,7 +10,7 @@ from greenroom.inbox.intake import store
 from greenroom.mail.reading.sources import read_paths
 from tests.support.dovecot import Dovecot
 from tests.support.imap_relay import WAYS, ImapRelay
-from tests.support.mails import bad_pitches, mail, pitch
+from tests.support.mails import HOST, bad_pitches, mail, pitch
 
 ACCEPTS = "The second time works for me."
 
@@ -90,6 +90,15 @@ def test_the_host_is_told_of_a_guests_mail_that_cannot_be_read(new_bench, in_the
         [notice] = books.notices.standing()
     assert (bench.states, notice.case_ids) == (["invited", "refused"], [1])
     assert "from pat@agency.example could not be read" in notice.text
+
+
+def test_a_reply_by_the_host_stands_the_case_down_even_if_it_cannot_be_read(imap, live):
+    original = pitch()
+    live.receive(original)
+    answer = mail("Yes please!", HOST, To="pat@agency.example", answers=original)
+    imap.append(answer.as_bytes() + b"\r\n" * 1_100_000, folder="Sent")
+    live.work()
+    assert live.states == ["taken-over"]
 
 
 def test_a_strangers_unreadable_mail_is_only_listed(new_bench):

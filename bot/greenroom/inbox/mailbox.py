@@ -1,6 +1,7 @@
 """Keeping the ledger and the live mailbox in step."""
 
 import threading
+from dataclasses import replace
 from datetime import datetime, timedelta
 from email.utils import parseaddr
 from typing import Any
@@ -119,7 +120,8 @@ class Postroom:
         elif folder is Folder.INBOX:
             self._store(books, incoming, place)
         else:
-            self._note_sent(books, incoming)
+            # Whom the host answered is in the headers, even of a mail that cannot be read.
+            self._note_sent(books, replace(incoming, mail=incoming.mail or incoming.heading))
 
     def _start(self, folder: Folder, name: str, earlier: dict[str, Any] | None) -> dict[str, Any]:
         days = max(self._backlog_days, _SENT_HISTORY_DAYS if folder is Folder.SENT else 0)
@@ -146,7 +148,8 @@ class Postroom:
         mail = incoming.mail
         if mail and (ours := books.outbox.with_message_id([mail.message_id or ""])):
             note_proof_of_delivery(books, ours, "found-in-sent")
-            self._note_providers_changes(books, ours, incoming)
+            if not incoming.refusal:
+                self._note_providers_changes(books, ours, incoming)
         elif mail and not mail.written_by_greenroom:
             note_host_mail(books, incoming, self._policy)
 

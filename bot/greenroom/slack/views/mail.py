@@ -21,7 +21,8 @@ def mail_messages(stored: StoredMail, hours: Hours) -> list[Message]:
     if mail is None:
         return []
     lead = f"{_ROLES.get(stored.role, 'From')} {mail.sender_name} {mail.sender}"
-    heading = f"{lead} · {hours.spell(mail.date or stored.received_at)}\nSubject: {mail.subject}"
+    at = stored.received_at if mail.received_at else mail.date or stored.received_at
+    heading = f"{lead} · {hours.spell(at)}\nSubject: {mail.subject}"
     parts = [f"Forwarded with the note: {mail.forwarder_note}"] if mail.forwarder_note else []
     parts.append(mail.text)
     if stored.role is Role.OPENING and mail.quoted_text:
