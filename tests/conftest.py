@@ -13,10 +13,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def no_real_settings(monkeypatch):
+def no_real_settings(monkeypatch, tmp_path_factory):
     """A developer's own keys must never reach a test."""
     for name in NAMES & set(os.environ):
         monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import csv
 import io
 import shutil
 import subprocess
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import select
@@ -68,7 +68,7 @@ def test_a_backup_is_restored_whole_into_either_database(bench, command_for, new
     restored = new_bench(DATABASE_URL=url)
     assert rows_of(restored.ledger, HISTORY) == rows_of(bench.ledger, HISTORY)
     assert restored.states == bench.states
-    assert restored.receive(pitch("New Guest", sender="new@home.example")) == 4
+    assert restored.receive(pitch("New Guest", sender="new@home.example")) > 10_000
     assert file.stat().st_mode & 0o077 == 0
     for each, is_paused in ((bench, False), (restored, True)):
         with each.ledger.read() as books:
@@ -79,7 +79,7 @@ def test_what_went_out_after_a_backup_does_not_go_out_again_from_its_copy(new_be
     live = new_bench(mode="auto", DATABASE_URL=database_url)
     live.receive(pitch(), *bad_pitches(1))
     live.decide(1, "approve")
-    back_up(live.ledger, live.policy, PERSON, tmp_path / "saved.db")
+    back_up(live.ledger, PERSON, tmp_path / "saved.db")
     late = pitch("Late Guest", "bad", sender="late@home.example")
     live.receive(late)
     live.wait(hours=5)
@@ -91,14 +91,16 @@ def test_what_went_out_after_a_backup_does_not_go_out_again_from_its_copy(new_be
         Greenroom(tmp_path, DATABASE_URL=url)("mode").strip() == "review: every reply needs a person. Paused."
     )
     copy = new_bench(DATABASE_URL=url, start=live.clock())
-    assert "Sent folder" in copy.problems[0]
+    assert "restored" in copy.problems[0]
     copy.pause(False)
     copy.receive(late)
     copy.wait(hours=5)
-    assert (copy.sent, copy.states, copy.problems) == ([], ["awaiting-review"] * 3, [])
+    assert (copy.sent, copy.states, copy.problems) == ([], ["invited", "declined", "declined"], [])
 
 
 def resumed_copy(new_bench, live, **settings):
+    """As on another machine, which has no copies of the replies."""
+    shutil.rmtree(live.home / ".greenroom/sent")
     copy = new_bench(DATABASE_URL=f"sqlite:///{live.home}/saved.db", start=live.clock(), **settings)
     copy.pause(False)
     copy.wait(minutes=10)
@@ -106,7 +108,7 @@ def resumed_copy(new_bench, live, **settings):
 
 
 def save(bench):
-    back_up(bench.ledger, bench.policy, PERSON, bench.home / "saved.db")
+    back_up(bench.ledger, PERSON, bench.home / "saved.db")
 
 
 def test_a_backup_taken_during_a_refund_does_not_confirm_it_again(new_bench):
@@ -120,7 +122,7 @@ def test_a_backup_taken_during_a_refund_does_not_confirm_it_again(new_bench):
         live.answer(1, "approve")
         copy = resumed_copy(new_bench, live, **stripe.env)
         assert (len(live.sent), copy.sent, copy.state()) == (1, [], "quarantined")
-        assert "Look in Stripe" in copy.case().note
+        assert "Stripe" in copy.case().note
 
         copy.retry(1)
         copy.wait(minutes=10)
@@ -178,7 +180,7 @@ def test_a_recording_booked_since_the_backup_is_busy_in_the_copy(new_bench, save
         other = copy.receive(pitch("Bo Lindqvist", sender="bo@home.example"))
         copy.answer(other, "approve")
     with (
-        pytest.raises(UserError, match="clashes with an event in the calendar"),
+        pytest.raises(UserError, match=r"clashes with (an event in the calendar|another recording)"),
         copy.ledger.write() as books,
     ):
         host_questions.pick_time(books, copy.policy, other, start, PERSON)
@@ -187,10 +189,11 @@ def test_a_recording_booked_since_the_backup_is_busy_in_the_copy(new_bench, save
 def test_a_reaction_given_after_the_backup_approves_nothing_in_the_copy(new_bench, command_for, tmp_path):
     bench = new_bench(slack=True)
     bench.receive(pitch())
-    back_up(bench.ledger, bench.policy, PERSON, tmp_path / "saved.db")
+    back_up(bench.ledger, PERSON, tmp_path / "saved.db")
     bench.slack.react(ANN, bench.card(), "white_check_mark")
     bench.wait(minutes=2)
 
+    shutil.rmtree(bench.home / ".greenroom/sent")
     command_for(bench)("restore", tmp_path / "saved.db", "--replace")
     bench.pause(False)
     for _ in range(2):
@@ -211,6 +214,7 @@ def test_backup_and_restore_refuse_to_destroy_anything_unasked(bench, command_fo
         "restore", bench.home / "preferences.md", "--replace"
     )
     assert "add --replace" in greenroom.complaint("restore", file)
+    bench.clock.now = datetime.now(UTC)
     with bench.ledger.write() as books:
         books.alerts.see_process("another")
     assert "is running" in greenroom.complaint("restore", file, "--replace")

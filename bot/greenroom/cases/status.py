@@ -18,6 +18,8 @@ _UNDECIDED = {
 def name_of(actor: Actor) -> str:
     if actor.via is Via.POLICY:
         return "Your auto-mode policy"
+    if actor.via is Via.RECOVERED:
+        return "Before the database was restored, you"
     return f"{actor.name} (at the terminal)" if actor.via is Via.TERMINAL else f"<@{actor.name}>"
 
 

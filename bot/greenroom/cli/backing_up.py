@@ -4,6 +4,8 @@ from contextlib import closing
 from pathlib import Path
 
 from greenroom.cli.terminal import open_parts, person, say
+from greenroom.disk import cannot_write
+from greenroom.domain.errors import UserError
 from greenroom.domain.wording import counted
 from greenroom.upkeep import backups
 from greenroom.wiring.parts import Parts
@@ -21,10 +23,13 @@ def back_up(path: Path | None) -> None:
     if path is None:
         parts.settings.check_disk_lasts("a backup", "run `backup` on your own machine with this DATABASE_URL")
         path = backup_folder(parts)
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(cannot_write(path, error)) from error
     if path.is_dir():
         path /= f"greenroom-{parts.clock().astimezone(parts.policy.hours.zone):%Y%m%d-%H%M%S}.db"
-    cases = backups.back_up(ledger, parts.policy, person(), path)
+    cases = backups.back_up(ledger, person(), path)
     say(f"Saved {counted(cases, 'case')} in {path}")
     say(f"Once put back with `greenroom restore`, it is {_STARTS_PAUSED}.", "dim")
     say("It holds people's mail, so keep it private. Copy .env and the two show files yourself.", "dim")
@@ -35,7 +40,7 @@ def restore(path: Path, *, replace: bool) -> None:
     lease_seconds = parts.settings.lease_seconds
     with closing(parts.ledger) as ledger:
         cases = backups.restore(
-            ledger, parts.policy, person(), path, replace=replace, lease_seconds=lease_seconds
+            ledger, parts.forgotten, person(), path, replace=replace, lease_seconds=lease_seconds
         )
     say(f"Restored {counted(cases, 'case')}. Greenroom is {_STARTS_PAUSED}.")
-    say("Check your Sent folder before you answer, repeat any later `forget`, and then `greenroom resume`.")
+    say("`greenroom run` first catches up with your sent mail, calendar and Slack. Then `greenroom resume`.")

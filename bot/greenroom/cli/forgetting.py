@@ -32,6 +32,7 @@ def forget(address: str, *, with_mentions: bool, ask: bool) -> bool:
     if plan and ask and is_interactive():
         typer.confirm(f"{plan.capitalize()}, for good?", abort=True)
     erased = erase(parts.ledger, parts.policy, traces, person())
+    parts.forgotten.add(parts.ledger, traces, with_mentions=with_mentions)
     unfinished = list(_finish(parts, erased))
 
     if traces.own_cases:
@@ -93,9 +94,9 @@ def _remains(parts: Parts, traces: Traces, erased: Erased) -> Iterator[str]:
             yield f"{name} names them or their guest. It is yours, so edit it yourself."
     if not (traces.own_cases or traces.shared_cases):
         return
-    yield "Times, scores, verdicts and costs without any text, and a hash of each mail so that it is not fetched again."
+    yield "Times, scores, verdicts and costs without text, and hashes of their address and mail."
     if backups := list(backup_folder(parts).glob("*.db")):
-        yield f"{counted(len(backups), 'backup')} in {backup_folder(parts)}."
+        yield f"{counted(len(backups), 'backup')} in {backup_folder(parts)}. Restoring one erases them again."
     if parts.ledger.engine.dialect.name != "sqlite":
         yield "PostgreSQL's own log, replicas and backups, until they expire."
     model = ", what your model's provider keeps" if parts.settings.uses_a_model else ""

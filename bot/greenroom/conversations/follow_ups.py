@@ -109,6 +109,9 @@ def _if_it_adds_nothing(books: Books, case: Case, stored: StoredMail, acts: set[
     seen = {each for _, mail in correspondence(books.mails.of_case(case.id)) for each in mail.attachments}
     if not acts or not seen.issuperset(stored.said.attachments):
         return None
+    has_heard_from_us = any(each.role is Role.HOST_REPLY for each in books.mails.of_case(case.id))
+    if case.state is State.TAKEN_OVER and not (has_heard_from_us or case.invited_at):
+        return None  # Nothing shows that whoever claimed it has answered, so even thanks may be a reminder.
     if acts == {Act.CHASES}:
         return Role.NUDGE if case.state in DECIDABLE or not awaits_an_answer(case) else None
     is_over = case.kind is Kind.PITCH and case.stage is State.DECLINED

@@ -24,6 +24,10 @@ def sheet_key(digest_key: str) -> str:
     return f"digest:{digest_key}:sheet"
 
 
+def chart_key(digest_key: str) -> str:
+    return f"digest:{digest_key}:chart"
+
+
 def review_sheet(ledger: Ledger, zone: tzinfo, span: Span | None = None) -> Iterator[bytes]:
     """In pieces, so that neither memory nor a transaction grows with the ledger."""
     yield _BYTE_ORDER_MARK.encode() + _csv([COLUMNS])

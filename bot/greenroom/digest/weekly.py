@@ -54,7 +54,7 @@ def read_digest(books: Books, policy: Policy, last_day: date | None = None) -> D
 def request_weekly_digest(books: Books, policy: Policy) -> None:
     """After a long stop only the latest is caught up, and moving the day never brings an older one."""
     limits, zone = policy.oversight, policy.hours.zone
-    if limits.digest_weekday is None:
+    if limits.digest_weekday is None or books.lineage.is_catching_up:
         return
     day = latest_due(books.now, limits.digest_at, zone, limits.digest_weekday)
     is_owed = moment_of(day, limits.digest_at, zone) > overseen_since(books)
@@ -62,6 +62,27 @@ def request_weekly_digest(books: Books, policy: Policy) -> None:
         books.controls.set("last-digest", str(day))
         books.controls.record_run("digest", str(day))
         books.tasks.request(TaskKind.DIGEST, str(day - DAY))
+
+
+def note_digest_posted(books: Books, key: str) -> None:
+    """By a later state of this ledger, which a restore has lost."""
+    if is_weekly(key):
+        day = str(date.fromisoformat(key) + DAY)
+        books.controls.set("last-digest", max(day, books.controls.get("last-digest") or ""))
+
+
+def disown_future_digests(books: Books, policy: Policy) -> None:
+    """One of a week that is not over was made while the clock was ahead. It counts as asked for."""
+    today = str(policy.hours.day(books.now))
+    if (books.controls.get("last-digest") or "") <= today:
+        return
+    books.controls.set("last-digest", "")
+    books.future.drop_digest_tasks(today)
+    for key in filter(is_weekly, books.digests.all()):
+        if key < today:
+            note_digest_posted(books, key)
+        else:
+            books.future.rename_digest(key, f"{key}{_ASKED_AT}{books.now:%H:%M:%S.%f}")
 
 
 def request_digest_now(books: Books, policy: Policy) -> None:
@@ -107,6 +128,7 @@ class Editor:
         if stored is None:
             with self.ledger.write(lease) as books:
                 books.digests.save(lease.key, digest)
+                books.audit.record(None, "digest-made")
                 if is_weekly(lease.key):
                     self._draw_sample(books, lease.key, Week(last_day, self.policy.hours.zone))
             # A retry skips this, so that a model that hangs cannot keep the digest back.

@@ -58,6 +58,8 @@ class Via(StrEnum):
     BULK = "bulk"
     COMMAND = "command"
     TERMINAL = "terminal"
+    RECOVERED = "recovered"
+    """A person, in a way that a restore has lost: only the reply was found."""
     POLICY = "policy"
     """The host's standing policy in auto mode. Every other way is a person."""
 

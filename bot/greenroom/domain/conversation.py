@@ -119,8 +119,9 @@ def is_bare_nudge(
         for sentence in map(words, re.split(r"(?<=[.!?])\s+|\n\s*\n", message))
         if len(sentence) < 5 or f" {' '.join(sentence)} " not in known_phrases
     )
-    nudges = not answer_awaited and (len(words(rest)) < len(words(message)) or _CUE.search(rest))
-    if not nudges and not _THANKS.search(rest):
+    repeats = len(words(rest)) < len(words(message))
+    nudges = not answer_awaited and (repeats or _CUE.search(rest))
+    if not nudges and (repeats or not _THANKS.search(rest)):
         return False
     harmless = _COURTESY | (_FILLER if nudges else set()) | _greeted(message) | named
     left = _WELL_WISHING.sub(" ", _THANKS.sub(" ", _CUE.sub(" ", rest) if nudges else rest))

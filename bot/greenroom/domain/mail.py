@@ -164,3 +164,5 @@ class Reply:
     also_to: tuple[str, ...] = ()
     itip: str | None = None
     """An iCalendar object with a METHOD, which makes the mail a calendar invitation or cancellation."""
+    record: str = ""
+    """A ReplyRecord, as its header."""

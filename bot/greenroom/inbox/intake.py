@@ -1,20 +1,23 @@
 """Storing mail. The same mail is stored once, and one that belongs to a thread joins its case."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from greenroom.cases.changes import amend
 from greenroom.cases.outcomes import note_proof_of_delivery
-from greenroom.cases.people import open_case
+from greenroom.cases.people import copied_on, note_people, open_case, with_a_say
 from greenroom.cases.threads import cases_of_thread, expects_an_answer
 from greenroom.domain.approval import Actor
 from greenroom.domain.case import Case, Role
 from greenroom.domain.ignoring import is_machine_written, why_ignored
 from greenroom.domain.lifecycle import IN_DOUBT, State
 from greenroom.domain.mail import Automatic, Incoming
+from greenroom.domain.people import Basis, Person, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
 from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.refusals import open_refused
 from greenroom.ledger.books import Books
+from greenroom.ledger.mails import AWAITED, StoredMail
 from greenroom.ledger.tasks import TaskKind
 from greenroom.sending.bounces import note_bounce
 from greenroom_agents.contracts import Kind
@@ -29,6 +32,8 @@ class Stored:
 
 def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor | None = None) -> Stored:
     if known := books.mails.with_fingerprint(incoming.fingerprint):
+        if known.source == AWAITED:
+            _welcome_back(books, policy, known, incoming)
         return Stored(known.case_id, known.id, is_new=False)
     mail = incoming.mail
     if mail is None:
@@ -69,6 +74,25 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
     books.mails.link(stored.mail_id, mail)
     books.tasks.request(TaskKind.TRIAGE, stored.case_id, urgent=bool(earlier or pasted_by))
     return stored
+
+
+def _welcome_back(books: Books, policy: Policy, place: StoredMail, incoming: Incoming) -> None:
+    """A restore lost it, and a reply in Sent has shown that it was dealt with."""
+    books.mails.fill_place(place.id, incoming)
+    case, mail = books.cases.get(place.case_id), incoming.mail
+    if mail is None:
+        return
+    if place.role is Role.OPENING:
+        case = amend(books, case, sender=mail.sender, sender_name=mail.sender_name, subject=mail.subject)
+    note_people(books, case, copied_on(mail, policy), Basis.COPIED)
+    writer = books.people.of(case).get(mail.sender) or Person(
+        case.id, mail.sender, "", PersonRole.COPIED, Basis.WROTE
+    )
+    writer = replace(writer, name=writer.name or mail.sender_name)
+    if case.kind is Kind.PITCH and writer.role is PersonRole.REQUESTER:
+        writer = replace(writer, role=PersonRole.COPIED)
+    if place.role is Role.OPENING or mail.sender == case.correspondent:
+        books.people.save(replace(with_a_say(writer, case), basis=writer.basis))
 
 
 def _file(

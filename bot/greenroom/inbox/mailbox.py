@@ -1,6 +1,7 @@
 """Keeping the ledger and the live mailbox in step."""
 
 import threading
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from email.utils import parseaddr
@@ -14,6 +15,7 @@ from greenroom.domain.lifecycle import GONE, State
 from greenroom.domain.mail import Incoming
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
+from greenroom.domain.stamps import ReplyRecord
 from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.intake import store
 from greenroom.inbox.withheld import WithheldMail
@@ -23,7 +25,7 @@ from greenroom.ledger.tasks import Lease
 from greenroom.mail.accounts import is_same_account
 from greenroom.mail.ports import Folder, Mailbox, Place, Withheld
 from greenroom.mail.reading import mime
-from greenroom.mail.reading.headers import Headers, find_message_ids
+from greenroom.mail.reading.headers import Headers
 from greenroom.runtime.notices import outage_over
 from greenroom.sending.author import note_rewritten
 
@@ -37,7 +39,15 @@ _UNTAGGED = (State.RECEIVED, State.DECIDED, State.SENDING, State.REFUNDING, *GON
 
 
 class Postroom:
-    def __init__(self, ledger: Ledger, mailbox: Mailbox, policy: Policy, backlog_days: int = 0) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        mailbox: Mailbox,
+        policy: Policy,
+        take_in_reply: Callable[[Books, Policy, Incoming], None],
+        backlog_days: int = 0,
+    ) -> None:
+        self._take_in_reply = take_in_reply
         self._ledger, self._mailbox, self._policy, self._backlog_days = ledger, mailbox, policy, backlog_days
         self._withheld = WithheldMail(mailbox.name)
         self._reading = threading.Lock()
@@ -57,6 +67,14 @@ class Postroom:
     def last_look(self, _case: Case, approval: Approval) -> None:
         if approval.draft_hash and not approval.in_shadow:
             self.catch_up()
+
+    def unread_replies(self) -> Iterator[Incoming]:
+        """Ours, among what Sent holds past its cursor. The cursor stays where it is."""
+        with self._ledger.read() as books:
+            cursor = books.controls.get(self._cursor_name(Folder.SENT))
+        for _, incoming in self._read_after(Folder.SENT, cursor) if cursor else ():
+            if incoming.mail and incoming.mail.written_by_greenroom:
+                yield incoming
 
     def tag(self, lease: Lease) -> None:
         with self._ledger.read() as books:
@@ -87,15 +105,21 @@ class Postroom:
             note_proof_of_delivery(books, books.outbox.get(outgoing.id), "found-in-sent")
         return None
 
+    def _cursor_name(self, folder: Folder) -> str:
+        return f"cursor:{self._mailbox.name}:{folder}"
+
+    def _read_after(self, folder: Folder, cursor: dict[str, Any]) -> Iterator[tuple[Place, Incoming]]:
+        place, since = Place(cursor["uidvalidity"], cursor["uid"]), datetime.fromisoformat(cursor["since"])
+        return self._mailbox.read_after(folder, place, since)
+
     def _read_folder(self, folder: Folder, stop: threading.Event | None) -> None:
-        name = f"cursor:{self._mailbox.name}:{folder}"
+        name = self._cursor_name(folder)
         with self._ledger.read() as books:
             cursor = books.controls.get(name)
         if cursor is None or self._backlog_days > cursor["backlog_days"]:
             cursor = self._start(folder, name, cursor)
-        place, since = Place(cursor["uidvalidity"], cursor["uid"]), datetime.fromisoformat(cursor["since"])
         self._read_withheld(folder)
-        for reached, incoming in self._mailbox.read_after(folder, place, since):
+        for reached, incoming in self._read_after(folder, cursor):
             with self._ledger.write() as books:
                 self._take(books, folder, reached, incoming)
                 # In the mail's own transaction, so that a crash neither skips it nor stores it twice.
@@ -145,18 +169,21 @@ class Postroom:
         request_tag(books, case if case.in_mailbox else amend(books, case, in_mailbox=True))
 
     def _note_sent(self, books: Books, incoming: Incoming) -> None:
+        self._take_in_reply(books, self._policy, incoming)
         mail = incoming.mail
         if mail and (ours := books.outbox.with_message_id([mail.message_id or ""])):
-            note_proof_of_delivery(books, ours, "found-in-sent")
             if not incoming.refusal:
                 self._note_providers_changes(books, ours, incoming)
         elif mail and not mail.written_by_greenroom:
             note_host_mail(books, incoming, self._policy)
+        elif mail and books.lineage.went_back and not ReplyRecord.in_mail(incoming.raw):
+            # A lost reply of the first release does not say what it did, so its case is left to the host.
+            note_host_mail(
+                books, replace(incoming, mail=mail.model_copy(update={"automatic": None})), self._policy
+            )
 
     def _note_providers_changes(self, books: Books, ours: Outgoing, copy: Incoming) -> None:
         filed = Headers(mime.parse(copy.raw))
-        for message_id in find_message_ids(filed.first("message-id"))[:1]:
-            books.outbox.note_relayed_id(ours, message_id)
         # GREENROOM_FROM may have changed since.
         written = Headers(mime.parse(ours.raw)).first("from") if ours.raw else self._policy.author
         address, shown = parseaddr(written)[1].lower(), filed.mailbox("from").address

@@ -17,9 +17,12 @@ from greenroom.ledger.controls import Controls
 from greenroom.ledger.digests import Digests
 from greenroom.ledger.engine import begin, disk_trouble, open_engine
 from greenroom.ledger.erasure import Erasure
+from greenroom.ledger.future import Future
 from greenroom.ledger.history import History
 from greenroom.ledger.learning import Learning
+from greenroom.ledger.lineage import Lineage
 from greenroom.ledger.mails import Mails
+from greenroom.ledger.marks import Marks
 from greenroom.ledger.migrate import migrate
 from greenroom.ledger.notices import Notices
 from greenroom.ledger.outbox import Outbox
@@ -57,9 +60,11 @@ class Books:
         self.drafts = Drafts(connection, now)
         self.episodes = Episodes(connection, now)
         self.erasure = Erasure(connection, now)
+        self.future = Future(connection, now)
         self.handoffs = Handoffs(connection, now)
         self.history = History(connection, now)
         self.learning = Learning(connection, now)
+        self.lineage = Lineage(connection, now)
         self.mails = Mails(connection, now)
         self.notices = Notices(connection, now)
         self.outbox = Outbox(connection, now)
@@ -77,6 +82,7 @@ class Books:
 class Ledger:
     def __init__(self, url: str, clock: Clock = system_clock) -> None:
         self.clock = clock
+        self.marks: Marks | None = None
         self.work_requested = threading.Event()
         try:
             self.engine = open_engine(url)
@@ -86,7 +92,7 @@ class Ledger:
                 disk_trouble(url, error)
                 or f"The database cannot be opened ({_cause(error)}); check DATABASE_URL and GREENROOM_HOME."
             ) from error
-        self._is_sqlite = self.engine.dialect.name == "sqlite"
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
         # Writers queue here and not in the database. SQLite would have them sleep and poll, and on PostgreSQL
         # a frozen process would be handed the writers' lock once for each of its threads.
         self._turn = threading.Lock()
@@ -97,18 +103,21 @@ class Ledger:
     @contextmanager
     def write(self, lease: Lease | None = None, *, alone: bool = True) -> Iterator[Books]:
         """Pass `alone=False` only for a write that changes no case, such as a claim or a vector."""
-        turn = self._turn if alone or self._is_sqlite else nullcontext()
-        with turn, self._transaction(writes=True, alone=alone) as books:
-            if lease:
-                books.tasks.check(lease)
-            yield books
+        turn = self._turn if alone or self.is_sqlite else nullcontext()
+        with turn:
+            with self._transaction(writes=True, alone=alone) as books:
+                if lease:
+                    books.tasks.check(lease)
+                yield books
+            if self.marks and books.audit.latest:
+                self.marks.note(books.audit.latest, books.now)
         if books.tasks.requested:
             self.work_requested.set()
 
     def close(self) -> None:
         """SQLite moves its log into the file as it closes, but says nothing if the disk fills halfway."""
         try:
-            if self._is_sqlite:
+            if self.is_sqlite:
                 with self.engine.connect() as connection:
                     connection.exec_driver_sql("PRAGMA wal_checkpoint")
         except DBAPIError as error:

@@ -145,6 +145,11 @@ class Cases(Section):
     def invited(self, since: datetime) -> list[Case]:
         return self._all(Case, _where(cases.c.invited_at >= since))
 
+    def being_scheduled(self) -> list[Case]:
+        """Those for whom a time has ever been held."""
+        has_times = _where(cases.c.invited_at.is_not(None) | (cases.c.proposed_times != ()), _LISTED)
+        return [case for case in self._all(Case, has_times) if case.booking.uid]
+
     def on_listing(self, listing: str) -> list[Case]:
         return self._all(Case, _where(cases.c.listing == listing).order_by(*_BEST_FIRST))
 

@@ -27,6 +27,10 @@ class Controls(Section):
     def set(self, name: str, value: Any) -> None:
         self._put(controls, name=name, value=value)
 
+    def starting_with(self, start: str) -> dict[str, Any]:
+        found = self._db.execute(select(controls).where(controls.c.name.startswith(start)))
+        return {row.name: row.value for row in found}
+
     def has_run(self, job: str, period: str | None = None) -> bool:
         query = select(job_runs.c.job).where(job_runs.c.job == job)
         if period:

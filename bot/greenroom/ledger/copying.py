@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import Connection, Integer, MetaData, Table, func, select
+from sqlalchemy import Connection, Integer, MetaData, Table, func, select, text
 from sqlalchemy.exc import DBAPIError
 
 from greenroom.domain.errors import UserError
@@ -55,7 +55,7 @@ def copy_ledger(source: Ledger, target: Ledger) -> None:
                 for batch in rows.mappings().partitions():
                     writer.execute(table.insert(), [dict(row) for row in batch])
                 if is_restore:
-                    _continue_numbering(writer, table)
+                    _continue_numbering(reader, writer, table)
     except DBAPIError as error:
         cause = str(error.orig).partition("\n")[0]
         raise UserError(f"The database could not be copied ({cause}).") from error
@@ -88,8 +88,9 @@ def _tables_in(connection: Connection) -> list[Table]:
     return [table for table in found.sorted_tables if table.name != "alembic_version"]
 
 
-def _continue_numbering(connection: Connection, table: Table) -> None:
-    for column in table.primary_key:
-        if isinstance(column.type, Integer):
-            sequence = func.pg_get_serial_sequence(table.name, column.name)
-            connection.execute(select(func.setval(sequence, func.coalesce(func.max(column), 0) + 1, False)))
+def _continue_numbering(reader: Connection, writer: Connection, table: Table) -> None:
+    """From where SQLite would go on, which may be far past the last row."""
+    last = reader.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": table.name})
+    if "id" in table.c and isinstance(table.c.id.type, Integer):
+        sequence = func.pg_get_serial_sequence(table.name, "id")
+        writer.execute(select(func.setval(sequence, (last or 0) + 1, False)))

@@ -18,6 +18,8 @@ from greenroom_agents.acts import Reading
 
 _SEARCHED_CHARACTERS = 5000
 _LINKED_REFERENCES = 50
+AWAITED = "lost in a restore"
+"""The source of a row that stands in for a mail until the mail comes again."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,28 @@ class Mails(Section):
             mail=incoming.mail,
             raw=incoming.raw,
         )
+
+    def hold_place(self, case_id: int, fingerprint: str, role: Role, stand_in: Mail | None) -> None:
+        """Without a stand-in, the mail has been erased and is not wanted back."""
+        self._add(
+            mails,
+            case_id=case_id,
+            fingerprint=fingerprint,
+            role=role,
+            source=AWAITED if stand_in else "",
+            received_at=self._now,
+            stored_at=self._now,
+            searchable=searchable(stand_in),
+            mail=stand_in,
+            raw=b"",
+        )
+
+    def fill_place(self, mail_id: int, incoming: Incoming) -> None:
+        received_at = min(incoming.received_at or self._now, self._now)
+        self._change(mails, mail_id, source=incoming.source, raw=incoming.raw, received_at=received_at)
+        if incoming.mail:
+            self.set_parsed(mail_id, incoming.mail)
+            self.link(mail_id, incoming.mail)
 
     def copy(self, stored: StoredMail, case_id: int, role: Role, **more: Any) -> int:
         """Puts the mail on a second case."""

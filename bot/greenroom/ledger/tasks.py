@@ -43,6 +43,7 @@ class TaskKind(StrEnum):
     SUGGESTION = "suggestion"
     WHATIF = "whatif"
     DELETE_ERASED_POSTS = "delete-erased-posts"
+    FORGOTTEN = "forgotten"
 
 
 @dataclass(frozen=True)

@@ -83,8 +83,11 @@ class Handoffs(Section):
 
 
 class Audit(Section):
+    latest = 0
+    """The id of the last event that this transaction recorded."""
+
     def record(self, case_id: int | None, name: str, actor: str | None = None, **detail: Any) -> None:
-        self._add(events, case_id=case_id, at=self._now, name=name, actor=actor, detail=detail)
+        self.latest = self._add(events, case_id=case_id, at=self._now, name=name, actor=actor, detail=detail)
 
     def of_case(self, case_id: int | None) -> list[Event]:
         query = select(*columns_of(Event, events)).where(events.c.case_id == case_id)

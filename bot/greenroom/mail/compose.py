@@ -15,6 +15,7 @@ import idna
 
 from greenroom.domain.errors import Refused
 from greenroom.domain.mail import Reply
+from greenroom.domain.stamps import RECORD_HEADER
 from greenroom_agents.errors import Outage
 
 LONGEST_LINE = 900
@@ -43,6 +44,8 @@ def compose(reply: Reply) -> bytes:
         # Outlook and Amazon SES replace the Message-ID. This one comes back in Sent and in bounces.
         "X-Greenroom-Id": reply.message_id,
     }
+    if reply.record:
+        headers[RECORD_HEADER] = reply.record
     if reply.automatic:
         # Not "All", which would also keep Exchange from telling us of a bounce.
         headers |= {"Auto-Submitted": "auto-replied", "X-Auto-Response-Suppress": "OOF, AutoReply"}

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import structlog
 
@@ -40,6 +42,8 @@ class Service:
     ticks: Sequence[Callable[[], None]]
     sources: Sequence[Source] = ()
     listeners: Sequence[Callable[[], AbstractContextManager[object]]] = ()
+    preparations: Sequence[Callable[[threading.Event], None]] = ()
+    """Tried once, before anything is read or any work is claimed."""
 
     def serve(self, stop: threading.Event, on_ready: Callable[[], None] = lambda: None) -> None:
         from apscheduler.schedulers.background import BackgroundScheduler
@@ -48,20 +52,24 @@ class Service:
             running.callback(self.worker.finish_running, _STOP_SECONDS)
             for listener in self.listeners:
                 running.enter_context(listener())
+            for prepare in self.preparations:
+                self._try(prepare, stop)
             for source in self.sources:
                 threading.Thread(
                     target=self._watch, args=(source, stop), name=source.name, daemon=True
                 ).start()
             ticker = BackgroundScheduler(timezone="UTC")
-            ticker.add_job(self._tick, "interval", seconds=_TICK_SECONDS, misfire_grace_time=None)
+            job = ticker.add_job(self._tick, "interval", seconds=_TICK_SECONDS, misfire_grace_time=None)
             ticker.start()
             running.callback(ticker.shutdown, wait=False)
             self._tick()
             on_ready()
-            self.worker.serve(stop)
+            self.worker.serve(stop, lambda: _bring_forward(ticker.get_job(job.id)))
 
     def run_until_idle(self, stop: threading.Event, on_turn: Callable[[], None] = lambda: None) -> None:
         try:
+            for prepare in self.preparations:
+                self._try(prepare, stop)
             for source in self.sources:
                 self._try(source.catch_up, stop)
             self.worker.run_until_idle(stop, on_turn)
@@ -103,3 +111,10 @@ class Service:
                 log.exception("watching failed", source=source.name)
             stop.wait(min(2**failures, _LONGEST_BACKOFF_SECONDS))
             failures += 1
+
+
+def _bring_forward(job: Any) -> None:
+    """The scheduler waits for a time of day, however far the clock has been put back since."""
+    now = datetime.now(UTC)
+    if job.next_run_time > now + timedelta(seconds=2 * _TICK_SECONDS):
+        job.modify(next_run_time=now)

@@ -67,7 +67,7 @@ class Worker:
         self._sits_out_outages = False
         self._stop: threading.Event | None = None
 
-    def serve(self, stop: threading.Event) -> None:
+    def serve(self, stop: threading.Event, on_turn: Callable[[], None] = lambda: None) -> None:
         self._stop = stop
         while not stop.is_set():
             try:
@@ -75,6 +75,7 @@ class Worker:
             except Outage as outage:
                 report_outage(self._ledger, outage)
                 stop.wait(2)
+            on_turn()
             self._wait_for_work()
 
     def run_until_idle(self, stop: threading.Event, on_turn: Callable[[], None] = lambda: None) -> None:

@@ -14,6 +14,7 @@ from greenroom.ledger.tasks import TaskKind
 from greenroom.runtime.notices import raise_notice
 
 RECHECK = timedelta(minutes=1)
+_CATCHING_UP = "The database was restored, so your sent mail, calendar and Slack are being read first."
 
 
 def clear(books: Books, policy: Policy, case: Case, task_kind: str) -> Cleared | datetime | None:
@@ -26,6 +27,10 @@ def clear(books: Books, policy: Policy, case: Case, task_kind: str) -> Cleared |
         return None
     if case.due_at and case.due_at > books.now:
         return case.due_at
+    if books.lineage.is_catching_up:
+        if case.note != _CATCHING_UP:
+            amend(books, case, note=_CATCHING_UP)
+        return books.now + RECHECK
     # People often write again in a new thread, which joins the case only once it is judged.
     is_wary = outgoing.automatic or task_kind == TaskKind.REFUND
     situation = Situation(

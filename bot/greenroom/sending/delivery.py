@@ -10,6 +10,7 @@ from typing import Any
 from greenroom.booking.scheduling import meeting_of
 from greenroom.cases.approvals import executor_of, new_message_id
 from greenroom.cases.changes import move, quarantine
+from greenroom.cases.in_doubt import mark_unconfirmed
 from greenroom.cases.outcomes import conclude_without_reply, record_delivery
 from greenroom.cases.threads import mail_to_answer
 from greenroom.domain.approval import Approval, Draft
@@ -21,12 +22,14 @@ from greenroom.domain.lifecycle import PENDING, State
 from greenroom.domain.mail import Reply, SenderSource
 from greenroom.domain.policy import Policy
 from greenroom.domain.sending import Delivery
+from greenroom.domain.stamps import ReplyRecord
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.outbox import Outgoing
 from greenroom.ledger.tasks import Lease, TaskKind
 from greenroom.mail.ports import Connection, OutcomeUnknown, Receipt, Transport
 from greenroom.runtime.notices import outage_over
 from greenroom.sending.bounces import reopen_bounced
+from greenroom.sending.records import answer_of
 from greenroom.sending.rosters import Ready, clear_together
 from greenroom_agents.errors import Outage
 
@@ -68,7 +71,7 @@ class Courier:
         with self.ledger.write(lease) as books:
             case = books.cases.get(int(lease.key))
             if case.state is State.SENDING and _is_sent_by(books, case, lease):
-                self._mark_unconfirmed(books, case, "Greenroom stopped while it was sending.")
+                mark_unconfirmed(books, case, "Greenroom stopped while it was sending.", self.has_mailbox)
                 return None
             ready = clear_together(books, self.policy, case, lease.kind)
         if not isinstance(ready, list):
@@ -90,7 +93,7 @@ class Courier:
     def give_up(self, books: Books, lease: Lease, reason: str) -> None:
         case = books.cases.get(int(lease.key))
         if case.state is State.SENDING:
-            self._mark_unconfirmed(books, case, reason)
+            mark_unconfirmed(books, case, reason, self.has_mailbox)
         elif case.state in PENDING:
             quarantine(books, case, f"The verdict could not be carried out, and no mail was sent: {reason}")
 
@@ -114,6 +117,12 @@ class Courier:
         answered = mail_to_answer(case, books.mails.of_case(case.id))
         # The guest never saw a forward's own Message-ID.
         own_id = [answered.message_id] if answered.sender_source is not SenderSource.FORWARD else []
+        record = ReplyRecord(
+            stamp=books.lineage.stamp(),
+            message_id=outgoing.message_id,
+            automatic=outgoing.automatic,
+            answers=tuple(answer_of(books, each, its) for each, its in ready),
+        )
         drafts = [each.cleared.draft for each in ready]
         return outgoing, Reply(
             message_id=outgoing.message_id,
@@ -126,6 +135,7 @@ class Courier:
             automatic=outgoing.automatic,
             also_to=cleared.draft.recipients[1:],
             itip=itip,
+            record=record.header,
         )
 
     def _calendar_message(self, books: Books, case: Case, draft: Draft) -> str | None:
@@ -141,7 +151,7 @@ class Courier:
             receipt = connection.transmit(reply)
         except OutcomeUnknown as unknown:
             with self.ledger.write(lease) as books:
-                self._mark_unconfirmed(books, books.cases.get(outgoing.case_id), str(unknown))
+                mark_unconfirmed(books, books.cases.get(outgoing.case_id), str(unknown), self.has_mailbox)
         except (Refused, Outage) as refusal:
             is_final = isinstance(refusal, Refused) and refusal.permanent
             with self.ledger.write(lease) as books:
@@ -180,20 +190,8 @@ class Courier:
                 books.outbox.note_relayed_id(outgoing, receipt.relayed_id)
             for each in books.outbox.sent_together(outgoing):
                 _record_one(books, each, status, raw=receipt.raw, written_to=receipt.written_to)
-            if self.has_mailbox and status is Delivery.SENT:
+            if status is Delivery.SENT:
                 books.tasks.request(TaskKind.FILE_SENT, outgoing.id)
-
-    def _mark_unconfirmed(self, books: Books, case: Case, reason: str) -> None:
-        outgoing = books.outbox.for_approval(case.approval_id)
-        for each in books.outbox.sent_together(outgoing) if outgoing else ():
-            its = books.cases.get(each.case_id)
-            if its.state is State.SENDING:
-                books.outbox.mark(each.id, Delivery.UNCONFIRMED)
-                move(
-                    books, its, State.UNCONFIRMED, "unconfirmed", note=reason, card_number=its.card_number + 1
-                )
-                if self.has_mailbox:
-                    books.tasks.request(TaskKind.SETTLE, its.id)
 
 
 def _record_one(books: Books, outgoing: Outgoing, status: Delivery, **proof: Any) -> None:

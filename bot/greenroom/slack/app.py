@@ -14,6 +14,7 @@ from greenroom.slack.listeners.office import FAILED, Office
 from greenroom.slack.listeners.reacting import NOT_AN_APPROVER, handle_reaction
 from greenroom.slack.listeners.submitting import Submitting
 from greenroom.slack.listeners.tapping import Tapping
+from greenroom.slack.lost_posts import payload_of
 from greenroom.slack.views.blocks import modal
 from greenroom.slack.views.overview import closed_home
 
@@ -23,6 +24,10 @@ COMMAND = "/greenroom"
 REACTION_EVENTS = ("reaction_added", "reaction_removed")
 HOME_EVENT = "app_home_opened"
 _ABOUT_A_CASE = ("block_actions", "view_submission")
+_UNKNOWN_MESSAGE = (
+    "Nothing was done: that message has been erased, or is from before the database was restored. "
+    "`/greenroom queue` lists what is waiting."
+)
 _ANY = re.compile(".+")
 
 
@@ -49,6 +54,18 @@ def build_app(office: Office, signing_secret: str | None) -> App:
         if context.user_id in staffing.main.approvers or is_at_a_desk or is_a_reaction:
             return next()
         return _turn_down(office, body, context.user_id, NOT_AN_APPROVER)
+
+    @app.middleware
+    def known_messages_only(
+        body: dict[str, Any], context: BoltContext, next: Callable[[], BoltResponse]
+    ) -> BoltResponse | None:
+        """The numbers on a message that a restore has lost may have been given out again."""
+        if token := payload_of(body.get("message", {})).get("token"):
+            with office.ledger.read() as books:
+                is_known = books.lineage.knows_post(token)
+            if not is_known:
+                return _turn_down(office, body, context.user_id, _UNKNOWN_MESSAGE)
+        return next()
 
     @app.error
     def apologise(error: Exception, body: dict[str, Any], context: BoltContext) -> BoltResponse:

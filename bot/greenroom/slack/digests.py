@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from greenroom.digest.page import read_page
-from greenroom.digest.review_sheet import review_sheet, sheet_key
+from greenroom.digest.review_sheet import chart_key, review_sheet, sheet_key
 from greenroom.digest.weekly import is_weekly
 from greenroom.domain.figures import Digest
 from greenroom.domain.periods import WEEK, Week
@@ -45,7 +45,7 @@ class DigestBoard:
     def _attach_files(self, lease: Lease, digest: Digest, parent: Post | None) -> None:
         week = Week(digest.last_day, self.policy.hours.zone)
         files = {
-            f"digest:{lease.key}:chart": (f"mail-{week.last_day}.png", lambda: self.draw_chart(digest)),
+            chart_key(lease.key): (f"mail-{week.last_day}.png", lambda: self.draw_chart(digest)),
             sheet_key(lease.key): (
                 f"review-sheet-{week.last_day}.csv",
                 lambda: b"".join(review_sheet(self.ledger, week.zone, week.span)),

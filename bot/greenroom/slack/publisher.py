@@ -3,7 +3,7 @@
 import hashlib
 import json
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -62,17 +62,19 @@ class Publisher:
         parent: Post | None = None,
         *,
         channel: str | None = None,
+        carrying: Mapping[str, str] = {},
         **about: Any,
     ) -> None:
         channel, token = parent.channel if parent else channel or self.api.channel, uuid.uuid4().hex
         with self.ledger.write(lease) as books:
             books.posts.add(Post(key, token, channel, books.now, content_hash=_hash(message), **about))
+            payload = {"token": token, "key": key, "stamp": str(books.lineage.stamp()), **carrying}
         try:
             posted = self.api.call(
                 "chat.postMessage",
                 channel=channel,
                 thread_ts=parent and parent.ts,
-                metadata={"event_type": "greenroom_post", "event_payload": {"token": token}},
+                metadata={"event_type": "greenroom_post", "event_payload": payload},
                 unfurl_links=False,
                 unfurl_media=False,
                 **_AS_TEXT,

@@ -12,7 +12,7 @@ from greenroom.monitoring.presence import Presence, clear_old_crash
 from greenroom.runtime.notices import outage_over
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
-from greenroom.upkeep.backups import clear_restored_notice
+from greenroom.upkeep.going_back import clear_restored_notice
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.checks import build_checks
 from greenroom.wiring.parts import Parts, reveal

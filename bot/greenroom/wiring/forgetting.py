@@ -9,6 +9,7 @@ from greenroom.wiring.digest import wire_digest
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
+from greenroom.wiring.upkeep import wire_lost_posts
 
 _SHOWS_CASES = (
     TaskKind.CARD,
@@ -17,6 +18,7 @@ _SHOWS_CASES = (
     TaskKind.DIGEST,
     TaskKind.SUGGESTION,
     TaskKind.DELETE_ERASED_POSTS,
+    TaskKind.FORGOTTEN,
 )
 
 
@@ -27,6 +29,7 @@ def bring_slack_up_to_date(parts: Parts) -> bool:
         wire_slack(parts, assembly)
         wire_trust(parts, assembly)
         wire_digest(parts, assembly)
+        wire_lost_posts(parts, assembly)
         lanes = [lane for lane in assembly.lanes if set(lane.handlers) <= set(_SHOWS_CASES)]
         Worker(parts.ledger, lanes, parts.settings.lease_seconds).run_until_idle(threading.Event())
     with parts.ledger.read() as books:

@@ -1,15 +1,22 @@
 """Each part of a Greenroom, built from the settings on first use."""
 
+import hashlib
+import os
+from contextlib import suppress
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
 from greenroom.ledger.books import Clock, Ledger, LedgerVectors, system_clock
+from greenroom.ledger.marks import Marks
 from greenroom.mail.ports import Transport
 from greenroom.settings import Settings
 from greenroom.show.folder import ShowFolder
+from greenroom.upkeep.going_back import check_on_opening
 from greenroom_agents.contracts import Show
+from greenroom_agents.errors import Outage
 from greenroom_agents.ports import Agents, VectorStore
 
 if TYPE_CHECKING:
@@ -21,6 +28,7 @@ if TYPE_CHECKING:
     from greenroom.refunds.billing_port import Billing
     from greenroom.show.library import Library
     from greenroom.slack.api import SlackApi
+    from greenroom.upkeep.forgotten import ForgottenList
     from greenroom_agents.embeddings import Embedder
     from greenroom_agents.remote import ModelServer
 
@@ -29,6 +37,14 @@ _OPENAI_EMBEDDINGS = "text-embedding-3-small"
 
 def reveal(secret: SecretStr | None) -> str:
     return secret.get_secret_value() if secret else ""
+
+
+def _beyond_the_folder(home: Path) -> list[Path]:
+    """Where the list of forgotten people outlasts a restore of the show's whole folder."""
+    name = f"forgotten-{hashlib.sha256(os.fsencode(home.resolve())).hexdigest()[:12]}"
+    with suppress(RuntimeError):  # The user has no home folder.
+        return [Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "greenroom" / name]
+    return []
 
 
 class Parts:
@@ -40,7 +56,28 @@ class Parts:
     @cached_property
     def ledger(self) -> Ledger:
         self.settings.check_database_lasts()
-        return Ledger(self._database_url, self.clock)
+        ledger = Ledger(self._database_url, self.clock)
+        ledger.marks = Marks.of(
+            ledger.engine.url, None if self.settings.wiped_disk else self.settings.data_folder
+        )
+        # On a disk that cannot be written to, it can be read as it is, and nothing can be sent from it.
+        with suppress(Outage, OSError):
+            if check_on_opening(ledger):
+                self.forgotten.erase_again(ledger)
+        return ledger
+
+    @cached_property
+    def forgotten(self) -> "ForgottenList":
+        from greenroom.upkeep.forgotten import ForgottenList
+        from greenroom.upkeep.sent_copies import SentCopies
+
+        folder = self.settings.data_folder
+        files = (
+            []
+            if self.settings.wiped_disk
+            else [folder / "forgotten", *_beyond_the_folder(self.settings.home)]
+        )
+        return ForgottenList(self.policy, files, SentCopies(folder))
 
     @cached_property
     def files(self) -> ShowFolder:

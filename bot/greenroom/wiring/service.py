@@ -20,6 +20,7 @@ from greenroom.sending.delivery import Courier
 from greenroom.show.episodes import refresh_episodes
 from greenroom.show.related import related_episodes
 from greenroom.triage.steps import Triage
+from greenroom.upkeep.lost_replies import take_in_reply
 from greenroom.wiring.alerts import wire_alerts
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.author import wire_author_check
@@ -28,6 +29,7 @@ from greenroom.wiring.digest import wire_digest
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
 from greenroom.wiring.trust import wire_trust
+from greenroom.wiring.upkeep import wire_upkeep
 from greenroom.wiring.web import web_listeners
 from greenroom_agents.contracts import RecentGuest
 from greenroom_agents.embeddings import StoredEmbeddings
@@ -38,8 +40,8 @@ _SMTP_BACKOFF_SECONDS = (5, 600)
 
 def build_service(parts: Parts, *, listening: bool = False) -> Service:
     assembly = Assembly(listening)
+    postroom = _wire_mailbox(parts, assembly)
     for wire in (
-        _wire_mailbox,
         wire_author_check,
         wire_slack,
         _wire_triage,
@@ -50,8 +52,10 @@ def build_service(parts: Parts, *, listening: bool = False) -> Service:
         wire_alerts,
     ):
         wire(parts, assembly)
+    wire_upkeep(parts, assembly, postroom)
     worker = Worker(parts.ledger, assembly.lanes, parts.settings.lease_seconds)
-    return Service(parts.ledger, worker, assembly.ticks, assembly.sources, web_listeners(parts, assembly))
+    listeners = web_listeners(parts, assembly)
+    return Service(parts.ledger, worker, assembly.ticks, assembly.sources, listeners, assembly.preparations)
 
 
 def _wire_triage(parts: Parts, assembly: Assembly) -> None:
@@ -81,10 +85,10 @@ def _wire_booking(parts: Parts, assembly: Assembly) -> Diarist:
     return diarist
 
 
-def _wire_mailbox(parts: Parts, assembly: Assembly) -> None:
+def _wire_mailbox(parts: Parts, assembly: Assembly) -> Postroom | None:
     if parts.mailbox is None:
-        return
-    postroom = Postroom(parts.ledger, parts.mailbox, parts.policy, parts.settings.backlog_days)
+        return None
+    postroom = Postroom(parts.ledger, parts.mailbox, parts.policy, take_in_reply, parts.settings.backlog_days)
     assembly.sources.append(Source("mailbox", postroom.watch_once, postroom.catch_up))
     assembly.last_looks.append(postroom.last_look)
     assembly.add_lane(
@@ -94,6 +98,7 @@ def _wire_mailbox(parts: Parts, assembly: Assembly) -> None:
             TaskKind.TAG: Handler(postroom.tag),
         }
     )
+    return postroom
 
 
 def _wire_delivery(parts: Parts, assembly: Assembly) -> None:

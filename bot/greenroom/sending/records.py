@@ -1,0 +1,38 @@
+"""Writing down, in the reply itself, what it does to its cases."""
+
+from greenroom.domain.case import Case, Role
+from greenroom.domain.sending import Cleared
+from greenroom.domain.stamps import Answer
+from greenroom.domain.terms import Terms
+from greenroom.ledger.books import Books
+
+_DEALT_WITH = (Role.REPLY, Role.NUDGE, Role.NOTED)
+_MOST_MAILS = 10
+_TOLD_IN_THE_REPLY = ("offers", "books", "cancels", "cancelled_start", "also_to", "asks_for_introduction")
+
+
+def answer_of(books: Books, case: Case, cleared: Cleared) -> Answer:
+    mails, fingerprints = books.mails.of_case(case.id), books.lineage.fingerprints(case.id)
+    opening = next((each for each in mails if each.role is Role.OPENING), mails[0])
+    still_open = {each.mail_id for each in books.questions.open_on(case.id) if each.id != case.question_id}
+    settled = [
+        fingerprints[each.id]
+        for each in mails
+        if each.role in _DEALT_WITH
+        and each.id not in still_open
+        and len(books.mails.cases_sharing(each)) == 1
+    ]
+    terms = cleared.draft.terms
+    return Answer(
+        opening=fingerprints[opening.id],
+        is_shared=len(books.mails.cases_sharing(opening)) > 1,
+        settles=tuple(settled[-_MOST_MAILS:]),
+        kind=case.kind,
+        guest_name=case.guest_name,
+        guest_zone=case.booking.guest_zone,
+        question=case.question,
+        verdict=cleared.approval.verdict,
+        terms=terms and Terms(**{name: getattr(terms, name) for name in _TOLD_IN_THE_REPLY}),
+        uid=case.booking.uid,
+        sequence=case.booking.sequence,
+    )

@@ -1,0 +1,67 @@
+"""After the clock was ahead and has been put right, nothing may wait for the wrong date to come round."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from greenroom.booking.offers import OFFERING, offer_times
+from greenroom.cases.changes import amend
+from greenroom.digest.weekly import disown_future_digests
+from greenroom.domain.lifecycle import State
+from greenroom.domain.policy import Policy
+from greenroom.domain.slots import HORIZON
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.track_record import CLOCK_WENT_BACK
+
+# Machines that share a database never agree exactly, and so short a wait ends by itself.
+_SLACK = timedelta(minutes=5)
+_SEEN, _PUT_RIGHT = "clock-seen", "clock-put-right"
+
+
+@dataclass(frozen=True)
+class ClockWatch:
+    ledger: Ledger
+    policy: Policy
+    lease_seconds: float
+
+    def tick(self) -> None:
+        with self.ledger.write() as books:
+            stored = books.controls.get(_SEEN)
+            seen = datetime.fromisoformat(stored) if stored else None
+            soon = books.now + _SLACK
+            # A command may have run while no service was watching.
+            if (seen and seen > soon) or books.future.has_records(soon, books.controls.get(_PUT_RIGHT) or 0):
+                self._put_right(books)
+                seen = None
+            if seen is None or books.now - seen > _SLACK:
+                books.controls.set(_SEEN, books.now.isoformat())
+
+    def _put_right(self, books: Books) -> None:
+        books.audit.record(None, CLOCK_WENT_BACK)
+        books.controls.set(_PUT_RIGHT, books.lineage.latest_event()[0])
+        for case in map(books.cases.get, books.future.changed_cases()):
+            if case.due_at:
+                amend(books, case, due_at=books.now + (case.due_at - case.updated_at))
+        self._bring_bookings_back(books)
+        disown_future_digests(books, self.policy)
+        books.future.bring_to_the_present(timedelta(seconds=self.lease_seconds))
+        books.controls.set("slack-polls", [])
+        for name in ("overseen-since", "crash-noticed"):
+            if (stored := books.controls.get(name)) and datetime.fromisoformat(stored) > books.now:
+                books.controls.set(name, books.now.isoformat())
+        for name, cursor in books.controls.starting_with("cursor:").items():
+            if datetime.fromisoformat(cursor["since"]) > books.now:
+                books.controls.set(name, cursor | {"since": books.now.isoformat()})
+
+    def _bring_bookings_back(self, books: Books) -> None:
+        for case in map(books.cases.get, books.history.holding_times()):
+            booking, longest = case.booking, books.now + case.booking.hold
+            if booking.holds_until and booking.holds_until > longest:
+                amend(books, case, booking=booking.changed(holds_until=longest))
+            if booking.booked:
+                # The recording seemed to be over, so its brief was dropped.
+                books.tasks.request(TaskKind.BRIEF, case.id)
+        for case in books.cases.in_states({State.AWAITING_REVIEW}):
+            is_far_off = any(start > books.now + HORIZON for start in case.proposed_times)
+            if is_far_off and case.question in OFFERING:
+                amend(books, offer_times(books, self.policy, case), version=case.version + 1)

@@ -1,0 +1,42 @@
+"""What keeps the ledger true to the world after a restore, or after the clock was wrong."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from greenroom.inbox.mailbox import Postroom
+from greenroom.ledger.tasks import TaskKind
+from greenroom.runtime.service import Source
+from greenroom.runtime.worker import Handler
+from greenroom.upkeep.catching_up import CatchingUp
+from greenroom.upkeep.clock import ClockWatch
+from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.parts import Parts
+
+if TYPE_CHECKING:
+    from greenroom.slack.lost_posts import LostPosts
+
+
+def wire_upkeep(parts: Parts, assembly: Assembly, postroom: Postroom | None) -> None:
+    ledger, forgotten = parts.ledger, parts.forgotten
+    clock = ClockWatch(ledger, parts.policy, parts.settings.lease_seconds)
+    posts = wire_lost_posts(parts, assembly)
+    catching_up = CatchingUp(
+        ledger, parts.policy, forgotten, parts.reader.read, parts.calendar, posts, postroom
+    )
+    assembly.preparations += [lambda _stop: clock.tick(), catching_up.at_start]
+    assembly.ticks.insert(0, clock.tick)
+    assembly.sources.append(Source("catching-up", catching_up.watch_once))
+    if postroom is None:
+        keep = (lambda _lease: None) if parts.settings.wiped_disk else partial(forgotten.copies.keep, ledger)
+        assembly.add_lane({TaskKind.FILE_SENT: Handler(keep)})
+
+
+def wire_lost_posts(parts: Parts, assembly: Assembly) -> "LostPosts | None":
+    if parts.slack is None:
+        return None
+    from greenroom.slack.lost_posts import LostPosts
+    from greenroom.slack.publisher import Publisher
+
+    posts = LostPosts(Publisher(parts.ledger, parts.slack))
+    assembly.add_lane({TaskKind.FORGOTTEN: Handler(posts.post_forgotten)})
+    return posts

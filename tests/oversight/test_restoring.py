@@ -1,0 +1,398 @@
+"""A ledger that goes back, by every way there is: nothing leaves twice, and nothing changes its meaning."""
+
+import copy
+import shutil
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import psycopg
+import pytest
+
+from greenroom.conversations import host_questions
+from greenroom.domain.errors import UserError
+from greenroom.domain.stamps import RECORD_HEADER, ReplyRecord
+from greenroom.slack.app import build_app
+from greenroom.upkeep import backups
+from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.wiring.forgetting import bring_slack_up_to_date
+from greenroom.wiring.parts import Parts
+from greenroom.wiring.slack import build_office
+from greenroom_agents.embeddings.words import WordEmbedder
+from tests.frozen import dump
+from tests.support.bench import PERSON, Bench
+from tests.support.dovecot import Dovecot
+from tests.support.mails import HOST, bad_pitches, mail, pitch
+from tests.support.radicale import Radicale
+from tests.support.slack import text_of
+
+BO = "bo@home.example"
+NOTICED_AT_ONCE = ["restore", "backup by hand", "file", "folder", "pg restore", "pg copy"]
+EVERY_WAY = [*NOTICED_AT_ONCE, "machine"]
+FOLDER_SURVIVES = ["restore", "backup by hand", "file", "pg restore", "pg copy"]
+
+
+class Show(Bench):
+    """A bench whose ledger can be saved and put back."""
+
+    def __init__(self, folder, way, url, **options):
+        (home := folder / "show").mkdir()
+        super().__init__(home, start=datetime.now(UTC), **options | ({"DATABASE_URL": url} if url else {}))
+        self.way, self.url, self.saved = way, url, folder / "saved"
+        self.file = home / ".greenroom/greenroom.db"
+
+    def save(self):
+        if self.way in ("restore", "backup by hand", "pg restore"):
+            backups.back_up(self.ledger, PERSON, self.saved)
+        self.ledger.close()
+        if self.way == "pg copy":
+            self._copy_database(self._database, f"{self._database}_saved")
+        elif self.way in ("file", "machine"):
+            shutil.copyfile(self.file, self.saved)
+        elif self.way == "folder":
+            shutil.copytree(self.home, self.saved)
+
+    def put_back(self):
+        if self.way in ("restore", "pg restore"):
+            given = self.ledger, self.parts.forgotten, PERSON, self.saved
+            backups.restore(*given, replace=True, lease_seconds=120)
+        self.ledger.close()
+        if self.way == "pg copy":
+            self._copy_database(f"{self._database}_saved", self._database)
+        elif self.way in ("file", "backup by hand", "machine"):
+            shutil.copyfile(self.saved, self.file)
+        elif self.way == "folder":
+            shutil.rmtree(self.home)
+            shutil.copytree(self.saved, self.home)
+        if self.way == "machine":
+            # A snapshot of the disk keeps every file's identity, and takes all of them back together.
+            self.file.with_suffix(".db.mark").unlink()
+            (self.home / ".greenroom/forgotten").unlink(missing_ok=True)
+        if self.way in ("folder", "machine") and self._has_slack:
+            self.parts.forgotten.files[-1].unlink(missing_ok=True)
+        self.restart()
+        self.pause(False)
+
+    def restart(self):
+        self.parts = Parts(self.parts.settings, self.clock)
+        self.parts.agents, self.parts.embedder = self.judges.agents, WordEmbedder()
+        self.ledger = self.parts.ledger
+        self._stack.callback(self.ledger.close)
+        if self.parts.mailbox:
+            self._stack.callback(self.parts.mailbox.close)
+        if self._has_slack:
+            office = replace(build_office(self.parts), spawn=self._answers.append)
+            self.bolt = build_app(office, self.slack.signing_secret)
+
+    def number_of(self, guest):
+        with self.ledger.read() as books:
+            (found,) = [each.id for each in books.cases.summaries() if each.guest_name == guest]
+        return found
+
+    def pick(self, case_id, start):
+        with self.ledger.write() as books:
+            host_questions.pick_time(books, self.policy, case_id, start, PERSON)
+
+    def forget(self, address):
+        traces = find_traces(self.ledger, self.policy, address, with_mentions=False)
+        for file in erase(self.ledger, self.policy, traces, PERSON).files:
+            file.unlink()
+        self.parts.forgotten.add(self.ledger, traces, with_mentions=False)
+        assert bring_slack_up_to_date(self.parts)
+
+    @property
+    def everything_stored(self):
+        files = [*(self.home / ".greenroom").rglob("*"), *self.parts.forgotten.files]
+        rows = str(dump.read_rows(self.url)) if self.url else ""
+        self.ledger.close()
+        return rows + "".join(each.read_bytes().decode("latin-1") for each in files if each.is_file())
+
+    @property
+    def _database(self):
+        return self.ledger.engine.url.database
+
+    def _copy_database(self, source, target):
+        with psycopg.connect(self.url, dbname="postgres", autocommit=True) as server:
+            server.execute(f'DROP DATABASE IF EXISTS "{target}"')
+            server.execute(f'CREATE DATABASE "{target}" TEMPLATE "{source}"')
+
+
+@pytest.fixture
+def new_show(tmp_path, request):
+    def build(way, **options):
+        url = request.getfixturevalue("postgres").new_database() if way.startswith("pg") else None
+        show = stack.enter_context(Show(tmp_path, way, url, **options))
+        show.parts.embedder = WordEmbedder()
+        show.work()
+        return show
+
+    with ExitStack() as stack:
+        yield build
+
+
+@pytest.fixture
+def imap():
+    with Dovecot() as server:
+        yield server
+
+
+def deliver(imap, show, *mails):
+    imap.append(*(each.as_bytes() for each in mails))
+    show.work()
+
+
+def bos_pitch():
+    return pitch("Bo Lindqvist", sender=f"Bo Lindqvist <{BO}>")
+
+
+@pytest.mark.parametrize("way", EVERY_WAY)
+def test_a_button_that_was_lost_means_nobody_else_and_an_older_card_still_works(new_show, way):
+    show = new_show(way, slack=True)
+    show.receive(pitch())
+    show.save()
+    lost = show.receive(bos_pitch())
+    old_card = copy.deepcopy(show.card(lost))
+
+    show.put_back()
+    new = show.receive(pitch("Cy Ngata", sender="cy@home.example"))
+    show.tap(old_card, "Invite")
+    show.wait(minutes=2)
+    assert (show.sent, "Nothing was done" in show.told()) == ([], True)
+    assert new != lost or way == "machine"  # There it was stored before Slack had been asked.
+    assert "actions" not in [block["type"] for block in show.post_with("Bo Lindqvist")["blocks"]]
+
+    show.tap(show.card(1), "Invite")
+    show.wait(minutes=2)
+    assert [each["To"] for each in show.sent] == ["pat@agency.example"]
+
+
+@pytest.mark.parametrize("way", NOTICED_AT_ONCE)
+def test_no_number_is_given_twice_however_often_one_copy_is_put_back(new_show, way):
+    show = new_show(way)
+    numbers = show.store(pitch())
+    show.save()
+    for _ in range(3):
+        numbers += show.store(*bad_pitches(3))
+        show.clock.advance(seconds=5)
+        show.put_back()
+    assert len(set(numbers)) == len(numbers) == 10
+
+
+def test_a_button_for_a_text_that_was_lost_does_not_approve_another(new_show):
+    show = new_show("file", slack=True)
+    show.receive(pitch())
+    show.save()
+    show.switch("shadow")
+    show.work()
+    seen = copy.deepcopy(show.card())
+
+    show.put_back()
+    show.work()
+    show.tap(seen, "Invite")
+    assert (show.state(), "has changed" in show.told()) == ("awaiting-review", True)
+
+
+@pytest.mark.parametrize("way", EVERY_WAY)
+def test_what_was_answered_and_booked_since_comes_back_from_sent(new_show, imap, way):
+    show = new_show(way, IMAP_URL=imap.url, mode="auto", GREENROOM_DECLINE_HOLD_SECONDS=0)
+    deliver(imap, show, pitch())
+    show.decide(1, "approve")
+    show.save()
+    show.wait(minutes=2)
+    deliver(imap, show, bos_pitch(), *bad_pitches(1))
+    bo = show.number_of("Bo Lindqvist")
+    show.answer(bo, "approve")
+    start = show.case(bo).proposed_times[1]
+    deliver(imap, show, mail("The second one works for me.", sender=BO, answers=show.sent[-1]))
+    show.answer(bo, "approve")
+    deliver(imap, show, pitch("Cy Ngata", sender="cy@home.example"))
+    before, uid = sorted(show.states), show.case(bo).booking.uid
+    assert (before, len(show.sent)) == (["awaiting-review", "booked", "declined", "invited"], 4)
+
+    show.put_back()
+    show.judges.calls.clear()
+    show.wait(minutes=10)
+    bo, cy = show.number_of("Bo Lindqvist"), show.number_of("Cy Ngata")
+    assert (sorted(show.states), len(show.sent), show.judges.calls.count("decide")) == (before, 4, 1)
+    assert (show.case(bo).booking.booked, show.case(bo).booking.uid) == (start, uid)
+    with show.ledger.read() as books:
+        assert books.mails.of_case(bo)[-1].said.text == "The second one works for me."
+
+    show.answer(cy, "approve")
+    assert (len(show.sent), start in show.case(cy).proposed_times) == (5, False)
+    deliver(imap, show, mail("Sorry, I have to cancel.", sender=BO, answers=show.sent[3]))
+    assert (len(show.states), show.case(bo).question) == (4, "cancellation")
+
+
+@pytest.mark.parametrize("smtp", [{}, {"SMTP_URL": None}], ids=["smtp", "files"])
+@pytest.mark.parametrize("way", FOLDER_SURVIVES)
+def test_without_a_mailbox_it_comes_back_from_the_folder(new_show, way, smtp):
+    def replies():
+        return len(show.sent) + len(list(show.home.rglob("*.eml")))
+
+    show, pitched = new_show(way, **smtp), bos_pitch()
+    show.decide(show.receive(pitch()), "approve")
+    show.save()
+    show.wait(minutes=2)
+    show.answer(bo := show.receive(pitched), "approve")
+    show.pick(bo, start := show.case(bo).proposed_times[0])
+    show.answer(bo, "approve")
+
+    show.put_back()
+    show.wait(minutes=10)
+    assert (show.states, replies()) == (["invited", "booked"], 3)
+    assert show.receive(pitched) == show.number_of("Bo Lindqvist")
+    assert show.states == ["invited", "booked"]
+    with pytest.raises(UserError):
+        show.pick(1, start)
+
+
+def test_with_no_copy_left_a_verdict_is_asked_for_again_and_the_calendar_has_the_booking(new_show):
+    with Radicale() as radicale:
+        show = new_show("folder", GREENROOM_CALENDAR_URL=radicale.url)
+        show.answer(show.receive(pitch()), "approve")
+        show.pick(1, start := show.case().proposed_times[0])
+        show.decide(show.receive(bos_pitch()), "decline")
+        show.save()
+        show.answer(1, "approve")
+
+        show.put_back()
+        show.wait(minutes=10)
+    assert (show.states, show.case().booking.booked, len(show.sent)) == (
+        ["booked", "awaiting-review"],
+        start,
+        3,
+    )
+
+
+def test_nothing_leaves_until_slack_has_been_read(new_show):
+    show = new_show("file", slack=True)
+    show.receive(pitch())
+    show.save()
+    show.receive(bos_pitch())
+    show.put_back()
+    show.slack.fail_next("conversations.history", "internal_error", times=2)
+    show.answer(1, "approve")
+    assert (show.sent, "being read first" in show.case().note) == ([], True)
+
+    show.work()
+    assert len(show.sent) == 1
+
+
+def test_a_guest_of_a_roster_who_was_answered_is_not_pitched_again_and_the_other_still_is(new_show):
+    text = (
+        "Guest: Ada Okafor\nAda Okafor is a good pitch.\n\nGuest: Bo Lindqvist\nBo Lindqvist is a good pitch."
+    )
+    show, roster = new_show("file"), mail(text)
+    show.judges.overrides["extract"] = {"other_guests": ("Bo Lindqvist",)}
+    show.save()
+    show.receive(roster)
+    show.decide(show.number_of("Ada Okafor"), "approve")
+    show.wait(days=1)
+    assert len(show.sent) == 1
+
+    show.put_back()
+    show.receive(roster)
+    stages = [show.case(show.number_of(each)).stage for each in ("Ada Okafor", "Bo Lindqvist")]
+    assert (stages, len(show.sent)) == (["invited", "received"], 1)
+
+
+def test_a_waiting_reply_that_the_first_release_has_sent_is_not_sent_again(new_show, imap):
+    show = new_show("file", IMAP_URL=imap.url)
+    deliver(imap, show, pitch())
+    show.decide(1, "approve")
+    with show.ledger.read() as books:
+        (waiting,) = books.outbox.of_case(1)
+    sent = mail(waiting.body, HOST, To=waiting.recipient, Message_ID=waiting.message_id, X_Greenroom="reply")
+    imap.append(sent.as_bytes(), folder="Sent")
+    show.wait(minutes=2)
+    assert (show.state(), show.sent) == ("invited", [])
+
+
+def test_a_reply_tells_its_recipient_nothing_new_and_a_forged_one_does_nothing(new_show, imap):
+    show = new_show("file", IMAP_URL=imap.url)
+    show.save()
+    deliver(imap, show, pitch())
+    show.answer(1, "decline")
+    record = ReplyRecord.in_mail(show.smtp.envelopes[0].content)
+    (answer,) = record.model_dump(exclude_defaults=True)["answers"]
+    assert set(answer) == {"opening", "kind", "guest_name", "question", "verdict"}
+
+    forged = record.model_copy(update={"stamp": replace(record.stamp, event=9999), "message_id": "<x@y>"})
+    headers = f"X-Greenroom: reply\n{RECORD_HEADER}: {forged.header}\n".encode()
+    imap.append(headers + bos_pitch().as_bytes())
+    show.work()
+    assert show.problems == []
+
+
+@pytest.mark.parametrize("slack", [True, False], ids=["slack", "terminal"])
+@pytest.mark.parametrize("way", EVERY_WAY)
+def test_the_forgotten_stay_forgotten(new_show, imap, way, slack):
+    show = new_show(way, IMAP_URL=imap.url, slack=slack)
+    deliver(imap, show, pitch(), bos_pitch())
+    show.save()
+    show.answer(2, "approve")
+    imap.append(mail("See you.", HOST, "Hello", To=BO).as_bytes(), folder="Sent")
+    deliver(imap, show, mail("Is there parking?", sender=BO, answers=show.sent[0]))
+    deliver(imap, show, pitch("Cy Ngata", sender="cy@home.example"))
+    for address in (BO, "cy@home.example"):
+        show.forget(address)
+
+    show.put_back()
+    if way in FOLDER_SURVIVES:
+        assert show.states == ["awaiting-review"]
+    show.wait(minutes=10)
+    seen = show.everything_stored + (" ".join(map(text_of, show.slack.messages)) if slack else "")
+    assert show.states == ["awaiting-review"]
+    assert [each for each in ("@home.example", "Lindqvist", "Ngata", "parking") if each in seen] == []
+
+    deliver(imap, show, bos_pitch())
+    assert show.states == ["awaiting-review"] * 2
+
+
+def test_forgetting_reaches_the_cards_that_a_restore_lost(new_show):
+    show, pitched = new_show("file", slack=True), bos_pitch()
+    show.save()
+    show.receive(pitched)
+    show.put_back()
+    show.receive(pitched)
+    show.forget(BO)
+    assert "Lindqvist" not in " ".join(map(text_of, show.slack.messages))
+
+
+@pytest.mark.parametrize("way", EVERY_WAY)
+def test_a_digest_is_not_posted_again_but_the_next_one_is(new_show, way, monkeypatch):
+    def digests():
+        return [each for each in show.posts if each["metadata"]["event_payload"]["key"].startswith("digest:")]
+
+    monkeypatch.setattr("greenroom.wiring.digest.draw_chart", lambda _digest: b"chart")
+    show = new_show(way, slack=True)
+    show.receive(pitch())
+    show.save()
+    show.wait(days=7)
+    posted = copy.deepcopy(digests())
+
+    show.put_back()
+    show.wait(minutes=1)
+    assert [each["ts"] for each in digests()] == [each["ts"] for each in posted] != []
+    show.wait(days=7)
+    assert len(digests()) == 2
+
+
+def test_a_show_that_was_only_set_up_elsewhere_begins_as_it_is(new_show, tmp_path):
+    show = new_show("folder", mode="auto")
+    show.save()
+    elsewhere = Parts(show.parts.settings.model_copy(update={"home": show.saved}))
+    with closing(elsewhere.ledger) as ledger, ledger.read() as books:
+        assert (books.controls.mode, books.lineage.went_back) == ("auto", None)
+
+
+def test_a_restart_is_not_taken_for_a_restore(new_show, imap):
+    show = new_show("file", IMAP_URL=imap.url, slack=True, mode="auto")
+    deliver(imap, show, pitch(), bos_pitch())
+    show.answer(1, "approve")
+    show.decide(2, "approve")
+    show.ledger.close()
+    show.restart()
+    show.wait(minutes=2)
+    assert (show.states, show.problems, show.store(*bad_pitches(1))) == (["invited"] * 2, [], [3])
