@@ -29,6 +29,7 @@ def busy_in(tmp_path):
     ("text", "expected"),
     [
         (ics(), []),
+        (ics(HOUR).replace("\r\n", " \r"), [march(9, 10)]),
         ("\ufeff" + ics(f"{HOUR} STATUS:TENTATIVE"), [march(9, 10)]),
         (ics(f"{HOUR} STATUS:CANCELLED"), []),
         (ics(f"{HOUR} TRANSP:TRANSPARENT"), []),

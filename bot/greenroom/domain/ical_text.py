@@ -5,16 +5,17 @@ import re
 from functools import cache
 from zoneinfo import available_timezones
 
-_FOLD = re.compile(r"\r?\n[ \t]")
+_FOLD = re.compile(r"\n[ \t]")
 _CALENDAR_START = re.compile(r"(?im)^(?=BEGIN:VCALENDAR)")
-_ZONE_ID = re.compile(r"(?im)^TZID(?:;[^:\n]*+)?:([^\r\n]*+)")
+_ZONE_ID = re.compile(r"(?im)^TZID(?:;[^:\n]*+)?:([^\n]*+)")
 _ZONE_PARAMETER = re.compile(r'(?i);TZID=("[^"\n]*+"|[^;:\n]*+)')
-_ZONE_OF_A_DAY = re.compile(r'(?im);TZID=(?:"[^"\n]*+"|[^;:\n]*+)(?=(?:;VALUE=DATE)?:[\d,]++\r?$)')
+_ZONE_OF_A_DAY = re.compile(r'(?im);TZID=(?:"[^"\n]*+"|[^;:\n]*+)(?=(?:;VALUE=DATE)?:[\d,]++$)')
 
 
 def for_parsing(text: str) -> str:
     """A whole day loses its zone, with which it would be read as a midnight."""
-    calendars = _CALENDAR_START.split(_ZONE_OF_A_DAY.sub("", _FOLD.sub("", text)))
+    lines = _FOLD.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")
+    calendars = _CALENDAR_START.split(_ZONE_OF_A_DAY.sub("", "\n".join(map(str.rstrip, lines))))
     return "".join(map(_with_unique_zone_names, calendars))
 
 

@@ -10,7 +10,7 @@ from greenroom.domain.approval import Actor
 from greenroom.domain.case import Case, Role
 from greenroom.domain.ignoring import is_machine_written, why_ignored
 from greenroom.domain.lifecycle import IN_DOUBT, State
-from greenroom.domain.mail import Automatic, Incoming
+from greenroom.domain.mail import Automatic, FiledAs, Incoming
 from greenroom.domain.people import Basis, Person, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
@@ -41,7 +41,9 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
 
     if books.outbox.with_message_id([mail.message_id or ""]) and not mail.automatic:
         mail = mail.model_copy(update={"written_by_greenroom": True})
-    elif mail.sender in policy.own_addresses and not is_machine_written(mail):
+    elif (mail.sender in policy.own_addresses or mail.filed_as is FiledAs.SENT) and not is_machine_written(
+        mail
+    ):
         note_host_mail(books, incoming, policy)
         if answered := books.mails.with_fingerprint(incoming.fingerprint):
             return Stored(answered.case_id, answered.id)
