@@ -66,3 +66,11 @@ def test_an_open_question_survives_a_yes(booked):
     booked.receive(calendar_reply(booked.sent[1], PAT, "ACCEPTED"))
 
     assert open_questions(booked) == ["reply"]
+
+
+def test_a_question_that_is_only_in_the_body_is_asked(booked):
+    reply = calendar_reply(booked.sent[1], PAT, "TENTATIVE")
+    reply.get_body(("plain",)).set_content("I am in hospital that week. Could we do February instead?")
+    booked.receive(reply)
+
+    assert (booked.state(), booked.case().stage) == ("awaiting-review", "booked")

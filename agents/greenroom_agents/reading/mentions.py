@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from greenroom_agents.reading.people import TITLES, name_parts
 from greenroom_agents.reading.words import FUNCTION_WORDS, fold
+from greenroom_agents.reference import ordinary_words
 
 _MONTHS = frozenset(
     "january february march april may june july august september october november december "
@@ -149,3 +150,14 @@ def _is_another_name(word: str) -> bool:
     return word[0].isupper() and not (
         word.isupper() or known or adverb or plain == "sadly" or _DAY.fullmatch(plain)
     )
+
+
+def unknown_subjects(text: str, known: Sequence[str]) -> list[str]:
+    """Names that belong to nobody known, and of whom something is said: the "Pete" of "Pete has to withdraw"."""
+    familiar = {part for name in known for part in name_parts(name)} | FUNCTION_WORDS | _MONTHS | _NO_NAME
+    return [
+        word[0]
+        for word in _WORD.finditer(text)
+        if word[0].istitle() and ACTS.match(text, word.end()) and not _DAY.fullmatch(part := fold(word[0]))
+        if part not in familiar and (part in _ORDINARY or part not in ordinary_words())
+    ]

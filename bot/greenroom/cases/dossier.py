@@ -68,6 +68,12 @@ class Dossier(Progress):
     def is_from_a_bystander(self, question: OpenQuestion) -> bool:
         return any(each.id == question.mail_id and each.role is Role.ASIDE for each in self.mails)
 
+    @property
+    def asides(self) -> list[int]:
+        """The mails from people without a say that are still before the host."""
+        waiting = [each for each in self.questions if each.kind is Question.CONTACT]
+        return [each.mail_id for each in waiting if each.mail_id and self.is_from_a_bystander(each)]
+
     def mail_of(self, question: OpenQuestion) -> Mail | None:
         return next((each.said for each in self.mails if each.id == question.mail_id and each.mail), None)
 

@@ -40,12 +40,8 @@ def next_steps(dossier: Dossier) -> list[tuple[str, str]]:
             steps |= keep if case.validation.cancels else cancel
         if dossier.may_be_about_the_time:
             steps |= _SCHEDULING | {"schedule {}": "offer other times"}
-        if (
-            case.question is Question.CONTACT
-            and dossier.question
-            and dossier.is_from_a_bystander(dossier.question)
-        ):
-            steps[f"split {{}} --mail {dossier.question.mail_id}"] = "give that mail a case of its own"
+        for mail_id in dossier.asides:
+            steps[f"split {{}} --mail {mail_id}"] = "give that mail a case of its own"
         if case.question is Question.REPLY and case.stage is State.DECLINED and case.kind is Kind.PITCH:
             steps["resort {} pitch"] = "have the pitch judged again"
     return [

@@ -48,7 +48,7 @@ def show_case(case_id: int, as_json: bool) -> None:
     for stored in dossier.mails:
         if mail := stored.mail:
             title = plain(
-                f"Mail {stored.id}, {stored.role}: {mail.sender}, {hours.spell(stored.received_at)}"
+                f"Mail {stored.id}, {stored.role}: {mail.sender or 'no address'}, {hours.spell(stored.received_at)}"
             )
             out.print(
                 Panel(plain(f"Subject: {mail.subject}\n\n{mail.full_text}"), title=title, title_align="left")

@@ -47,7 +47,10 @@ def update_card(
     if case.state in SETTLED:
         return amend(books, case, urgent=actor is not None, note=note)
     books.drafts.withdraw_all(case.id)
-    case = replace(void_approval(books, case, event), question_id=None)
+    case = void_approval(books, case, event)
+    if case.question_id:
+        booking = case.booking.changed(reading="", remark="")
+        case = replace(case, question=Question.REPLY, question_id=None, booking=booking)
     return move(books, case, case.returns_to or case.stage, event, actor, note=note)
 
 

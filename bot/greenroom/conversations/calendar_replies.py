@@ -1,5 +1,6 @@
 """What a calendar's reply does: a yes is a tick, and a no or another time is a question for the host."""
 
+import re
 from dataclasses import replace
 
 from greenroom.cases.questions import raise_question, withdraw_questions
@@ -7,7 +8,7 @@ from greenroom.conversations.asking import update_card
 from greenroom.conversations.follow_ups import file_as, take_in
 from greenroom.domain.approval import Question
 from greenroom.domain.case import Case, Role
-from greenroom.domain.mail import CalendarReply, Rsvp
+from greenroom.domain.mail import CalendarReply, Mail, Rsvp
 from greenroom.domain.people import Person, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.domain.questions import Matter
@@ -16,6 +17,14 @@ from greenroom.ledger.mails import StoredMail
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
 
 _COMING = (Rsvp.ACCEPTED, Rsvp.TENTATIVE)
+_QUESTION = re.compile(r"[?？](?![\w=&])")
+
+
+def typed_with(mail: Mail) -> str:
+    """Its comment. Some calendars leave that in the body, among words of their own, which ask no question."""
+    assert mail.calendar is not None
+    asking = (each for each in mail.text.split("\n\n") if _QUESTION.search(each))
+    return mail.calendar.comment or "\n\n".join(asking)
 
 
 def take_in_calendar_reply(

@@ -12,8 +12,10 @@ from greenroom.conversations.asking import has_own_question, update_card
 from greenroom.conversations.wording import what_they_do, who_has_no_say
 from greenroom.domain.approval import Question
 from greenroom.domain.case import Case, Role
+from greenroom.domain.conversation import mentions
+from greenroom.domain.letters import mentions_a_time
 from greenroom.domain.lifecycle import ANSWERED, DECIDABLE, State
-from greenroom.domain.people import Person, bears_name
+from greenroom.domain.people import Person, PersonRole, bears_name
 from greenroom.domain.policy import Policy
 from greenroom.domain.questions import SCHEDULING, Matter
 from greenroom.ledger.books import Books
@@ -48,7 +50,7 @@ def take_in(
         acts = acts - ABOUT_THE_RECORDING or {Act.THANKS}
     if Act.LEAVES in acts and writers.may_leave(case, writer):
         case = writers.let_go(books, policy, case, writer)
-        if acts == {Act.LEAVES}:
+        if acts == {Act.LEAVES} and not _leaving_may_matter(case, stored, writer):
             return file_as(books, case, stored, Role.NOTED)
     if not books.people.of(case).has_a_say(writer.address):
         return _from_a_bystander(books, policy, case, stored, writer, acts)
@@ -84,6 +86,12 @@ def file_as(books: Books, case: Case, stored: StoredMail, role: Role) -> Case:
     return amend(books, case)
 
 
+def _leaving_may_matter(case: Case, stored: StoredMail, writer: Person) -> bool:
+    text = stored.said.text
+    speaks_of_the_recording = mentions_a_time(text) or mentions(text, case.guest_name)
+    return writer.role is PersonRole.GUEST or (case.invited_at is not None and speaks_of_the_recording)
+
+
 def _from_a_bystander(
     books: Books, policy: Policy, case: Case, stored: StoredMail, writer: Person, acts: set[Act]
 ) -> Case:
@@ -93,11 +101,14 @@ def _from_a_bystander(
     if acts == {Act.THANKS} and not (claims_the_name or stored.said.attachments):
         return file_as(books, case, stored, Role.NOTED)
     case = file_as(books, case, stored, Role.ASIDE)
-    books.people.save(replace(writer, proposed=bool(writer.address), dropped=Act.LEAVES in acts))
+    is_out = writer.dropped or Act.LEAVES in acts
+    # A refund's confirmation is for the customer who asked.
+    may_take_over = bool(writer.address) and not is_out and case.kind is not Kind.REFUND
+    books.people.save(replace(writer, proposed=may_take_over, dropped=is_out))
     pressing = {Act.ASKS, Act.HANDS_OVER, *(ABOUT_THE_RECORDING if case.invited_at else ())}
     matter = Matter(
         reading=f"{who_has_no_say(writer, case)} {what_they_do(stored.reading, policy.hours)}",
-        remark="Nothing changes, and nothing goes to them, unless you accept them.",
+        remark=f"Nothing changes, and nothing goes to them{', unless you accept them' * may_take_over}.",
         about=writer.address,
         wants_an_answer=claims_the_name or bool(acts & pressing),
     )
@@ -166,10 +177,18 @@ def _raise_questions(books: Books, policy: Policy, case: Case, stored: StoredMai
     reading = stored.reading
     assert reading is not None
     recording = acts & ABOUT_THE_RECORDING
-    if recording and (is_being_scheduled(case, books.now) or _withdraws_pitch(case, acts)):
+    # After a merge, an older mail is read last.
+    is_overtaken = any(
+        each.kind in SCHEDULING and (each.mail_id or 0) > stored.id
+        for each in books.questions.open_on(case.id)
+    )
+    is_open = is_being_scheduled(case, books.now) or _withdraws_pitch(case, acts)
+    if recording and is_open and not is_overtaken:
+        is_another = stored.said.sender != case.correspondent
+        whose = f"{stored.said.sender} wrote this, and the reply goes to {case.correspondent}." * is_another
         matter = Matter(
             reading=what_they_do(reading, policy.hours, *recording),
-            remark=reading.explanation,
+            remark=f"{reading.explanation} {whose}".strip(),
             start=reading.start,
             offers_times=Act.MOVES in acts,
         )
@@ -181,7 +200,7 @@ def _raise_questions(books: Books, policy: Policy, case: Case, stored: StoredMai
     matter = Matter(
         reading=what_they_do(reading, policy.hours, *acts),
         remark="" if acts else reading.explanation,
-        wants_an_answer=Act.ASKS in acts,
+        wants_an_answer=Act.ASKS in acts or bool(recording and is_overtaken),
         is_unclear=not acts or Act.RETRACTS in acts,
     )
     raise_question(books, case, Question.REPLY, matter, stored.id)

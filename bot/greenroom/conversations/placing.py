@@ -15,6 +15,7 @@ from greenroom.ledger.mails import StoredMail
 from greenroom.ledger.tasks import TaskKind
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
 from greenroom_agents.contracts import Kind
+from greenroom_agents.reading.mentions import mentions, unknown_subjects
 from greenroom_agents.reading.passages import passages_about
 
 _COMMITS = ABOUT_THE_RECORDING | {Act.RETRACTS}
@@ -88,6 +89,23 @@ def place(books: Books, case: Case, stored: StoredMail, division: Division, unna
     if case.id not in shares:
         books.audit.record(case.id, "mail-moved", mail=stored.id, into=targets[0])
         resume_waiting_reply(books, books.cases.get(case.id))
+
+
+def doubt_about_whom(books: Books, case: Case, stored: StoredMail, host: str) -> Reading | None:
+    """Its writer has other guests waiting, and these words may be about one of them."""
+    mail = stored.said
+    theirs = books.cases.where_has_a_say(mail.sender, books.now - MEMORY)
+    with_a_share = books.mails.cases_sharing(stored)
+    others = [each for each in filter(expects_an_answer, theirs) if each.id not in with_a_share]
+    if not (others and case.guest_name):
+        return None
+    bystanders = [host, mail.sender_name, *(each.name for each in books.people.of(case).people)]
+    guests = [case.guest_name, *(each.guest_name for each in others if each.guest_name)]
+    named = {each.guest for each in mentions(mail.text, guests, bystanders)}
+    if rivals := [each for each in others if each.guest_name in named - {case.guest_name}]:
+        return _doubt([case, *rivals])
+    speaks_of_another = not named and unknown_subjects(mail.text, [*guests, *bystanders])
+    return _doubt([case, *others]) if speaks_of_another else None
 
 
 def _is_a_guests(case: Case) -> bool:

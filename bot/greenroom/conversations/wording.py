@@ -2,7 +2,7 @@
 
 from greenroom.domain.case import Case
 from greenroom.domain.hours import Hours
-from greenroom.domain.people import Basis, Person, bears_name
+from greenroom.domain.people import Basis, Person, PersonRole, bears_name
 from greenroom_agents.acts import Act, Reading
 
 UNCLEAR = "It is unclear what they want."
@@ -32,6 +32,8 @@ def what_they_do(reading: Reading, hours: Hours, *acts: Act) -> str:
 
 
 def who_has_no_say(person: Person, case: Case) -> str:
+    if person.role is PersonRole.GUEST:
+        return f"{person.label} was taken for the guest, and is now left out."
     if bears_name(person.name, case.guest_name):
         return f"{person.address} is a new address that uses the guest's name."
     if person.basis is Basis.COPIED:

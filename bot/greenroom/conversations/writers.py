@@ -40,7 +40,8 @@ def note_writer(books: Books, policy: Policy, case: Case, stored: StoredMail) ->
 
 def may_leave(case: Case, writer: Person) -> bool:
     """Without the guest or the correspondent the case cannot go on, so that is for the host."""
-    is_needed = writer.role in (PersonRole.GUEST, PersonRole.REQUESTER)
+    # An address that was only taken for the guest's may be a namesake's.
+    is_needed = writer.role in (PersonRole.GUEST, PersonRole.REQUESTER) and writer.basis is not Basis.NAMED
     return not is_needed and writer.address != case.correspondent
 
 
@@ -95,5 +96,6 @@ def hand_over(
     # A guest gets the invitation in any case, so a verdict on their time may leave it at that.
     can_wait = stored.reading is not None and stored.reading.start is not None
     is_news = can_wait and all(each.role is PersonRole.GUEST for each in successors)
-    reading = f"They hand over to {names}."
+    is_themselves = [each.address for each in successors] == [writer.address]
+    reading = f"{names} asks to get the replies." if is_themselves else f"They hand over to {names}."
     return Matter(reading=reading, remark=remark, about=successors[0].address, wants_an_answer=not is_news)

@@ -127,13 +127,15 @@ class Incoming:
     """When it reached the mailbox, by the word of a server or a form, never of its sender. None if unknown."""
     heading: Mail | None = None
     """What the headers of a refused mail say, if they can be read."""
+    as_parsed: Mail | None = None
+    """Set where `mail` was read anew in the light of a case."""
 
     @property
     def fingerprint(self) -> str:
         """The same for the same mail, by whichever way it came."""
         if self.mail is None:
             return hashlib.sha256(self.raw or f"{self.source}\n{self.refusal}".encode()).hexdigest()
-        mail = self.mail
+        mail = self.as_parsed or self.mail
         content = [mail.subject, mail.full_text, mail.quoted_text, *(each.name for each in mail.attachments)]
         identity = [
             mail.message_id or mail.references,

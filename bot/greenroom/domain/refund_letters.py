@@ -46,6 +46,7 @@ def _explanation(validation: Validation, policy: RefundPolicy) -> str:
     terms += f"and allows {counted(policy.earlier_refunds + 1, 'refund')} for each customer."
     explanations = {
         Rule.NO_KEY: "If your payment falls within that, please send me its date and amount.",
+        Rule.TAKEN_BACK: "As you took your request back, I have refunded nothing. If you still want it, tell me.",
         Rule.DISPUTE: "A payment of yours was disputed with your bank, so I can't make a refund here.",
         Rule.SEVERAL_CHARGES: "I see more than one recent payment. Could you tell me which one you mean?",
         Rule.CHARGED_SINCE: "I see a payment from after you first wrote. Could you tell me which one you mean?",

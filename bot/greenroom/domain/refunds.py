@@ -57,6 +57,7 @@ class Request:
     """That mail's own date. The sender chooses it, so it can rule a charge out but never win a refund."""
     earlier: tuple[datetime, ...] = ()
     """When they asked before, in requests that this one takes up again."""
+    taken_back: bool = False
 
     def could_mean(self, charge: Charge) -> bool:
         is_after_its_date = self.dated is not None and charge.at > self.dated + _WRONG_ZONE
@@ -85,6 +86,7 @@ class Rule(StrEnum):
     NO_CUSTOMER = "no-customer"
     SEVERAL_CUSTOMERS = "several-customers"
     DOUBTFUL_SENDER = "doubtful-sender"
+    TAKEN_BACK = "taken-back"
     DISPUTE = "dispute"
     SEVERAL_CHARGES = "several-charges"
     CHARGED_SINCE = "charged-since"
@@ -193,6 +195,8 @@ def _judge_sender(accounts: Accounts, mail: Mail) -> _Finding | None:
 
 
 def _judge_charges(customer: Customer, policy: RefundPolicy, request: Request) -> _Finding:
+    if request.taken_back:
+        return Rule.TAKEN_BACK, "Their last mail takes back an earlier one, so they may want no refund.", None
     if any(each.disputed for each in customer.charges):
         return Rule.DISPUTE, "The customer has disputed a charge, so a refund might pay them twice.", None
     paid = [each for each in newest_first(customer) if each.collected or each.pending]

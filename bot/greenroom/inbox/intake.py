@@ -14,6 +14,7 @@ from greenroom.domain.mail import Automatic, FiledAs, Incoming
 from greenroom.domain.people import Basis, Person, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
+from greenroom.inbox.forwards import as_its_writer_meant
 from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.refusals import open_refused
 from greenroom.ledger.books import Books
@@ -39,6 +40,8 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
     if mail is None:
         return _file(books, open_refused(books, incoming, policy), incoming, Role.OPENING, "refused")
 
+    if (meant := as_its_writer_meant(books, policy, mail)) is not mail:
+        mail, incoming = meant, replace(incoming, mail=meant, as_parsed=mail)
     if books.outbox.with_message_id([mail.message_id or ""]) and not mail.automatic:
         mail = mail.model_copy(update={"written_by_greenroom": True})
     elif (mail.sender in policy.own_addresses or mail.filed_as is FiledAs.SENT) and not is_machine_written(

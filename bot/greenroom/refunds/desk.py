@@ -31,7 +31,7 @@ class BillingDesk:
             if case.state is not State.RECEIVED or case.question is not Question.REFUND:
                 return None
             asking = mails_of_request(books, case)
-            request = request_of(books, case, asking[0])
+            request = request_of(books, case, asking)
         mail, rules = asking[-1].said, self.policy.refunds
         # An account changes, so a case that comes round again is looked up again.
         steps = StoredSteps(self.ledger, lease, case.id, asking[-1].id, since=case.updated_at)

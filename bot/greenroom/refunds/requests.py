@@ -9,6 +9,7 @@ from greenroom.domain.refunds import Request
 from greenroom.domain.routing import Route
 from greenroom.ledger.books import Books
 from greenroom.ledger.mails import StoredMail
+from greenroom_agents.acts import Act
 from greenroom_agents.contracts import Kind
 
 _TAKEN_UP_AGAIN_WITHIN = timedelta(days=60)
@@ -27,7 +28,8 @@ def mails_of_request(books: Books, case: Case) -> list[StoredMail]:
     return [each for each in asking if not answers or each.received_at >= max(answers)]
 
 
-def request_of(books: Books, case: Case, first: StoredMail) -> Request:
+def request_of(books: Books, case: Case, asking: Sequence[StoredMail]) -> Request:
+    first = asking[0]
     since = first.received_at - _TAKEN_UP_AGAIN_WITHIN
     others = [
         each
@@ -36,7 +38,8 @@ def request_of(books: Books, case: Case, first: StoredMail) -> Request:
     ]
     times = {each.received_at for one in (case, *others) for each in _asking(books, one)}
     earlier = tuple(sorted(at for at in times if since <= at < first.received_at))
-    return Request(first.received_at, first.said.date, earlier)
+    acts = asking[-1].reading.acts if asking[-1].reading else ()
+    return Request(first.received_at, first.said.date, earlier, Act.RETRACTS in acts and Act.ASKS not in acts)
 
 
 def _asking(books: Books, case: Case) -> Sequence[StoredMail]:

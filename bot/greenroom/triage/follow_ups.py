@@ -7,12 +7,12 @@ from datetime import datetime
 from greenroom.booking.scheduling import is_being_scheduled
 from greenroom.cases.threads import correspondence
 from greenroom.conversations import placing, splitting
-from greenroom.conversations.calendar_replies import take_in_calendar_reply
-from greenroom.conversations.follow_ups import awaits_an_answer, take_in
+from greenroom.conversations.calendar_replies import take_in_calendar_reply, typed_with
+from greenroom.conversations.follow_ups import awaits_an_answer, file_as, take_in
 from greenroom.domain.case import Case, Role
 from greenroom.domain.conversation import is_bare_nudge, mentions, same_guest
 from greenroom.domain.letters import mentions_a_time
-from greenroom.domain.lifecycle import IN_DOUBT, State
+from greenroom.domain.lifecycle import IN_DOUBT, SETTLED, State
 from greenroom.domain.mail import Mail
 from greenroom.domain.people import PersonRole
 from greenroom.domain.policy import Policy
@@ -94,7 +94,8 @@ class FollowUpReader:
     def read(self, mails: list[StoredMail]) -> None:
         case, stored, mail = self.case, self.stored, self.stored.said
         if mail.calendar:
-            comment = self._acts("read-mail", case, mail) if mail.calendar.comment else None
+            typed = mail.model_copy(update={"text": typed_with(mail)})
+            comment = self._acts("read-mail", case, typed) if typed.text else None
             self.read_calendar()
             self._then(
                 lambda books, latest: take_in_calendar_reply(books, self.policy, latest, stored, comment)
@@ -117,7 +118,7 @@ class FollowUpReader:
 
         reading = self._acts("read-mail" if stored.excerpt is None else "read-part", case, mail)
         extraction = self.judge.extract("read-reply") if case.guest_name else None
-        request = self._other_request()
+        request = self._request()
         if is_being_scheduled(case, stored.received_at):
             self.read_calendar()
         self._then(lambda books, latest: self._take_in(books, latest, reading, extraction, request))
@@ -140,9 +141,18 @@ class FollowUpReader:
                 return
             acts = tuple(each for each in reading.acts if each is not Act.OFFERS)
             reading = reading.model_copy(update={"acts": acts})
-        if request:
+        has_a_say = books.people.of(case).has_a_say(mail.sender)
+        if request and not has_a_say and Act.ASKS in reading.acts:
+            splitting.move_to_new_case(books, policy, case, stored, note)
+            return
+        if request and mail.sender == case.sender and request is not case.kind:
             splitting.copy_to_new_case(books, policy, case, stored, None, kind=request, note=note)
-        if books.people.of(case).has_a_say(mail.sender) and (zone := find_zone(mail.text)):
+            if case.state in SETTLED:
+                file_as(books, case, stored, Role.NOTED)
+                return
+        if has_a_say and ABOUT_THE_RECORDING.intersection(reading.acts):
+            reading = placing.doubt_about_whom(books, case, stored, self.judge.show.host) or reading
+        if has_a_say and (zone := find_zone(mail.text)):
             case = replace(case, booking=case.booking.changed(guest_zone=zone))
         take_in(books, policy, case, stored, reading, is_a_pitch=bool(extraction and _is_a_pitch(extraction)))
 
@@ -189,15 +199,14 @@ class FollowUpReader:
         offered = filter(None, [extraction.guest_name, *extraction.other_guests])
         return next((name for name in offered if not any(same_guest(name, each) for each in known)), None)
 
-    def _other_request(self) -> Kind | None:
-        """A bug that is reported in a refund's thread must not close with the refund."""
+    def _request(self) -> Kind | None:
+        """What it asks for by itself. A bug or another's refund in a refund's thread must not close with it."""
         case, mail = self.case, self.stored.said
-        if case.kind not in _REQUESTS or mail.sender != case.sender or self.stored.placed:
+        if case.kind not in _REQUESTS or self.stored.placed:
             return None
         alone = pitch_input([mail.model_copy(update={"subject": "", "quoted_text": ""})])
         sorting = replace(self.judge, pitch=alone).sort("sort-reply")
-        is_another = sorting.kind in _REQUESTS and sorting.kind is not case.kind
-        return sorting.kind if is_another and sorting.confidence >= FAIRLY_SURE else None
+        return sorting.kind if sorting.kind in _REQUESTS and sorting.confidence >= FAIRLY_SURE else None
 
 
 def _is_a_pitch(extraction: Extraction) -> bool:

@@ -111,19 +111,16 @@ def _people(case: Case) -> tuple[str, Tap]:
 
 
 def _accepting(dossier: Dossier) -> list[Block]:
-    case, question = dossier.case, dossier.question
+    case = dossier.case
     buttons = [
         button(f"Accept {each.address}", Tap.on(Action.ACCEPT, case.id, case.version, str(each.id)))
         for each in dossier.cast.proposed[-_MOST_PROPOSED:]
     ]
-    if not buttons:
-        return []
-    if question and question.kind is Question.CONTACT and dossier.is_from_a_bystander(question):
-        buttons.append(button("Not about this case", Tap.on(Action.SPLIT, case.id, 0, str(question.mail_id))))
-    effect = (
-        f"Replies go to {case.correspondent or 'nobody'}. To accept someone sends replies to them instead."
-    )
-    return [context(plain(effect)), actions(*buttons)]
+    effect = f"Replies go to {case.correspondent or 'nobody'}."
+    effect += " To accept someone sends replies to them instead." if buttons else ""
+    for mail_id in dossier.asides[-1:]:
+        buttons.append(button("Not about this case", Tap.on(Action.SPLIT, case.id, 0, str(mail_id))))
+    return [context(plain(effect)), actions(*buttons)] if buttons else []
 
 
 def _time_picker(dossier: Dossier, hours: Hours) -> Block:
