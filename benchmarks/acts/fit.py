@@ -1,102 +1,144 @@
-"""Fits acts/weights.npz to the train_*.txt files, and prints how each writer's mail is read when left out.
+"""Fine-tunes the local reader's model on the train_*.txt files. It needs torch, safetensors and onnx.
 
-python -m benchmarks.acts.fit
+python -m benchmarks.acts.fit [--without LETTERS] [--epochs N] [--into FOLDER] [--checkpoint FILE]
 """
 
-from collections.abc import Iterator
-from dataclasses import fields, replace
+import argparse
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path
+from random import Random
 
-import numpy as np
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
+from benchmarks.acts import labelled
 from benchmarks.acts.labelled import Labelled, load
-from benchmarks.acts.measure import tally
-from benchmarks.acts.regression import Ridge, fit_basis, fit_chooser
-from greenroom_agents.acts import Act
-from greenroom_agents.acts.chooser import Chooser
-from greenroom_agents.acts.features import pieces_of
-from greenroom_agents.acts.local import LocalActReader
-from greenroom_agents.acts.model import PROBE, WEIGHTS, Model
-from greenroom_agents.acts.sentences import sentences_of
-from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
-from greenroom_agents.ports import Usage
+from benchmarks.acts.network import LAYERS, Network, export
+from benchmarks.acts.variation import Variations
+from greenroom_agents.acts.model import ACTS, FOLDER, MEMBERS, SETS, STAGES, WINDOW, tokenizer_of
+from greenroom_agents.acts.wording import as_seen, words_of
+from greenroom_agents.answers.zones import plain
 
-WRITERS = "abcde"
-INDEPENDENT = "abcd"
-"""The fifth file was written with the errors on these in view, so its own figure would say nothing."""
-_NOT_YET_FITTED = Chooser(*np.zeros((3, 0), dtype=np.float32))
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
+VOCABULARY_SIZE = 14_000
+BATCH = 32
+RATE = 2e-4
+_NO_LABEL = -100
 
 
-def fit(embeddings: StoredEmbeddings) -> tuple[Model, dict[str, Model]]:
-    """The model, and for each independent writer one that was fitted without their mail."""
-    mails = [(writer, each) for writer in WRITERS for each in load(f"train_{writer}")]
-    parts = [(writer, each.mail, *part) for writer, each in mails for part in _parts(each)]
-    wholes = [
-        (writer, each.mail, " ".join(sentences_of(each.mail.text)), {act for act, _ in each.spans if act})
-        for writer, each in mails
+@dataclass(frozen=True)
+class Example:
+    tokens: Tensor
+    tags: Tensor
+    stage: int
+    acts: int
+
+
+def pruned(vocabulary: list[str], mails: Sequence[Labelled]) -> list[int]:
+    """Single characters, so that any word can be spelt, then the mail's tokens, then the commonest others."""
+    tokenizer = tokenizer_of(vocabulary)
+    used = {at for each in mails for at in tokenizer.encode(as_seen(words_of(each.mail.text), each.mail)).ids}
+    used |= {vocabulary.index(token) for token in ("[PAD]", "[UNK]", "[MASK]")}
+    rows = [at for at, token in enumerate(vocabulary) if not token.startswith("[unused")]
+    rows.sort(key=lambda at: (len(vocabulary[at].removeprefix("##")) > 1 and at not in used, at))
+    return sorted(rows[:VOCABULARY_SIZE])
+
+
+def example_of(each: Labelled, tokenizer: Tokenizer) -> Example:
+    mail = each.mail
+    tokens = tokenizer.encode(as_seen(words_of(mail.text), mail)).ids
+    # Signatures and quotations are cut from the whole, so the spans' tokens must be matched to what is left.
+    tagged = [
+        (token, ACTS.index(act) if act else len(ACTS))
+        for act, text in each.spans
+        for token in tokenizer.encode(as_seen(plain(text), mail), add_special_tokens=False).ids
     ]
-    pieces = [
-        [pieces_of([text], mail, embeddings, _unmetered)[0] for _, mail, text, _ in rows]
-        for rows in (parts, wholes)
+    tags = [_NO_LABEL] * len(tokens)
+    matcher = SequenceMatcher(None, tokens, [token for token, _ in tagged], autojunk=False)
+    for here, there, size in matcher.get_matching_blocks():
+        tags[here : here + size] = [tag for _, tag in tagged[there : there + size]]
+    return Example(torch.tensor(tokens), torch.tensor(tags), STAGES.index(mail.stage), SETS.index(each.acts))
+
+
+def batches(examples: list[Example], random: Random) -> Iterator[list[Example]]:
+    """Of about one length each, which saves padding."""
+    examples.sort(key=lambda each: len(each.tokens) * random.uniform(0.85, 1.15))
+    starts = range(0, len(examples), BATCH)
+    return (examples[at : at + BATCH] for at in random.sample(starts, len(starts)))
+
+
+def loss_of(network: Network, batch: list[Example], mask: int) -> Tensor:
+    tokens = pad_sequence([each.tokens for each in batch], batch_first=True)
+    tags = pad_sequence([each.tags for each in batch], batch_first=True, padding_value=_NO_LABEL)
+    # Hiding a few words keeps the model from resting on any one.
+    hidden = (torch.rand(tokens.shape) < 0.06) & (tags != _NO_LABEL)
+    with torch.autocast("cpu", torch.bfloat16):
+        acts, by_token = network(tokens.masked_fill(hidden, mask), torch.tensor([e.stage for e in batch]))
+    of_mails = cross_entropy(acts @ torch.from_numpy(MEMBERS).T, torch.tensor([each.acts for each in batch]))
+    return of_mails + 2 * cross_entropy(by_token.flatten(0, 1), tags.flatten(), label_smoothing=0.03)
+
+
+def optimizer_of(network: Network) -> torch.optim.Optimizer:
+    """Lower layers learn more slowly, and the new parts fastest."""
+    groups = [
+        {"params": layer.parameters(), "lr": RATE * 0.85 ** (LAYERS - 1 - at)}
+        for at, layer in enumerate(network.layers)
     ]
-    basis = fit_basis(pieces[0])
-    ridges = [
-        (Ridge(own, [row[3] for row in rows], basis), np.array([row[0] for row in rows]))
-        for own, rows in zip(pieces, (parts, wholes), strict=True)
-    ]
-    probe = embeddings.embed([PROBE])[0]
-
-    def without(writer: str) -> Model:
-        of_parts, of_mails = (ridge.fit(writers != writer) for ridge, writers in ridges)
-        return Model(basis, of_parts, of_mails, _NOT_YET_FITTED, probe)
-
-    # The second step must learn from scores as they are for an unknown writer.
-    folds = {writer: without(writer) for writer in WRITERS}
-    evidence = [
-        (
-            writer,
-            folds[writer].evidence(sentences_of(each.mail.text), each.mail, embeddings, _unmetered),
-            each,
-        )
-        for writer, each in mails
-    ]
-
-    def finished(model: Model, left_out: str) -> Model:
-        rows = [row for row in evidence if row[0] != left_out]
-        return replace(model, chooser=fit_chooser([row[1] for row in rows], [row[2].acts for row in rows]))
-
-    return finished(without(""), ""), {writer: finished(folds[writer], writer) for writer in INDEPENDENT}
+    heads = (network.of_token, network.of_mail, network.heed)
+    groups.append({"params": [network.stages, *(p for head in heads for p in head.parameters())], "lr": 2e-3})
+    return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
 
 
-def _parts(labelled: Labelled) -> Iterator[tuple[str, set[Act]]]:
-    """Each sentence with its acts, and each labelled part of a sentence."""
-    spans = [(text, act) for act, span in labelled.spans if act for text in sentences_of(span)]
-    sentences = sentences_of(labelled.mail.text)
-    yield from ((sentence, {act for text, act in spans if text in sentence}) for sentence in sentences)
-    yield from ((text, {act}) for text, act in spans if text not in sentences)
-
-
-def _unmetered(usage: Usage) -> None:
-    pass
-
-
-def save(model: Model) -> None:
-    arrays = {"probe": model.probe}
-    for name in ("basis", "of_parts", "of_mails", "chooser"):
-        part = getattr(model, name)
-        for field in fields(part):
-            array = getattr(part, field.name)
-            arrays[f"{name}.{field.name}"] = array.astype(np.float16) if array.dtype.kind == "f" else array
-    np.savez_compressed(WEIGHTS, allow_pickle=False, **arrays)
+def fit(mails: Sequence[Labelled], epochs: int, folder: Path, checkpoint: Path | None) -> None:
+    random = Random(0)
+    torch.manual_seed(0)
+    all_tokens = Path(hf_hub_download(BASE, "vocab.txt")).read_text(encoding="utf-8").split()
+    rows = pruned(all_tokens, mails)
+    vocabulary = [all_tokens[at] for at in rows]
+    tokenizer, variations = tokenizer_of(vocabulary), Variations(mails, random)
+    network = Network(load_file(hf_hub_download(BASE, "model.safetensors")), rows)
+    if checkpoint and checkpoint.exists():
+        network.load_state_dict(load_file(checkpoint), strict=False)
+    optimizer, steps = optimizer_of(network), epochs * (len(mails) // BATCH + 1)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda at: min((at + 1) / 100, 1 - at / steps))
+    for epoch in range(epochs):
+        varied = (variations.of(each) for each in mails)
+        examples = [example_of(each, tokenizer) for each in varied if each.acts in SETS]
+        losses = []
+        for batch in batches([each for each in examples if len(each.tokens) <= WINDOW], random):
+            loss = loss_of(network, batch, vocabulary.index("[MASK]"))
+            optimizer.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimizer.step()
+            schedule.step()
+            losses.append(loss.item())
+        print(f"epoch {epoch + 1}: loss {sum(losses) / len(losses):.3f}", flush=True)
+    folder.mkdir(exist_ok=True)
+    (folder / "vocabulary.txt").write_text("\n".join(vocabulary) + "\n", encoding="utf-8")
+    if checkpoint:
+        save_file(dict(network.named_parameters()), checkpoint)
+    export(network, folder / "model.onnx")
 
 
 def main() -> None:
-    embeddings = StoredEmbeddings(LocalEmbedder(), MemoryVectorStore())
-    model, folds = fit(embeddings)
-    save(model)
-    for writer, fold in folds.items():
-        print(
-            f"train_{writer}, left out: {tally(LocalActReader(embeddings, model=fold), load(f'train_{writer}'))}"
-        )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--without", default="", help="the letters of the files to leave out")
+    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--into", type=Path, default=FOLDER)
+    parser.add_argument("--checkpoint", type=Path, help="where to go on from, if it exists, and to save to")
+    asked = parser.parse_args()
+    torch.set_num_threads(1)
+    names = sorted(file.stem for file in labelled.FOLDER.glob("train_?.txt"))
+    mails = [each for name in names if name[-1] not in asked.without for each in load(name)]
+    fit(mails, asked.epochs, asked.into, asked.checkpoint)
 
 
 if __name__ == "__main__":

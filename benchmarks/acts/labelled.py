@@ -5,6 +5,7 @@ For measuring: `STAGE | act,act | text`.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,13 +15,14 @@ from greenroom_agents.acts import Act, FollowUp
 FOLDER = Path(__file__).parent
 OFFERED = tuple(datetime(2027, 1, *at, tzinfo=UTC) for at in ((12, 10), (13, 14), (14, 11, 30)))
 _TAG = re.compile(r"\{([a-z-]+)\}")
+Span = tuple[Act | None, str]
 
 
 @dataclass(frozen=True)
 class Labelled:
     mail: FollowUp
     acts: frozenset[Act]
-    spans: tuple[tuple[Act | None, str], ...] = ()
+    spans: tuple[Span, ...] = ()
 
 
 def follow_up(stage: str, text: str, **changes: object) -> FollowUp:
@@ -44,10 +46,13 @@ def _parsed(line: str) -> Labelled:
         names, text = rest.split(" | ", 1)
         return Labelled(follow_up(stage, text), _net({Act(name.strip()) for name in names.split(",")}))
     parts = _TAG.split(rest)[1:]
-    spans = tuple(
-        (None if tag == "none" else Act(tag), text) for tag, text in zip(parts[::2], parts[1::2], strict=True)
-    )
-    return Labelled(follow_up(stage, _TAG.sub("", rest)), _net({act for act, _ in spans if act}), spans)
+    tagged = zip(parts[::2], parts[1::2], strict=True)
+    return from_spans(stage, [(None if tag == "none" else Act(tag), text) for tag, text in tagged])
+
+
+def from_spans(stage: str, spans: Sequence[Span]) -> Labelled:
+    mail = follow_up(stage, "".join(text for _, text in spans))
+    return Labelled(mail, _net({act for act, _ in spans if act}), tuple(spans))
 
 
 def _net(acts: set[Act]) -> frozenset[Act]:

@@ -1,18 +1,18 @@
 """Counts how the local reader reads mail that it was not fitted on. It prints totals only.
 
-python -m benchmarks.acts.measure [development] [unseen]
+python -m benchmarks.acts.measure [--model FOLDER] [FILE ...]
 """
 
-import sys
+import argparse
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from benchmarks.acts.labelled import Labelled, load
-from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, ActReader
+from greenroom_agents.acts import ABOUT_THE_RECORDING, ActReader
+from greenroom_agents.acts.certainty import NO_CARD
 from greenroom_agents.acts.local import LocalActReader
-from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
-
-_NO_CARD = {Act.THANKS, Act.CHASES}
+from greenroom_agents.acts.model import FOLDER, Model
 
 
 @dataclass
@@ -44,14 +44,18 @@ def tally(reader: ActReader, mails: Iterable[Labelled]) -> Tally:
             counts.right += 1
         else:
             counts.wrong += 1
-            counts.dropped += acts <= _NO_CARD and not each.acts <= _NO_CARD
+            counts.dropped += acts <= NO_CARD and not each.acts <= NO_CARD
             counts.about_the_recording += bool((acts ^ each.acts) & ABOUT_THE_RECORDING)
     return counts
 
 
 def main() -> None:
-    reader = LocalActReader(StoredEmbeddings(LocalEmbedder(), MemoryVectorStore()))
-    for name in sys.argv[1:] or ("development", "unseen"):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", default=["development", "unseen"], help="names without .txt")
+    parser.add_argument("--model", type=Path, default=FOLDER)
+    asked = parser.parse_args()
+    reader = LocalActReader(Model(asked.model))
+    for name in asked.files:
         print(f"{name}: {tally(reader, load(name))}")
 
 

@@ -1,29 +1,21 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from benchmarks.acts.labelled import OFFERED, follow_up, load
 from benchmarks.acts.measure import tally
 from greenroom_agents.acts.local import LocalActReader
-from greenroom_agents.embeddings import MemoryVectorStore, StoredEmbeddings
-from greenroom_agents.embeddings.local import DEFAULT_MODEL
-from greenroom_agents.embeddings.words import word_embeddings
-from greenroom_agents.errors import Outage
+from greenroom_agents.acts.model import WINDOW, windows_of
+from greenroom_agents.acts.wording import as_seen
 
 TUESDAY, WEDNESDAY, THURSDAY = OFFERED
+CHAT = "We had the whole family here over the break, and the dog has only just forgiven us. "
 FIRST = "1. Tuesday 12 January 2027, 10:00 London time (UTC+0): "
 SECOND = "2. Wednesday 13 January 2027, 14:00 London time (UTC+0): "
 
 
-class Down:
-    model = DEFAULT_MODEL
-
-    def embed(self, texts, meter):
-        raise Outage("embeddings", "Down.")
-
-
-def read(stage, text, *embeddings):
-    return LocalActReader(*embeddings).read(follow_up(stage, text), lambda usage: None)
+def read(stage, text, **changes):
+    return LocalActReader().read(follow_up(stage, text, **changes), lambda usage: None)
 
 
 @pytest.mark.parametrize(
@@ -41,8 +33,8 @@ def read(stage, text, *embeddings):
         ("invited", "Her bio is attached below.", "informs"),
     ],
 )
-def test_a_plain_mail_is_read(real_embeddings, stage, text, act):
-    assert read(stage, text, real_embeddings).acts == (act,)
+def test_a_plain_mail_is_read(stage, text, act):
+    assert read(stage, text).acts == (act,)
 
 
 @pytest.mark.parametrize(
@@ -58,16 +50,16 @@ def test_a_plain_mail_is_read(real_embeddings, stage, text, act):
         ("Sounds good", ("takes-time",), None),
     ],
 )
-def test_a_time_is_given_when_it_is_certain(real_embeddings, text, acts, start):
-    reading = read("invited", text, real_embeddings)
+def test_a_time_is_given_when_it_is_certain(text, acts, start):
+    reading = read("invited", text)
     assert (reading.acts, reading.start) == (acts, start)
     assert reading.explanation
 
 
 @pytest.mark.parametrize("remark", ["dentist", "❌", "-", "n", "maybe", "busy"])
-def test_a_remark_under_an_offered_time_is_not_a_yes(real_embeddings, remark):
-    assert read("invited", FIRST + remark, real_embeddings).start is None
-    assert read("invited", f"{FIRST}{remark}\n{SECOND}yes", real_embeddings).start in (None, WEDNESDAY)
+def test_a_remark_under_an_offered_time_is_not_a_yes(remark):
+    assert read("invited", FIRST + remark).start is None
+    assert read("invited", f"{FIRST}{remark}\n{SECOND}yes").start in (None, WEDNESDAY)
 
 
 @pytest.mark.parametrize(
@@ -79,10 +71,11 @@ def test_a_remark_under_an_offered_time_is_not_a_yes(real_embeddings, remark):
         "Merci, je dois annuler",
         "...",
         "👎",
+        "Lovely, see you then.\n\nBest,\nAnn\n\nSorry, just heard from her: she has to withdraw.",
     ],
 )
-def test_a_mail_that_may_do_more_is_never_just_thanks(real_embeddings, text):
-    assert "thanks" not in read("booked", text, real_embeddings).acts
+def test_a_mail_that_may_do_more_is_never_just_thanks(text):
+    assert "thanks" not in read("booked", text).acts
 
 
 @pytest.mark.parametrize(
@@ -91,35 +84,82 @@ def test_a_mail_that_may_do_more_is_never_just_thanks(real_embeddings, text):
         "",
         "> Tuesday works",
         "Thanks. " * 100_000,
-        "ok, " * 500,
         "Leider muss ich unser Gespräch absagen, weil ich krank geworden bin.",
     ],
-    ids=["empty", "quoted", "long", "many clauses", "German"],
+    ids=["empty", "quoted", "long", "German"],
 )
-def test_an_unreadable_mail_is_unclear_before_any_model_is_asked(text):
-    reading = read("invited", text, None)
+def test_an_unreadable_mail_is_unclear(text):
+    reading = read("invited", text)
     assert (reading.acts, bool(reading.explanation)) == ((), True)
 
 
-def test_without_its_embedding_model_only_firm_times_are_read():
-    others = word_embeddings(), StoredEmbeddings(Down(), MemoryVectorStore())
-    assert read("invited", "Thursday works.", *others).start == THURSDAY
-    reading = read("declined", "Thanks anyway.", *others)
-    assert reading.acts == ()
-    assert DEFAULT_MODEL in reading.explanation
+def test_a_booked_guest_takes_a_mail_back_and_names_another_time():
+    reading = read("booked", "ignore that, Thursday at 3pm works")
+    assert (reading.acts, reading.start) == (("moves", "retracts"), datetime(2027, 1, 14, 15, tzinfo=UTC))
 
 
-def test_a_copy_of_the_embedding_model_is_known_under_another_name(real_embeddings):
-    class Copy:
-        model = "folder@0123"
-        embed = real_embeddings.embed
-
-    copy = StoredEmbeddings(Copy(), MemoryVectorStore())
-    assert read("booked", "How do I join?", word_embeddings(), copy).acts == ("asks",)
+def test_a_yes_to_a_day_that_was_not_offered_asks_to_move():
+    reading = read("invited", "Tuesday works", offered=(WEDNESDAY, THURSDAY))
+    assert (reading.acts, reading.start) == (("moves",), None)
 
 
-def test_the_development_mail_is_mostly_read_and_no_act_is_dropped(real_embeddings):
-    counts = tally(LocalActReader(real_embeddings), load("development"))
-    assert counts.right >= 124
-    assert counts.wrong <= 3
+def test_a_yes_is_read_on_whichever_day_was_offered():
+    friday = THURSDAY + timedelta(days=1)
+    reading = read("invited", "Friday works", offered=(WEDNESDAY, friday))
+    assert (reading.acts, reading.start) == (("takes-time",), friday)
+
+
+def test_the_model_sees_the_same_whatever_the_calendar():
+    later = follow_up("invited", "", offered=(THURSDAY + timedelta(days=4),))
+    seen = as_seen("tuesday at 10 is fine, monday is not", follow_up("invited", ""))
+    assert seen == as_seen("monday at 11:30 is fine, tuesday is not", later)
+    assert seen != as_seen("tuesday at 10 is fine, monday is not", later)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thursday works. Actually, ignore that.",
+        "Tuesday at 10 please.\n\nNo, scrap that.",
+        "Wednesday is good. Hang on, forget I said that.",
+    ],
+)
+def test_a_yes_that_the_same_mail_takes_back_is_no_yes(text):
+    assert "takes-time" not in read("invited", text).acts
+
+
+@pytest.mark.parametrize(
+    ("stage", "text"),
+    [
+        ("booked", "For your information, Ines's address is ines@home.example."),
+        ("invited", "Tuesday works. Her email is ines@home.example, should you need it."),
+        ("pitched", "I forgot to say that his own address is bo@home.example."),
+    ],
+)
+def test_an_address_given_for_information_is_no_hand_over(stage, text):
+    assert "hands-over" not in read(stage, text).acts
+
+
+@pytest.mark.parametrize("before", [0, 12, 24])
+def test_every_part_of_a_long_mail_is_read(before):
+    text = f"Thanks! {CHAT * before}Sadly I have to withdraw from the podcast. {CHAT * (24 - before)}"
+    assert read("booked", text).acts == ("withdraws",)
+
+
+def test_words_below_a_very_long_quotation_are_read():
+    quotation = f"> {CHAT}\n" * 1000
+    assert read("booked", f"Thanks!\n\n{quotation}\nI have to withdraw.").acts == ("withdraws",)
+
+
+@pytest.mark.parametrize("length", [2, WINDOW, WINDOW + 1, 1000])
+def test_the_windows_hold_every_token(length):
+    windows = windows_of(list(range(length)))
+    assert {token for each in windows for token in each} == set(range(length))
+    assert max(map(len, windows)) <= WINDOW
+
+
+def test_the_development_mail_is_mostly_read_and_no_act_is_dropped():
+    counts = tally(LocalActReader(), load("development"))
+    assert counts.right >= 270
+    assert counts.wrong <= 6
     assert counts.dropped == 0

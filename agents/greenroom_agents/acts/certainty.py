@@ -1,43 +1,41 @@
-"""How sure the model must be. The bars were chosen by cross-validation and on the development mail."""
+"""How sure the model must be. The bars were chosen on mail by writers whom it was not fitted on."""
 
-import numpy as np
+from collections.abc import Set
 
-from greenroom_agents.acts.chooser import ACTS, MEMBERS, SETS, Evidence
 from greenroom_agents.acts.contract import Act
-from greenroom_agents.embeddings import Vectors
+from greenroom_agents.acts.model import SETS, Chances
 
-SURE = 0.65
-VERY_SURE = 0.8
-TRACE = 0.3
-"""A score from which a part of the mail may be doing something."""
+SURE = 0.7
+VERY_SURE = 0.85
+"""For what takes effect with no person looking."""
 RULED_OUT = 0.03
 
-# No person sees a mail that does only these, and the last two take effect by themselves.
-_UNSEEN = frozenset({Act.THANKS, Act.CHASES, Act.RETRACTS, Act.LEAVES})
+NO_CARD = frozenset({Act.THANKS, Act.CHASES})
 _SELF_ACTING = frozenset({Act.RETRACTS, Act.LEAVES})
+_OF_A_TIME = frozenset({Act.TAKES_TIME, Act.MOVES})
 
 
-def certain_acts(chances: Vectors, evidence: Evidence, offer_is_open: bool) -> frozenset[Act]:
+def chance_of_any(acts: Set[Act], chances: Chances) -> float:
+    return float(chances @ [bool(each & acts) for each in SETS])
+
+
+def certain_acts(chances: Chances, offer_is_open: bool) -> frozenset[Act]:
     """Empty in doubt."""
     acts, chance = SETS[int(chances.argmax())], float(chances.max())
-    each = dict(zip(ACTS, chances @ MEMBERS, strict=True))
-    if chance < SURE or any(each[act] < VERY_SURE for act in acts & _SELF_ACTING):
-        return frozenset()
     # With no offer open, taking a time amounts to thanks.
-    if acts <= _UNSEEN or (acts == {Act.TAKES_TIME} and not offer_is_open):
-        others = [at for at, act in enumerate(ACTS) if act not in acts | {Act.THANKS}]
-        if chance < VERY_SURE or evidence.own[others, 0].max() >= TRACE:
-            return frozenset()
-    return acts
-
-
-def acts_beside(firm: Act, chances: Vectors) -> frozenset[Act]:
-    """The time reader is rarely wrong, so its firm act stands unless the model all but rules it out."""
-    each = dict(zip(ACTS, chances @ MEMBERS, strict=True))
-    # The model cannot tell a yes to our time from a yes to a time of their own.
-    if each[Act.TAKES_TIME] + (each[Act.MOVES] if firm is Act.MOVES else 0) < RULED_OUT:
+    is_unseen = (acts if offer_is_open else acts - {Act.TAKES_TIME}) <= NO_CARD | _SELF_ACTING
+    if chance < (VERY_SURE if is_unseen else SURE):
         return frozenset()
-    given = chances * MEMBERS[:, [ACTS.index(Act.TAKES_TIME), ACTS.index(Act.MOVES)]].max(axis=1)
-    beside = zip(ACTS, (given / np.sum(given)) @ MEMBERS, strict=True)
-    acts = {act for act, chance in beside if chance > (VERY_SURE if act in _SELF_ACTING else 0.5)}
-    return frozenset(acts - {Act.TAKES_TIME, Act.MOVES} | {firm})
+    is_safe = all(chance_of_any({act}, chances) >= VERY_SURE for act in acts & _SELF_ACTING)
+    return acts if is_safe else frozenset()
+
+
+def acts_beside(firm: Act, chances: Chances) -> frozenset[Act]:
+    """The rules are rarely wrong about a time, so their act stands unless the model all but rules it out."""
+    # A yes to a time of their own is much like a yes to ours.
+    if chance_of_any({firm, Act.TAKES_TIME}, chances) < RULED_OUT:
+        return frozenset()
+    given = chances * [bool(each & _OF_A_TIME) for each in SETS] / chance_of_any(_OF_A_TIME, chances)
+    others = set(Act) - _OF_A_TIME
+    bars = {act: VERY_SURE if act in _SELF_ACTING else 0.5 for act in others}
+    return frozenset({firm, *(act for act in others if chance_of_any({act}, given) > bars[act])})

@@ -1,63 +1,87 @@
-"""The fitted model as a whole. `python -m benchmarks.acts.fit` writes its weights."""
+"""A fine-tuned all-MiniLM-L6-v2 gives the chance of each set of acts. benchmarks/acts/fit.py writes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from functools import cache
+from itertools import combinations
 from pathlib import Path
-from string import punctuation
-from typing import Any
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
-from greenroom_agents.acts.chooser import Chooser, Evidence, evidence_of
-from greenroom_agents.acts.contract import FollowUp
-from greenroom_agents.acts.features import pieces_of, tokens_of
-from greenroom_agents.acts.scorer import Basis, Scorer
-from greenroom_agents.acts.sentences import phrases_of
-from greenroom_agents.embeddings import StoredEmbeddings, Vectors
-from greenroom_agents.ports import Meter
+from greenroom_agents.acts.contract import ABOUT_THE_RECORDING, Act, FollowUp, Stage
+from greenroom_agents.acts.wording import as_seen
 
-WEIGHTS = Path(__file__).with_name("weights.npz")
-PROBE = "Thank you, Tuesday suits me."
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+FOLDER = Path(__file__).with_name("fitted")
+WINDOW = 192
+"""In tokens, with the two that open and close it."""
+ACTS = tuple(Act)
+STAGES = get_args(Stage)
+SETS = tuple(
+    frozenset(acts)
+    for size in range(5)
+    for acts in combinations(ACTS, size)
+    if len(ABOUT_THE_RECORDING.intersection(acts)) < 2 and (size == 1 or Act.THANKS not in acts)
+)
+"""What one mail can do. The empty set stands for text that says nothing, or not in English."""
+MEMBERS = np.array([[act in acts for act in ACTS] for acts in SETS], dtype=np.float32)
+
+# On mail by other writers the network is too sure, and too ready to find a second act or none.
+_TRUST = 0.75
+_COSTS = 1.5 * np.abs(MEMBERS.sum(axis=1) - 1)
+
+Chances = NDArray[np.floating]
+"""One for each of `SETS`."""
 
 
-@dataclass(frozen=True)
+def tokenizer_of(vocabulary: list[str]) -> "Tokenizer":
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+
+    ids = {token: at for at, token in enumerate(vocabulary)}
+    tokenizer = Tokenizer(models.WordPiece(ids))
+    tokenizer.normalizer = normalizers.BertNormalizer()
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", ids["[SEP]"]), ("[CLS]", ids["[CLS]"]))
+    return tokenizer
+
+
+def windows_of(ids: list[int]) -> list[list[int]]:
+    """They overlap by half, so that a sentence which one of them cuts is whole in another."""
+    first, *inner, last = ids
+    size = WINDOW - 2
+    starts = [*range(0, len(inner) - size, size // 2), max(len(inner) - size, 0)]
+    return [[first, *inner[at : at + size], last] for at in starts]
+
+
 class Model:
-    basis: Basis
-    of_parts: Scorer
-    of_mails: Scorer
-    chooser: Chooser
-    probe: Vectors
-    """The vector of `PROBE`, by which a copy of the embedding model is known."""
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
 
-    def evidence(
-        self, sentences: Sequence[str], mail: FollowUp, embeddings: StoredEmbeddings, meter: Meter
-    ) -> Evidence:
-        phrases = [phrase for sentence in sentences for phrase in phrases_of(sentence)]
-        *parts, whole = pieces_of([*sentences, *phrases, " ".join(sentences)], mail, embeddings, meter)
-        scores, count = self.of_parts.scores(parts, self.basis), len(sentences)
-        return evidence_of(
-            scores[:count], scores[count:], self.of_mails.scores([whole], self.basis)[0], whole
-        )
+        options = onnxruntime.SessionOptions()
+        # Workers run side by side, so more threads would only spin.
+        options.intra_op_num_threads = 1
+        # Each weight is unpacked when it is needed, and then let go. That takes a quarter of the memory.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._tokenizer = tokenizer_of((folder / "vocabulary.txt").read_text(encoding="utf-8").split())
 
-    def scores(
-        self, texts: Sequence[str], mail: FollowUp, embeddings: StoredEmbeddings, meter: Meter
-    ) -> Vectors:
-        return self.of_parts.scores(pieces_of(texts, mail, embeddings, meter), self.basis)
-
-    def knows_the_words(self, text: str) -> bool:
-        """A few foreign words are too short for the language check, and the model has no basis for them."""
-        known = [token in self.basis.columns for token in tokens_of(text) if token not in punctuation]
-        return any(known) and 2 * sum(known) >= len(known)
+    def chances(self, words: str, mail: FollowUp) -> Chances:
+        """`words` are those of `wording.words_of`, or a part of them."""
+        stage = np.array([STAGES.index(mail.stage)], dtype=np.int64)
+        by_window = [
+            self._session.run(["acts"], {"tokens": np.array([ids], dtype=np.int64), "stage": stage})[0][0]
+            for ids in windows_of(self._tokenizer.encode(as_seen(words, mail)).ids)
+        ]
+        # A mail does whatever any part of it does.
+        logits = _TRUST * (MEMBERS @ np.max(by_window, axis=0)) - _COSTS
+        odds = np.exp(logits - logits.max())
+        return np.asarray(odds / odds.sum(), dtype=np.float32)
 
 
 @cache
 def shipped() -> Model:
-    with np.load(WEIGHTS) as file:
-
-        def part(name: str, kind: Any) -> Any:
-            arrays = (file[f"{name}.{field.name}"] for field in fields(kind))
-            return kind(*(each.astype(np.float32) if each.dtype.kind == "f" else each for each in arrays))
-
-        scorers = part("of_parts", Scorer), part("of_mails", Scorer)
-        return Model(part("basis", Basis), *scorers, part("chooser", Chooser), file["probe"])
+    return Model(FOLDER)

@@ -1,40 +1,45 @@
 """A closer look at the times in a mail, once the model is sure that one is taken or proposed."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable
 
-from greenroom_agents.acts.chooser import ACTS
 from greenroom_agents.acts.contract import Act
-from greenroom_agents.acts.sentences import clauses_of
 from greenroom_agents.answers.clauses import Stance, read_clauses
 from greenroom_agents.answers.mentions import find_mentions
-from greenroom_agents.embeddings import Vectors
 
 # News is not among these, since it may be a reservation.
 _OTHER_BUSINESS = frozenset({Act.ASKS, Act.HANDS_OVER, Act.OFFERS, Act.LEAVES})
+_END = re.compile(r"\n|(?<=[.!?])(?<!\b[a-z]\.)(?<!\b[dm][rs]\.)(?<!\bmrs\.)(?<!\bprof\.)(?<!^\d\.) +", re.M)
+_JOINT = re.compile(r"[,;:] | - |(?= (?:but|so|and) )")
 
 
-def about_the_time(sentences: Sequence[str], score: Callable[[Sequence[str]], Vectors]) -> str:
+def about_the_time(words: str, acts_of: Callable[[str], frozenset[Act]]) -> str:
     """Without a retraction that comes before any time, and without other business that names none."""
-
-    def does(text: str) -> Act | None:
-        scores = score([text])[0]
-        return ACTS[int(scores.argmax())] if scores.max() > 0.5 else None
-
     kept: list[str] = []
     is_early = True
-    for sentence in sentences:
-        names_a_time = bool(find_mentions(sentence)[1])
-        if not names_a_time and does(sentence) in _OTHER_BUSINESS:
+    for sentence in _parts(_END, words):
+        if not find_mentions(sentence)[1] and (acts := acts_of(sentence)) and acts <= _OTHER_BUSINESS:
             continue
-        for clause in clauses_of(sentence) if is_early else ():
+        for clause in _parts(_JOINT, sentence) if is_early else ():
             if not (is_early := not find_mentions(clause)[1]):
                 break
-            if does(clause) is Act.RETRACTS:
+            if acts_of(clause) == {Act.RETRACTS}:
                 kept, sentence = [], sentence.partition(clause)[2].lstrip(",;:- ")
         kept.append(sentence)
     return "\n".join(kept)
 
 
+def after_the_last_time(words: str) -> list[str]:
+    """The sentences that follow the last one to name a time."""
+    sentences = _parts(_END, words)
+    timed = [at for at, sentence in enumerate(sentences) if find_mentions(sentence)[1]]
+    return sentences[timed[-1] + 1 :] if timed else []
+
+
 def refuses_every_time(text: str) -> bool:
     stances = {clause.stance for clause in read_clauses(text) if clause.mentions}
     return stances == {Stance.NO}
+
+
+def _parts(joint: re.Pattern[str], text: str) -> list[str]:
+    return [stripped for part in joint.split(text) if (stripped := part.strip())]

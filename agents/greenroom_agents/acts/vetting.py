@@ -9,14 +9,12 @@ from greenroom_agents.answers.mentions import find_mentions
 from greenroom_agents.answers.own_words import MAX_CHARS, own_words
 from greenroom_agents.reading.language import surely_not_english
 
-TOO_LONG = Reading(explanation="The mail is too long to read with certainty.")
-
 
 def unreadable(words: str) -> Reading | None:
     if not words:
         return Reading(explanation="The mail has no text of its own.")
     if len(words) > MAX_CHARS:
-        return TOO_LONG
+        return Reading(explanation="The mail is too long to read with certainty.")
     if surely_not_english(words):
         return Reading(explanation="The mail is not in English.")
     return None
