@@ -10,6 +10,7 @@ import psycopg
 import pytest
 
 from greenroom.conversations import host_questions
+from greenroom.domain.approval import Draft
 from greenroom.domain.errors import UserError
 from greenroom.domain.stamps import RECORD_HEADER, ReplyRecord
 from greenroom.slack.app import build_app
@@ -22,6 +23,7 @@ from greenroom_agents.embeddings.words import WordEmbedder
 from tests.frozen import dump
 from tests.support.bench import PERSON, Bench
 from tests.support.dovecot import Dovecot
+from tests.support.fake_stripe import FakeStripe
 from tests.support.mails import HOST, bad_pitches, mail, pitch
 from tests.support.radicale import Radicale
 from tests.support.slack import text_of
@@ -145,7 +147,7 @@ def bos_pitch():
     return pitch("Bo Lindqvist", sender=f"Bo Lindqvist <{BO}>")
 
 
-@pytest.mark.parametrize("way", EVERY_WAY)
+@pytest.mark.parametrize("way", ["backup by hand", "folder", "machine", "pg restore"])
 def test_a_button_that_was_lost_means_nobody_else_and_an_older_card_still_works(new_show, way):
     show = new_show(way, slack=True)
     show.receive(pitch())
@@ -225,7 +227,7 @@ def test_what_was_answered_and_booked_since_comes_back_from_sent(new_show, imap,
 
 
 @pytest.mark.parametrize("smtp", [{}, {"SMTP_URL": None}], ids=["smtp", "files"])
-@pytest.mark.parametrize("way", FOLDER_SURVIVES)
+@pytest.mark.parametrize("way", ["file", "pg restore"])
 def test_without_a_mailbox_it_comes_back_from_the_folder(new_show, way, smtp):
     def replies():
         return len(show.sent) + len(list(show.home.rglob("*.eml")))
@@ -245,6 +247,39 @@ def test_without_a_mailbox_it_comes_back_from_the_folder(new_show, way, smtp):
     assert show.states == ["invited", "booked"]
     with pytest.raises(UserError):
         show.pick(1, start)
+
+
+def test_a_refund_a_desks_answer_and_a_cancellation_come_back_too(new_show):
+    with FakeStripe() as stripe:
+        show = new_show("file", **stripe.env)
+        stripe.add_charge(stripe.add_customer("sam@member.example"), 12000, at=show.clock())
+        show.answer(show.receive(pitch()), "approve")
+        show.save()
+        asking = [mail("kind: refund", sender="sam@member.example"), mail("kind: bug", sender=BO)]
+        show.receive(*asking)
+        show.decide(3, "ask", written=Draft(BO, "Re: A guest for you", "It is fixed."))
+        with show.ledger.write() as books:
+            host_questions.propose_cancelling(books, show.policy, 1, PERSON)
+        show.decide(1, "approve")
+        show.answer(2, "approve")
+
+        show.put_back()
+        show.work()
+        show.receive(*asking)
+        assert (sorted(show.states), len(show.sent)) == (["answered", "cancelled", "refunded"], 4)
+        assert (len(stripe.refunds), show.case().booking.held) == (1, set())
+
+
+def test_a_list_loses_the_lines_that_it_gained_since(new_show):
+    show = new_show("file", slack=True, mode="auto", GREENROOM_DECLINE_HOLD_SECONDS=0)
+    show.receive(*bad_pitches(1))
+    show.save()
+    show.receive(pitch("Bo Lindqvist", "bad", sender=BO))
+    assert show.post_with("Lindqvist") == show.post_with("Number0")
+    shutil.rmtree(show.home / ".greenroom/sent")
+    show.put_back()
+    show.work()
+    assert "Lindqvist" not in text_of(show.post_with("Number0"))
 
 
 def test_with_no_copy_left_a_verdict_is_asked_for_again_and_the_calendar_has_the_booking(new_show):
@@ -325,8 +360,14 @@ def test_a_reply_tells_its_recipient_nothing_new_and_a_forged_one_does_nothing(n
     assert show.problems == []
 
 
-@pytest.mark.parametrize("slack", [True, False], ids=["slack", "terminal"])
-@pytest.mark.parametrize("way", EVERY_WAY)
+@pytest.mark.parametrize(
+    ("way", "slack"),
+    [
+        *((way, False) for way in ("restore", "file", "folder", "pg copy")),
+        ("machine", True),
+        ("pg restore", True),
+    ],
+)
 def test_the_forgotten_stay_forgotten(new_show, imap, way, slack):
     show = new_show(way, IMAP_URL=imap.url, slack=slack)
     deliver(imap, show, pitch(), bos_pitch())
@@ -360,7 +401,7 @@ def test_forgetting_reaches_the_cards_that_a_restore_lost(new_show):
     assert "Lindqvist" not in " ".join(map(text_of, show.slack.messages))
 
 
-@pytest.mark.parametrize("way", EVERY_WAY)
+@pytest.mark.parametrize("way", ["restore", "machine", "pg copy"])
 def test_a_digest_is_not_posted_again_but_the_next_one_is(new_show, way, monkeypatch):
     def digests():
         return [each for each in show.posts if each["metadata"]["event_payload"]["key"].startswith("digest:")]

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from greenroom.digest.review_sheet import chart_key, sheet_key
 from greenroom.digest.weekly import note_digest_posted
+from greenroom.domain.listings import ListingKind
 from greenroom.domain.stamps import Forgotten, Stamp
 from greenroom.ledger.books import Books
 from greenroom.ledger.digests import Upload
 from greenroom.ledger.lineage import LOST
 from greenroom.ledger.posts import Post
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.tasks import Lease, TaskKind
 from greenroom.slack.api import SlackOutage, SlackRefused, is_out_of_reach
 from greenroom.slack.publisher import Publisher
 from greenroom.slack.views.blocks import Message, context, plain
@@ -20,6 +22,7 @@ from greenroom.upkeep.forgotten import forgotten_in
 
 Json = dict[str, Any]
 _LATEST = 20
+_LISTING_GROWS_FOR = timedelta(days=2)
 _MOST_FINGERPRINTS = 40
 _RETIRED = "Greenroom's database was restored to before this message, so it can no longer be answered."
 _FORGOTTEN = "Someone was forgotten. This message holds a hash that keeps them so if a backup is restored."
@@ -77,6 +80,8 @@ class LostPosts:
             known = books.posts.card_at(channel, message["ts"])
             is_anothers = stamp is not None and stamp.ledger != books.lineage.name
             is_lost = not is_anothers and not books.lineage.knows_post(token, f"{LOST}{token}")
+        if key.partition(":")[0] in set(ListingKind) and not (is_lost or is_anothers):
+            self._redraw_listing(key, message, lost_since)
         has_lost_replies = known and float(message.get("latest_reply", "inf")) >= lost_since
         if not (is_lost or has_lost_replies):
             return
@@ -101,6 +106,13 @@ class LostPosts:
                     books.posts.add(
                         Post(f"{key}:mail:{own}", f"{LOST}{own}", channel, books.now, reply["ts"])
                     )
+
+    def _redraw_listing(self, key: str, message: Json, lost_since: float) -> None:
+        """It may have gained lines since, about people whom `forget` could not find on it."""
+        if float(message["ts"]) >= lost_since - _LISTING_GROWS_FOR.total_seconds():
+            with self.publisher.ledger.write() as books:
+                books.posts.update(key, content_hash=None)
+                books.tasks.request(TaskKind.LISTING, key)
 
     def _take_buttons_off(self, channel: str, message: Json) -> None:
         """The rest stays, since it may be all that is left of a mail that did not come from the mailbox."""
