@@ -27,7 +27,7 @@ class LocalActReader:
         firm = _firm_act(time, mail)
         acts = acts_beside(firm, chances) if firm else certain_acts(chances, mail.stage == "invited")
         if not acts:
-            return Reading(explanation="It is not clear what they want.")
+            return Reading()
         if Act.TAKES_TIME in acts and _is_taken_back(words, mail, model):
             return Reading(explanation="They say yes, and then seem to take it back.")
         if acts & {Act.TAKES_TIME, Act.MOVES} and not time.start:

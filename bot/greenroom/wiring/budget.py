@@ -12,12 +12,7 @@ from greenroom_agents.local import local_agents
 
 
 def build_budget(parts: Parts) -> Budget:
-    settings, vectors = parts.settings, LedgerVectors(parts.ledger)
-    embeddings = StoredEmbeddings(
-        parts.embedder if settings.embeddings == "local" else LocalEmbedder(), vectors
-    )
-    # The local reader is fitted to the default model, whichever one judges pitches.
-    local_reader = LocalActReader(embeddings, StoredEmbeddings(LocalEmbedder(), vectors))
+    settings, local_reader = parts.settings, LocalActReader()
     reader: ActReader = local_reader
     if settings.uses_a_model:
         from greenroom_agents.acts.remote import RemoteActReader
@@ -26,6 +21,8 @@ def build_budget(parts: Parts) -> Budget:
 
     @cache
     def free_staff() -> Staff:
+        embedder = parts.embedder if settings.embeddings == "local" else LocalEmbedder()
+        embeddings = StoredEmbeddings(embedder, LedgerVectors(parts.ledger))
         return Staff(local_agents(embeddings), local_reader, over_budget=True)
 
     return Budget(parts.ledger, parts.policy, Staff(parts.agents, reader), free_staff)
