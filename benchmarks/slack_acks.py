@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.lifecycle import State
 from greenroom.ledger.books import Ledger
 from tests.support.bench import ANN, strict_slack
 from tests.support.process import Greenroom

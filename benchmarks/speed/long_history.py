@@ -6,8 +6,8 @@ from sqlalchemy import ColumnElement, Connection, Table, func, select, text
 
 from benchmarks.speed.workload import numbered_pitch
 from greenroom.autonomy.modes import switch_mode
-from greenroom.domain.approval import Verdict
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import Verdict
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.inbox.intake import store
 from greenroom.ledger.columns import Moment

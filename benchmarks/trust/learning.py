@@ -17,11 +17,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from greenroom.cli.terminal import start_logging
-from greenroom.domain.approval import Actor, Verdict, Via
-from greenroom.domain.labels import Labels
+from greenroom.domain.cases.approval import Actor, Verdict, Via
 from greenroom.domain.mail import Incoming
-from greenroom.domain.scorecard import the_whole
-from greenroom.domain.suggestions import Fate
+from greenroom.domain.records.suggestions import Fate
+from greenroom.evaluation.labels import Labels
+from greenroom.evaluation.scorecard import the_whole
 from greenroom.evaluation.scoring import Example, mark
 from greenroom.inbox.intake import store
 from greenroom.judging.passing_steps import PassingSteps

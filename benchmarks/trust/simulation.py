@@ -13,10 +13,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from greenroom.domain.approval import Actor, Approval, Verdict, Via
-from greenroom.domain.bounds import RISK, Trial, first_alarm, rules_out
+from greenroom.domain.cases.approval import Actor, Approval, Verdict, Via
 from greenroom.domain.mode import Mode
-from greenroom.domain.track_record import Rate, RoutedPitch, Sample, fair_samples, lost_trials, wrong_trials
+from greenroom.domain.records.bounds import RISK, Trial, first_alarm, rules_out
+from greenroom.domain.records.track_record import (
+    Rate,
+    RoutedPitch,
+    Sample,
+    fair_samples,
+    lost_trials,
+    wrong_trials,
+)
 from greenroom.domain.trust_policy import TrustPolicy
 from greenroom_agents.contracts import Recommendation
 

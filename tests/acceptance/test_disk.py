@@ -10,10 +10,10 @@ from contextlib import closing
 
 import pytest
 
-from greenroom.disk import save, write_whole
-from greenroom.domain.errors import UserError
+from greenroom.base.disk import save, write_whole
+from greenroom.base.errors import UserError
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.copying import copy_file, is_a_ledger
+from greenroom.ledger.upkeep.copying import copy_file, is_a_ledger
 from greenroom.settings.env_file import read_env_file
 from greenroom_agents.errors import Outage
 from tests.support.process import COMMAND, Greenroom

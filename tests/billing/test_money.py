@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.domain.money import spell
+from greenroom.domain.payments.money import spell
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greenroom.domain.accounts import Accounts, Charge, Customer, EarlierRefund, Subscription
 from greenroom.domain.mail import Mail, SenderSource
-from greenroom.domain.money import read_limits
-from greenroom.domain.refund_letters import policy_message, refund_message
-from greenroom.domain.refunds import Refund, RefundPolicy, Request, Validation, validate
+from greenroom.domain.payments.accounts import Accounts, Charge, Customer, EarlierRefund, Subscription
+from greenroom.domain.payments.money import read_limits
+from greenroom.domain.payments.refunds import Refund, RefundPolicy, Request, Validation, validate
+from greenroom.refunds.letters import policy_message, refund_message
 
 NOW = datetime(2026, 3, 20, 12, tzinfo=UTC)
 ANA = "ana@example.com"

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from greenroom.domain.accounts import Accounts, Charge
+from greenroom.domain.payments.accounts import Accounts, Charge
 from greenroom.refunds.billing.stripe_billing import StripeBilling
 from greenroom_agents.errors import Outage
 from tests.support.fake_stripe import API_KEY

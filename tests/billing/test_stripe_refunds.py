@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import stripe
 
-from greenroom.domain.refunds import Refund
+from greenroom.domain.payments.refunds import Refund
 from greenroom.refunds.billing.stripe_billing import StripeBilling
 from greenroom.refunds.billing_port import RefundRefused
 from greenroom_agents.errors import Outage

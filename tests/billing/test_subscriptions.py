@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from greenroom.domain.accounts import Charge, Customer, Subscription
-from greenroom.domain.subscriptions import asks_to_cancel, cancellation_for
+from greenroom.domain.payments.accounts import Charge, Customer, Subscription
+from greenroom.domain.payments.subscriptions import asks_to_cancel, cancellation_for
 
 NOW = datetime(2026, 3, 20, tzinfo=UTC)
 

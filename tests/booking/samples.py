@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from greenroom.booking.calendar_port import OwnEvent, digest_of
-from greenroom.domain.itip import Meeting
-from greenroom.domain.slots import Span
+from greenroom.booking.itip import Meeting
+from greenroom.domain.times.slots import Span
 
 NEW_YORK = ZoneInfo("America/New_York")
 

@@ -3,7 +3,7 @@ from datetime import UTC
 import pytest
 
 from greenroom.booking.calendars.opening import open_calendar
-from greenroom.domain.itip import stored_event
+from greenroom.booking.itip import stored_event
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own
 from tests.booking.web_stand_ins import serving

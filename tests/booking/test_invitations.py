@@ -6,8 +6,8 @@ import email.policy
 import pytest
 import vobject
 
-from greenroom.domain.errors import Refused
-from greenroom.domain.itip import cancellation, invitation, stored_event
+from greenroom.base.errors import Refused
+from greenroom.booking.itip import cancellation, invitation, stored_event
 from greenroom.mail.accounts import parse_account
 from greenroom.mail.compose import compose
 from greenroom.mail.smtp import SmtpTransport

@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
+from greenroom.base.errors import UserError
 from greenroom.booking.calendars import web
 from greenroom.booking.calendars.opening import open_calendar
-from greenroom.domain.errors import UserError
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own
 from tests.booking.web_stand_ins import serving

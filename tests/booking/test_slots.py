@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greenroom.domain.slots import (
+from greenroom.domain.times.slots import (
     HORIZON,
     Availability,
     Diary,
@@ -17,7 +17,7 @@ from greenroom.domain.slots import (
     spell_time,
     why_not_free,
 )
-from greenroom.domain.windows import parse_windows
+from greenroom.domain.times.windows import parse_windows
 from tests.booking.samples import NEW_YORK, march
 
 USUAL = Availability()

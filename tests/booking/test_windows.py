@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from greenroom.domain.windows import Window, parse_windows
+from greenroom.domain.times.windows import Window, parse_windows
 
 
 def hours(days, opens, closes):

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.domain.hours import Hours
-from greenroom.domain.windows import DAY_NAMES, parse_windows
+from greenroom.domain.times.hours import Hours
+from greenroom.domain.times.windows import DAY_NAMES, parse_windows
 from tests.booking.answer_sets import read
 
 QUARTER = timedelta(minutes=15)

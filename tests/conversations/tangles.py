@@ -9,7 +9,7 @@ from contextlib import suppress
 from email.utils import parseaddr
 
 from greenroom.actions import people
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.upkeep.forgetting import erase, find_traces
 from tests.support.bench import PERSON
 from tests.support.mails import HOST, calendar_reply, mail

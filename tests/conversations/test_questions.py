@@ -1,6 +1,6 @@
 """Each thing that is asked of the host waits its turn, and disturbs nothing else."""
 
-from greenroom.domain.approval import Draft
+from greenroom.domain.cases.approval import Draft
 from tests.conversations.steps import PAT, book, invite, open_questions, say
 
 

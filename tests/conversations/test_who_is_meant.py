@@ -112,7 +112,9 @@ def refund(new_bench):
 
 
 def test_a_copied_customer_who_wants_a_refund_too_gets_a_case_of_their_own(refund):
-    refund.receive(mail("Could you send me my money back too?\n\nBest,\nKim\nkind: refund", KIM, answers=refund.request))
+    refund.receive(
+        mail("Could you send me my money back too?\n\nBest,\nKim\nkind: refund", KIM, answers=refund.request)
+    )
     refund.answer(1, "approve")
 
     assert (reached(refund), refund.case(2).sender) == ([[PAT]], KIM)

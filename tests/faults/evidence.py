@@ -9,7 +9,7 @@ from datetime import datetime
 import icalendar
 from sqlalchemy import select
 
-from greenroom.domain.approval import Draft
+from greenroom.domain.cases.approval import Draft
 from greenroom.ledger import schema
 from tests.faults.script import mail_in, writer_in
 from tests.support.fake_openai import agent_of

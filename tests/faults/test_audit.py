@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from greenroom.domain.approval import Draft
+from greenroom.domain.cases.approval import Draft
 from tests.faults.audit import CHECKS, audit
 from tests.faults.evidence import Case, Event, Inside, Mail, ModelCall, Outside, Post, Refund, Reply
 from tests.faults.host import Tap

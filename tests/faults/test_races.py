@@ -8,16 +8,16 @@ import pytest
 from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
 
-from greenroom.booking.diary import Diarist
+from greenroom.booking.calendar_sync import Diarist
 from greenroom.booking.offers import why_gone
 from greenroom.conversations import host_questions
 from greenroom.inbox.mailbox import Postroom
-from greenroom.ledger.tasks import LeaseLost, TaskKind
+from greenroom.ledger.running.tasks import LeaseLost, TaskKind
 from greenroom.review import recovery, verdicts
 from greenroom.sending import delivery
-from greenroom.slack.board import Board
 from greenroom.slack.connection import listen_on_socket
-from greenroom.slack.publisher import Publisher
+from greenroom.slack.posting.case_messages import Board
+from greenroom.slack.posting.publisher import Publisher
 from greenroom_agents.errors import Outage
 from tests.support.bench import ANN, PERSON, strict_slack
 from tests.support.dovecot import Dovecot

@@ -7,8 +7,8 @@ from datetime import timedelta
 from sqlalchemy import func, select
 
 from greenroom.ledger.books import Ledger
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.ledger.schema import cases, events, mails, tasks, vectors
-from greenroom.ledger.tasks import TaskKind
 
 _UNDER_WAY = {"received", "held", "decided", "sending", "refunding"}
 # Without PagerDuty nobody takes a page.

@@ -9,14 +9,14 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 from typer.main import get_command
 
+from greenroom.cases.listings import ListingKind
 from greenroom.cli.commands import app
 from greenroom.domain.doubts import Doubt
-from greenroom.domain.listings import ListingKind
 from greenroom.domain.mail import Automatic, SenderSource
 from greenroom.domain.mode import Mode
-from greenroom.domain.refunds import Rule
+from greenroom.domain.payments.refunds import Rule
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.ledger.schema import metadata
-from greenroom.ledger.tasks import TaskKind
 from greenroom.settings import NAMES, Settings
 from greenroom.slack.listeners.commands import SUBCOMMANDS
 from greenroom.slack.manifest import EVENTS_PATH

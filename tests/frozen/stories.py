@@ -9,8 +9,8 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 from greenroom.conversations import host_questions
-from greenroom.domain.approval import Verdict
-from greenroom.ledger.tasks import LeaseLost, TaskKind
+from greenroom.domain.cases.approval import Verdict
+from greenroom.ledger.running.tasks import LeaseLost, TaskKind
 from greenroom.review import verdicts
 from greenroom.upkeep.forgetting import erase, find_traces
 from tests.support.bench import ANN, PERSON

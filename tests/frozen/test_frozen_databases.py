@@ -8,9 +8,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from greenroom.base.errors import UserError
 from greenroom.cases.dossier import read_dossier
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.lifecycle import State
 from greenroom.ledger.schema import metadata
 from tests.frozen import dump
 from tests.frozen.freeze import RELEASES, freeze_data

@@ -10,8 +10,8 @@ import vobject
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from greenroom.base.errors import UserError
 from greenroom.conversations import host_questions
-from greenroom.domain.errors import UserError
 from greenroom.review import verdicts
 from greenroom_agents.errors import Outage
 from tests.support.bench import ANN, PERSON, Bench

@@ -4,7 +4,7 @@ import pytest
 
 from greenroom.cases.dossier import read_dossier
 from greenroom.cases.evidence import sender_of, warnings_of
-from greenroom.domain.approval import Draft
+from greenroom.domain.cases.approval import Draft
 from greenroom.review.recovery import confirm_sent
 from greenroom_agents.errors import Outage
 from tests.support.bench import PERSON

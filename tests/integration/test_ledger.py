@@ -10,11 +10,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from greenroom.domain.case import Role
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.case import Role
 from greenroom.ledger.books import Ledger, LedgerVectors
+from greenroom.ledger.running.tasks import LeaseLost, TaskKind
 from greenroom.ledger.schema import metadata
-from greenroom.ledger.tasks import LeaseLost, TaskKind
 from tests.support.mails import pitch
 
 LEASE = timedelta(minutes=2)

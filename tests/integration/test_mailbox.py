@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from tests.support.dovecot import Dovecot
 from tests.support.mails import HOST, bad_pitches, mail, pitch
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greenroom.domain.approval import Verdict
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Verdict
 from tests.support.bench import Bench
 from tests.support.mails import mail, pitch
 

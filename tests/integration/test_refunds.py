@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from greenroom.domain.approval import Verdict
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Verdict
 from greenroom.refunds.billing.stripe_billing import StripeBilling
 from greenroom.review import verdicts
 from tests.support.bench import ANN, PERSON, TUESDAY_MORNING

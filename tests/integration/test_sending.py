@@ -7,12 +7,12 @@ from datetime import timedelta
 
 import pytest
 
+from greenroom.base.errors import UserError
 from greenroom.cases.changes import move
-from greenroom.domain.approval import Verdict
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import State
-from greenroom.domain.sending import Delivery
-from greenroom.ledger.tasks import TaskKind
+from greenroom.domain.cases.approval import Verdict
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.replies.sending import Delivery
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.review import recovery, verdicts
 from tests.support.bench import PERSON
 from tests.support.mails import bad_pitches, pitch

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from greenroom.domain.lifecycle import State
-from greenroom.ledger.posts import Post
-from greenroom.slack.polling import Poller
+from greenroom.domain.cases.lifecycle import State
+from greenroom.ledger.running.posts import Post
+from greenroom.slack.posting.polling import Poller
 from tests.support.bench import ANN, BEN, STRANGER
 from tests.support.mails import mail, pitch
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from greenroom.domain.contacts import Standing
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.contacts import Standing
 from greenroom.review.senders import set_standing
 from greenroom.show.episodes import import_episodes
 from greenroom_agents.contracts import RecentGuest

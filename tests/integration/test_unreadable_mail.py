@@ -7,7 +7,7 @@ from email.policy import default
 import pytest
 
 from greenroom.inbox.intake import store
-from greenroom.mail.reading.sources import read_paths
+from greenroom.mail.files.sources import read_paths
 from tests.support.dovecot import Dovecot
 from tests.support.imap_relay import WAYS, ImapRelay
 from tests.support.mails import HOST, bad_pitches, mail, pitch

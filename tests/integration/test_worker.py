@@ -2,7 +2,7 @@
 
 import threading
 
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.worker import Handler, Lane, Worker
 from greenroom_agents.errors import BadAnswer
 

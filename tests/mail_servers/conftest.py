@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from greenroom.mail.accounts import parse_account
-from greenroom.mail.imap import ImapMailbox
+from greenroom.mail.imap.mailbox import ImapMailbox
 from tests.mail_servers.samples import unparsed
 from tests.support.dovecot import Dovecot
 

@@ -2,7 +2,7 @@ import traceback
 
 import pytest
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.mail.accounts import parse_account
 from greenroom.mail.oauth import OAuth
 

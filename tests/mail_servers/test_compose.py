@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from greenroom.domain.errors import Refused
+from greenroom.base.errors import Refused
 from greenroom.mail.compose import compose
 from greenroom.mail.folder import FolderTransport
 from greenroom_agents.errors import Outage

@@ -8,8 +8,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from greenroom.domain.mail import MAX_MAIL_BYTES
-from greenroom.mail import imap, imap_fetching
 from greenroom.mail.accounts import parse_account
+from greenroom.mail.imap import fetching
+from greenroom.mail.imap import mailbox as imap
 from greenroom.mail.ports import Folder, Place
 from greenroom_agents.errors import Outage
 from tests.mail_servers.samples import LONG_AGO, pitch, unparsed
@@ -71,7 +72,7 @@ def test_a_valid_cursor_reads_old_mail_that_was_moved_in(dovecot, mailbox):
 
 
 def test_a_renumbering_in_the_middle_of_a_read_skips_nothing(dovecot, mailbox, monkeypatch):
-    monkeypatch.setattr(imap_fetching, "BATCH_MAILS", 1)
+    monkeypatch.setattr(fetching, "BATCH_MAILS", 1)
     cursor = mailbox.end_of(INBOX)
     dovecot.append(pitch(1), pitch(2))
     reading = mailbox.read_after(INBOX, cursor, LONG_AGO)

@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from greenroom.mail import imap_watch
+from greenroom.mail.imap import watch
 from greenroom.mail.ports import Folder
 from greenroom_agents.errors import Outage
 from tests.mail_servers.hosted_imap import HostedImap
@@ -90,7 +90,7 @@ def test_a_server_that_goes_away_ends_the_wait_with_an_outage(dovecot, mailbox, 
 
 
 def test_idle_is_renewed(stack, open_mailbox, fall_asleep, monkeypatch):
-    monkeypatch.setattr(imap_watch, "RENEW_IDLE_SECONDS", 0.05)
+    monkeypatch.setattr(watch, "RENEW_IDLE_SECONDS", 0.05)
     server = stack.enter_context(HostedImap(gmail=True))
     waiting = fall_asleep(open_mailbox(server.url))
     wait_until(lambda: server.commands.count("IDLE") >= 3)
@@ -98,7 +98,7 @@ def test_idle_is_renewed(stack, open_mailbox, fall_asleep, monkeypatch):
 
 
 def test_a_server_without_idle_is_polled(start_dovecot, open_mailbox, fall_asleep, monkeypatch):
-    monkeypatch.setattr(imap_watch, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.05)
     dovecot = start_dovecot(settings="imap_capability = IMAP4rev1")
     waiting = fall_asleep(open_mailbox(dovecot.url))
     dovecot.append(pitch(1))

@@ -6,7 +6,7 @@ import pytest
 
 from greenroom.mail import accounts
 from greenroom.mail.compose import compose
-from greenroom.mail.imap import ImapMailbox
+from greenroom.mail.imap.mailbox import ImapMailbox
 from greenroom.mail.ports import Folder, Place
 from tests.mail_servers.hosted_imap import HostedImap
 from tests.mail_servers.samples import pitch, reply, unparsed

@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.mail.accounts import parse_account
-from greenroom.mail.imap import ImapMailbox
+from greenroom.mail.imap.mailbox import ImapMailbox
 from greenroom.mail.oauth import OAuth
 from greenroom.mail.ports import Folder
 from greenroom.mail.smtp import SmtpTransport

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from greenroom.domain.errors import Refused
+from greenroom.base.errors import Refused
 from greenroom.mail import smtp
 from greenroom.mail.accounts import parse_account
 from greenroom.mail.ports import OutcomeUnknown

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from greenroom.ledger.tasks import TaskKind
-from greenroom.monitoring.presence import Presence
+from greenroom.ledger.running.tasks import TaskKind
+from greenroom.monitoring.crashes import Presence
 from greenroom.runtime.notices import clear_notice, raise_notice
 from greenroom.wiring import alerts
 from greenroom.wiring.service import build_service

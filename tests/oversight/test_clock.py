@@ -6,7 +6,7 @@ import pytest
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from greenroom.conversations import host_questions
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.review import verdicts
 from greenroom.runtime.service import _bring_forward
 from tests.support.bench import ANN, PERSON

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.domain.cells import as_text
-from greenroom.domain.drift import WELL, Tally, confidence_drift, decline_drift
-from greenroom.domain.figures import Change, Routed, rounds
+from greenroom.base.cells import as_text
 from greenroom.domain.oversight_policy import OversightPolicy
-from greenroom.domain.periods import Week, latest_due
+from greenroom.domain.records.figures import Change, Routed, rounds
 from greenroom.domain.routing import Route
+from greenroom.domain.times.periods import Week, latest_due
+from greenroom.monitoring.drift import WELL, Tally, confidence_drift, decline_drift
 from greenroom.settings import check_setting
 
 POLICY = OversightPolicy()

@@ -12,8 +12,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from greenroom.ledger.tasks import TaskKind, Tasks
-from greenroom.monitoring.presence import Presence
+from greenroom.ledger.running.tasks import TaskKind, Tasks
+from greenroom.monitoring.crashes import Presence
 from greenroom.wiring.service import build_service
 from greenroom_agents.errors import BadAnswer, Outage
 from tests.support.judges import ADVICE

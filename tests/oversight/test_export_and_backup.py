@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import select
 
+from greenroom.base.errors import UserError
 from greenroom.conversations import host_questions
 from greenroom.digest import review_sheet
-from greenroom.domain.errors import UserError
 from greenroom.ledger.schema import metadata
 from greenroom.sending.delivery import Courier
 from greenroom.upkeep.backups import back_up

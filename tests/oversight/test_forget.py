@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import MetaData, select
 
-from greenroom.domain.errors import UserError
-from greenroom.domain.old_decisions import OldDecision
+from greenroom.base.errors import UserError
+from greenroom.domain.records.old_decisions import OldDecision
 from greenroom.ledger.books import LedgerVectors
-from greenroom.ledger.erasure import ERASURES
-from greenroom.ledger.posts import Post
+from greenroom.ledger.running.posts import Post
 from greenroom.ledger.schema import metadata
+from greenroom.ledger.upkeep.erasure import ERASURES
 from greenroom.runtime.notices import raise_notice
 from greenroom.upkeep.forgetting import erase, find_traces
 from greenroom_agents.contracts import Recommendation

@@ -7,7 +7,7 @@ from urllib.request import Request, urlopen
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.notices import report_outage
 from greenroom.web.metrics import LedgerMetrics
 from greenroom.web.server import serving

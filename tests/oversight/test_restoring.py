@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 import psycopg
 import pytest
 
+from greenroom.base.errors import UserError
 from greenroom.conversations import host_questions
-from greenroom.domain.approval import Draft
-from greenroom.domain.errors import UserError
-from greenroom.domain.stamps import RECORD_HEADER, ReplyRecord
+from greenroom.domain.cases.approval import Draft
+from greenroom.domain.replies.stamps import RECORD_HEADER, ReplyRecord
 from greenroom.slack.app import build_app
 from greenroom.upkeep import backups
 from greenroom.upkeep.forgetting import erase, find_traces

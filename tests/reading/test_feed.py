@@ -8,8 +8,8 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from greenroom import user_files
-from greenroom.domain.errors import UserError
+from greenroom.base import user_files
+from greenroom.base.errors import UserError
 from greenroom.show import download
 from greenroom.show.feed import read_feed
 from tests.support.shared import shared_data

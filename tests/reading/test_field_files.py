@@ -10,10 +10,10 @@ import pytest
 
 from greenroom.booking.calendars.opening import open_calendar
 from greenroom.cli.judging import _record
-from greenroom.domain.slots import Span
+from greenroom.domain.times.slots import Span
 from greenroom.judging.preview import preview
+from greenroom.mail.files.sources import read_paths
 from greenroom.mail.reading.reader import MailReader
-from greenroom.mail.reading.sources import read_paths
 from greenroom.settings import Settings
 from greenroom.show.feed import read_feed
 from greenroom.wiring.parts import Parts

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 from greenroom.domain.mail import SenderSource
+from greenroom.mail.files.sources import read_paths
 from greenroom.mail.reading.reader import MailReader
-from greenroom.mail.reading.sources import read_paths
 from tests.reading.mails import PITCH, read
 
 ADDRESS, NAME = "zoe@rye.example", "Zoë Quill"

@@ -1,7 +1,7 @@
 """An exported mailbox, stored in auto mode."""
 
 from greenroom.inbox.intake import store
-from greenroom.mail.reading.sources import read_paths
+from greenroom.mail.files.sources import read_paths
 from tests.support.mails import mail, pitch
 
 

@@ -10,16 +10,17 @@ from pathlib import Path
 
 import pytest
 
-from greenroom import user_files
+from greenroom.base import user_files
+from greenroom.base.errors import UserError
+from greenroom.base.user_files import spell_size
 from greenroom.cli import row_files
-from greenroom.domain.errors import UserError
 from greenroom.domain.mail import MAX_MAIL_BYTES
-from greenroom.mail.reading import limits, sources
-from greenroom.mail.reading.html_text import html_to_text
+from greenroom.mail import limits
+from greenroom.mail.files import sources
+from greenroom.mail.mime.html_text import html_to_text
 from greenroom.mail.reading.reader import MailReader
 from greenroom.settings import env_file
 from greenroom.show import download, feed, files
-from greenroom.user_files import spell_size
 from tests.support.process import Greenroom
 from tests.support.servers import HOST, HttpServer, free_port
 from tests.support.shared import ROOT

@@ -9,9 +9,9 @@ from email import message_from_bytes
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.mail.files.sources import read_paths
 from greenroom.mail.reading.reader import UNEXPECTED_FAILURE, MailReader
-from greenroom.mail.reading.sources import read_paths
 from greenroom.show.feed import read_feed
 from greenroom.show.files import read_guests_file, read_preferences_file
 from tests.reading.mails import HOST, PITCH, message, read

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 import pytest
 
 from greenroom.domain.mail import FiledAs
-from greenroom.mail.reading import archives, json_size
+from greenroom.mail.files import archives, json_size
+from greenroom.mail.files.sources import read_paths
 from greenroom.mail.reading.reader import MailReader
-from greenroom.mail.reading.sources import read_paths
 from tests.reading.mails import HOST, PITCH, raw_mail
 
 SEPARATOR = b"From pat@agency.example Mon Mar  2 10:00:00 2026\n"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from greenroom.domain.mail import Automatic, SenderSource
+from greenroom.mail.files.sources import read_paths
 from greenroom.mail.reading.reader import MailReader
-from greenroom.mail.reading.sources import read_paths
 from tests.support.shared import shared_data
 
 

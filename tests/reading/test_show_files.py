@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.show.files import MAX_PREFERENCES_BYTES, read_guests_file, read_preferences_file
 from greenroom_agents.contracts import RecentGuest
 

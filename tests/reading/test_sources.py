@@ -5,11 +5,11 @@ import tracemalloc
 
 import pytest
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.domain.mail import MAX_MAIL_BYTES
-from greenroom.mail.reading.limits import MAX_HEADERS, MAX_LINES, MAX_NESTING, MAX_PARTS
+from greenroom.mail.files.sources import read_paths
+from greenroom.mail.limits import MAX_HEADERS, MAX_LINES, MAX_NESTING, MAX_PARTS
 from greenroom.mail.reading.reader import MailReader
-from greenroom.mail.reading.sources import read_paths
 from tests.reading.mails import PITCH, raw_mail
 
 SEPARATOR = b"From pat@agency.example Mon Mar  2 10:00:00 2026\n"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from greenroom.domain.tells import find_tells
+from greenroom.judging.tells import find_tells
 from tests.support.shared import shared_data
 
 SHOW = {

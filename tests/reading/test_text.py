@@ -1,7 +1,7 @@
 import pytest
 
+from greenroom.mail.limits import MAX_PDF_PAGES, MAX_TEXT_CHARS
 from greenroom.mail.reading import attachments
-from greenroom.mail.reading.limits import MAX_PDF_PAGES, MAX_TEXT_CHARS
 from tests.reading.mails import PITCH, docx, message, parse, pdf, read, read_html, read_with_file
 
 WESTERN = "Zoë’s café serves crème brûlée."

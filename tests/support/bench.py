@@ -11,7 +11,7 @@ from structlog.processors import format_exc_info
 from structlog.testing import capture_logs
 
 from greenroom.autonomy.modes import set_paused, switch_mode
-from greenroom.domain.approval import Actor, Verdict, Via
+from greenroom.domain.cases.approval import Actor, Verdict, Via
 from greenroom.domain.mode import Mode
 from greenroom.inbox.intake import store
 from greenroom.review import recovery, verdicts

@@ -6,10 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.trust.simulation import Taste, alarm_at, looks, misses, one_week
-from greenroom.domain.bounds import Trial, first_alarm, lower_bound, rules_out, successes_needed, upper_bound
-from greenroom.domain.estimates import calibration_error, correlation, share
-from greenroom.domain.totals import Checks
-from greenroom.domain.track_record import fair_samples, lost_trials, wrong_trials
+from greenroom.autonomy.totals import Checks
+from greenroom.domain.records.bounds import (
+    Trial,
+    first_alarm,
+    lower_bound,
+    rules_out,
+    successes_needed,
+    upper_bound,
+)
+from greenroom.domain.records.track_record import fair_samples, lost_trials, wrong_trials
+from greenroom.evaluation.estimates import calibration_error, correlation, share
 
 RIGHT, WRONG = Trial(False), Trial(True)
 

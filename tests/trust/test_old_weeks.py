@@ -1,8 +1,8 @@
 """Weeks that are kept as sums give the same report as reading every pitch."""
 
+from greenroom.autonomy.totals import add_up
 from greenroom.autonomy.track_record import read_pitches, read_totals
-from greenroom.domain.totals import add_up
-from greenroom.ledger.track_record import TrackRecord
+from greenroom.ledger.records.track_record import TrackRecord
 from tests.support.slack import text_of
 from tests.trust.hosts import answer, receive, trust
 

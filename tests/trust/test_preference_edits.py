@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from greenroom.domain.errors import UserError
-from greenroom.domain.preference_lines import with_line
-from greenroom.domain.suggestions import plain_topic
+from greenroom.base.errors import UserError
+from greenroom.domain.records.suggestions import plain_topic
+from greenroom.learning.preference_lines import with_line
 from greenroom.review import verdicts
 from greenroom_agents.preferences import read_preferences
 from tests.support.bench import ANN, PERSON

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from greenroom.domain.approval import Approval, Question, Verdict
-from greenroom.domain.track_record import hosts_verdict, wants_the_guest
+from greenroom.domain.cases.approval import Approval, Question, Verdict
+from greenroom.domain.records.track_record import hosts_verdict, wants_the_guest
 from greenroom.review import verdicts
 from greenroom.triage.desks import resort
 from greenroom_agents.contracts import Kind

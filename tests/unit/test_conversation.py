@@ -1,6 +1,6 @@
 import pytest
 
-from greenroom.domain.conversation import is_bare_nudge, same_guest
+from greenroom.domain.cases.conversation import is_bare_nudge, same_guest
 
 PITCH = "Ada Okafor has run the city's sewers for twenty years. She can explain why they flood."
 

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from greenroom.domain.approval import Verdict
-from greenroom.domain.drafts import DECLINE, INSUFFICIENT, Addressee, write_drafts
+from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.mail import Mail
+from greenroom.domain.replies.drafts import DECLINE, INSUFFICIENT, Addressee, write_drafts
 from greenroom_agents.contracts import Show
 from tests.support.judges import decision, extraction
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.domain.hours import Hours
+from greenroom.domain.times.hours import Hours
 
 LONDON = ZoneInfo("Europe/London")
 zones = st.sampled_from(["Europe/London", "Asia/Kolkata", "Australia/Lord_Howe", "America/Santiago"]).map(

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.domain.approval import STANDING_POLICY, Actor, Approval, Draft, Verdict, Via
-from greenroom.domain.contacts import Standing
-from greenroom.domain.lifecycle import TRANSITIONS, State
+from greenroom.domain.cases.approval import STANDING_POLICY, Actor, Approval, Draft, Verdict, Via
+from greenroom.domain.cases.contacts import Standing
+from greenroom.domain.cases.lifecycle import TRANSITIONS, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Caps
-from greenroom.domain.sending import Cleared, FullCaps, Situation, clear_to_send
+from greenroom.domain.replies.sending import Cleared, FullCaps, Situation, clear_to_send
 
 NOW = datetime(2027, 1, 5, tzinfo=UTC)
 DRAFT = Draft("a@b.example", "Re: Hello", "Yes.")

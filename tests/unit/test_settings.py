@@ -2,7 +2,7 @@ from datetime import time
 
 import pytest
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.settings import NAMES, load_settings
 from greenroom.settings.env_file import add_to_env_file
 from tests.support.shared import ROOT

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from greenroom.autonomy.modes import switch_mode
-from greenroom.domain.approval import Verdict
+from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.mail import Incoming
 from greenroom.domain.mode import Mode
 from greenroom.inbox.intake import store

@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from benchmarks.speed.workload import InstantPost
-from greenroom.domain.approval import Verdict
-from greenroom.domain.booking import Booking, with_offers
+from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.doubts import History
-from greenroom.domain.drafts import Addressee, write_drafts
 from greenroom.domain.mail import Mail, Reply
-from greenroom.domain.slots import Diary, choose_offers
+from greenroom.domain.replies.drafts import Addressee, write_drafts
+from greenroom.domain.times.booking import Booking, with_offers
+from greenroom.domain.times.slots import Diary, choose_offers
 from greenroom.judging.judge import Findings, assess, pitch_input, tells_in
 from greenroom.show.library import compose_show
 from greenroom.wiring.parts import Parts

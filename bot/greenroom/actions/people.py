@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from greenroom.actions.permission import check_may
+from greenroom.base.errors import UserError
 from greenroom.conversations import corrections, regrouping
 from greenroom.conversations.corrections import PersonChange
-from greenroom.domain.approval import Actor
-from greenroom.domain.case import Case
-from greenroom.domain.errors import UserError
-from greenroom.domain.people import Cast
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.people import Cast
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.review.verdicts import check_version

@@ -1,8 +1,8 @@
 """Who may act on a case."""
 
-from greenroom.domain.approval import Actor, Via
-from greenroom.domain.case import Case
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor, Via
+from greenroom.domain.cases.case import Case
 from greenroom.domain.policy import Policy
 
 

@@ -3,8 +3,8 @@
 from greenroom.actions.permission import check_may
 from greenroom.cases.dossier import Dossier, read_dossier
 from greenroom.cases.viewings import note_shown
-from greenroom.domain.approval import Actor
-from greenroom.domain.lifecycle import DECIDABLE
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.lifecycle import DECIDABLE
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Ledger
 

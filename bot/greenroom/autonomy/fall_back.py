@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
+from greenroom.autonomy.fall_back_rules import Alarm, find_alarm
 from greenroom.autonomy.modes import switch_mode
 from greenroom.autonomy.track_record import FELL_BACK, read_pitches
-from greenroom.domain.approval import STANDING_POLICY
-from greenroom.domain.fall_back import Alarm, find_alarm
+from greenroom.domain.cases.approval import STANDING_POLICY
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger

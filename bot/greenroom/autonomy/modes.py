@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from greenroom.autonomy.trust import read_trust
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend, ask_a_person
-from greenroom.domain.approval import Actor, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import DECIDABLE, PENDING, State
+from greenroom.domain.cases.approval import Actor, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 _AUTO_WARNING = "In auto mode, confident declines go out in your name without anyone reading them."
 

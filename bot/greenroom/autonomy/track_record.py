@@ -5,8 +5,8 @@ from datetime import UTC, datetime, time, timedelta
 
 from pydantic import AwareDatetime
 
-from greenroom.domain.totals import Totals, add_up
-from greenroom.domain.track_record import RoutedPitch
+from greenroom.autonomy.totals import Totals, add_up
+from greenroom.domain.records.track_record import RoutedPitch
 from greenroom.ledger.books import Books, Ledger
 from greenroom_agents.contracts import Frozen
 

@@ -2,10 +2,10 @@
 
 from datetime import datetime, timedelta
 
+from greenroom.autonomy.report import TrustReport
 from greenroom.autonomy.track_record import FELL_BACK, read_totals
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
-from greenroom.domain.trust_report import TrustReport
 from greenroom.ledger.books import Books
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
-from greenroom.domain.case import Case
+from greenroom.domain.cases.case import Case
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.tasks import Lease
 from greenroom.runtime.notices import clear_notice, raise_notice
 
 RelatedEpisodes = Callable[[Case], Sequence[str]]

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from typing import Protocol
 
-from greenroom.domain.itip import Meeting
-from greenroom.domain.slots import Span
+from greenroom.booking.itip import Meeting
+from greenroom.domain.times.slots import Span
 
 UID_PREFIX = "greenroom-"
 """Begins the uid of every event of ours."""

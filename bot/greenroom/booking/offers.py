@@ -11,12 +11,12 @@ from datetime import datetime, time, timedelta
 
 from greenroom.booking.calendar_port import UID_PREFIX
 from greenroom.cases.changes import amend, ask_a_person
-from greenroom.domain.approval import Actor, Draft, Question, Verdict
-from greenroom.domain.booking import with_offers
-from greenroom.domain.case import Case
-from greenroom.domain.drafts import ASK_FOR_TIMES
+from greenroom.domain.cases.approval import Actor, Draft, Question, Verdict
+from greenroom.domain.cases.case import Case
 from greenroom.domain.policy import Policy
-from greenroom.domain.slots import Diary, Span, choose_offers, next_free, why_not_free
+from greenroom.domain.replies.drafts import ASK_FOR_TIMES
+from greenroom.domain.times.booking import with_offers
+from greenroom.domain.times.slots import Diary, Span, choose_offers, next_free, why_not_free
 from greenroom.ledger.books import Books
 
 OFFERING = {Question.PITCH: Verdict.APPROVE, Question.TIME: Verdict.DECLINE, Question.NUDGE: Verdict.APPROVE}

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from greenroom.booking.itip import Meeting
 from greenroom.booking.offers import diary_for
-from greenroom.domain import booking as letters
-from greenroom.domain.approval import Draft, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.drafts import ASK_FOR_TIMES, Addressee, letter
-from greenroom.domain.itip import Meeting
-from greenroom.domain.people import Cast
+from greenroom.domain.cases.approval import Draft, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.questions import OpenQuestion
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import OpenQuestion
-from greenroom.domain.slots import HORIZON, why_not_free
-from greenroom.domain.terms import Terms
+from greenroom.domain.replies.drafts import ASK_FOR_TIMES, Addressee, letter
+from greenroom.domain.replies.terms import Terms
+from greenroom.domain.times import booking as letters
+from greenroom.domain.times.slots import HORIZON, why_not_free
 from greenroom.ledger.books import Books
 from greenroom.show.library import signature_of
 

@@ -8,9 +8,9 @@ from greenroom.booking.offers import (
     offer_times,
 )
 from greenroom.cases.changes import ask_a_person
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
-from greenroom.domain.slots import next_free
+from greenroom.domain.times.slots import next_free
 from greenroom.ledger.books import Books
 
 # A waitlisted guest is not forgotten if no earlier slot opens.

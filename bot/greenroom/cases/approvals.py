@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 from email.utils import parseaddr
 
-from greenroom.domain.approval import Actor, Approval, Draft, Question, Verdict
-from greenroom.domain.case import Case
+from greenroom.domain.cases.approval import Actor, Approval, Draft, Question, Verdict
+from greenroom.domain.cases.case import Case
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
-from greenroom.domain.sending import Delivery
+from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 
 def grant(

@@ -6,9 +6,10 @@ from typing import Any
 
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.holds import align_slots, without_lapsed_holds
-from greenroom.domain.approval import Actor, Question
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import (
+from greenroom.cases.listings import LINES_PER_PAGE, Listing, ListingKind
+from greenroom.domain.cases.approval import Actor, Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import (
     DECIDABLE,
     IN_DOUBT,
     IN_FLIGHT,
@@ -17,11 +18,10 @@ from greenroom.domain.lifecycle import (
     State,
     check_transition,
 )
-from greenroom.domain.listings import LINES_PER_PAGE, Listing, ListingKind
 from greenroom.domain.mode import Mode
-from greenroom.domain.sending import Delivery
+from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 
 def move(

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from greenroom.cases.changes import amend, page_with_room
-from greenroom.domain.lifecycle import NEEDS_A_PERSON, PENDING
-from greenroom.domain.listings import ListingKind
+from greenroom.cases.listings import ListingKind
+from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, PENDING
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.notices import clear_notice, raise_notice
 
 # How long the batch waits for mail that is still being judged.

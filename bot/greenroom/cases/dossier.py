@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from greenroom.cases.threads import MEMORY, correspondence
-from greenroom.domain.approval import Approval, Draft, Question, Verdict
-from greenroom.domain.case import Case, Role
+from greenroom.domain.cases.approval import Approval, Draft, Question, Verdict
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.questions import CHOICES, Choice, OpenQuestion
 from greenroom.domain.mail import Mail
 from greenroom.domain.mode import Mode
-from greenroom.domain.people import Cast
-from greenroom.domain.questions import CHOICES, Choice, OpenQuestion
 from greenroom.ledger.books import Books
-from greenroom.ledger.cases import SenderRecord
-from greenroom.ledger.mails import StoredMail
-from greenroom.ledger.outbox import Outgoing
+from greenroom.ledger.casework.cases import SenderRecord
+from greenroom.ledger.casework.mails import StoredMail
+from greenroom.ledger.casework.outbox import Outgoing
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from textwrap import shorten
 
 from greenroom.cases.dossier import Dossier
-from greenroom.domain.approval import Question, Verdict
-from greenroom.domain.case import Assessment, Case
+from greenroom.domain.cases.approval import Question, Verdict
+from greenroom.domain.cases.case import Assessment, Case
+from greenroom.domain.cases.lifecycle import DECIDABLE
+from greenroom.domain.cases.people import Basis, Cast, Person, PersonRole
+from greenroom.domain.cases.questions import SCHEDULING, name_of_reply, quoted_beside
 from greenroom.domain.doubts import Doubt
-from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import DECIDABLE
 from greenroom.domain.mail import Rsvp
 from greenroom.domain.mode import Mode
-from greenroom.domain.people import Basis, Cast, Person, PersonRole
-from greenroom.domain.questions import SCHEDULING, name_of_reply, quoted_beside
 from greenroom.domain.routing import MEANINGS
+from greenroom.domain.times.hours import Hours
 from greenroom_agents.contracts import Kind, Recommendation
 
 ADVICE = {

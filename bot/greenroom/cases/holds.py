@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from greenroom.domain.booking import Booking
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import State
-from greenroom.domain.slots import Span
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.times.booking import Booking
+from greenroom.domain.times.slots import Span
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 _HOLDS_NOTHING = (State.DECLINED, State.IGNORED, State.PASSED_ON, State.WAITLISTED, State.CANCELLED)
 

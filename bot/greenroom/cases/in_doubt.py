@@ -1,11 +1,11 @@
 """A reply of which nobody knows whether it left."""
 
 from greenroom.cases.changes import move
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import State
-from greenroom.domain.sending import Delivery
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 
 def mark_unconfirmed(books: Books, case: Case, reason: str, has_mailbox: bool = False) -> None:

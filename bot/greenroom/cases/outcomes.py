@@ -6,15 +6,15 @@ from typing import Any
 from greenroom.cases.changes import move, void_approval
 from greenroom.cases.people import follow_the_verdict
 from greenroom.cases.questions import close_answered
-from greenroom.domain.approval import Actor, Approval, Draft, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.contacts import Standing
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import Actor, Approval, Draft, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.contacts import Standing
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.routing import Route
-from greenroom.domain.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.outbox import Outgoing
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.casework.outbox import Outgoing
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.contracts import Kind
 
 _ASKED_AGAIN = (State.AWAITING_REVIEW, State.LATER, State.DECIDED)

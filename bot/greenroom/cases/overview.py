@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import NEEDS_A_PERSON, PENDING, State
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, PENDING, State
 from greenroom.domain.mode import Mode
 from greenroom.ledger.books import Books
 

@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import Any
 
 from greenroom.cases.threads import MEMORY, mail_to_answer
-from greenroom.domain.approval import Approval, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.contacts import is_address
-from greenroom.domain.conversation import same_guest
-from greenroom.domain.drafts import Addressee
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import Approval, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.contacts import is_address
+from greenroom.domain.cases.conversation import same_guest
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.people import Basis, Cast, Person, PersonRole, is_address_of
 from greenroom.domain.mail import Mail, SenderSource
-from greenroom.domain.people import Basis, Cast, Person, PersonRole, is_address_of
 from greenroom.domain.policy import Policy
-from greenroom.domain.sending import Delivery
+from greenroom.domain.replies.drafts import Addressee
+from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.outbox import Outgoing
+from greenroom.ledger.casework.outbox import Outgoing
 from greenroom_agents.contracts import Extraction
 
 MOST_PEOPLE = 30

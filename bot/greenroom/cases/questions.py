@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from greenroom.domain.approval import Approval, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.questions import SCHEDULING, Closing, Matter, OpenQuestion, quoted_beside
+from greenroom.domain.cases.approval import Approval, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.questions import SCHEDULING, Closing, Matter, OpenQuestion, quoted_beside
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 _END_THE_CONVERSATION = (Verdict.TAKEOVER, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
 

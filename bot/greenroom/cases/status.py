@@ -1,11 +1,11 @@
 """Where a case stands, in the words that Slack and the terminal share."""
 
 from greenroom.cases.dossier import Progress
-from greenroom.domain.approval import Actor, Approval, Via
-from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import State
-from greenroom.domain.questions import CHOICES, name_of_reply
-from greenroom.domain.sending import Delivery
+from greenroom.domain.cases.approval import Actor, Approval, Via
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.questions import CHOICES, name_of_reply
+from greenroom.domain.replies.sending import Delivery
+from greenroom.domain.times.hours import Hours
 
 _UNDECIDED = {
     State.RECEIVED: "Being judged.",

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from greenroom.domain.case import Case, Role
-from greenroom.domain.contacts import are_colleagues
-from greenroom.domain.conversation import has_reply_prefix, mentions, quotes, same_subject
-from greenroom.domain.drafts import reply_subject
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.contacts import are_colleagues
+from greenroom.domain.cases.conversation import has_reply_prefix, mentions, quotes, same_subject
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mail import Mail
+from greenroom.domain.replies.drafts import reply_subject
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
+from greenroom.ledger.casework.mails import StoredMail
 
 MEMORY = timedelta(days=180)
 """After this long, the same guest from the same sender is a new pitch."""

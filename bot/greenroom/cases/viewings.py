@@ -6,10 +6,10 @@ import json
 from greenroom.cases.dossier import Dossier
 from greenroom.cases.evidence import effect_of, finding_of
 from greenroom.cases.threads import correspondence
-from greenroom.domain.approval import Actor, Verdict
-from greenroom.domain.hours import Hours
+from greenroom.domain.cases.approval import Actor, Verdict
+from greenroom.domain.times.hours import Hours
 from greenroom.ledger.books import Books
-from greenroom.ledger.questions import Viewing
+from greenroom.ledger.casework.questions import Viewing
 
 
 def note_shown(books: Books, dossier: Dossier, viewer: Actor, hours: Hours) -> None:

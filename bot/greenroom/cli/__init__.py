@@ -6,9 +6,9 @@ import io
 import os
 import sys
 
+from greenroom.base.disk import NOT_THE_OWNER
+from greenroom.base.errors import UserError
 from greenroom.cli.output import guarded_output
-from greenroom.disk import NOT_THE_OWNER
-from greenroom.domain.errors import UserError
 from greenroom_agents.errors import Outage
 
 

@@ -3,10 +3,10 @@
 from contextlib import closing
 from pathlib import Path
 
+from greenroom.base.disk import cannot_write
+from greenroom.base.errors import UserError
+from greenroom.base.wording import counted
 from greenroom.cli.terminal import open_parts, person, say
-from greenroom.disk import cannot_write
-from greenroom.domain.errors import UserError
-from greenroom.domain.wording import counted
 from greenroom.upkeep import backups
 from greenroom.wiring.parts import Parts
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from greenroom.disk import save
-from greenroom.domain.errors import UserError
-from greenroom.domain.estimates import Bin
+from greenroom.base.disk import save
+from greenroom.base.errors import UserError
+from greenroom.evaluation.estimates import Bin
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 

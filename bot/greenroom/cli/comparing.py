@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from greenroom.base.wording import counted
 from greenroom.cli.row_files import read_row_file
 from greenroom.cli.terminal import open_parts, print_json, print_table, say
-from greenroom.domain.estimates import Estimate, share
-from greenroom.domain.old_decisions import OldDecision, find_columns, read_decision, read_meanings
-from greenroom.domain.wording import counted
+from greenroom.domain.records.old_decisions import OldDecision, find_columns, read_decision, read_meanings
 from greenroom.evaluation.comparison import Compared, Comparison, compare
+from greenroom.evaluation.estimates import Estimate, share
 from greenroom_agents.contracts import Recommendation
 
 _MEASURES = {

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from greenroom.actions.viewing import view
+from greenroom.base.errors import UserError
+from greenroom.base.saved_text import clean_text
 from greenroom.cases.dossier import read_dossier, read_progress
 from greenroom.cases.evidence import other_questions_of
 from greenroom.cases.status import status_of
@@ -12,12 +14,10 @@ from greenroom.cases.viewings import note_shown, outdated_viewing
 from greenroom.cli.showing import print_case, print_draft, print_what_waits
 from greenroom.cli.terminal import open_parts, person, say
 from greenroom.conversations import host_questions
-from greenroom.domain.approval import Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.approval import Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.policy import Policy
-from greenroom.domain.saved_text import clean_text
 from greenroom.ledger.books import Books
 from greenroom.refunds.drafting import choose_cancelling
 from greenroom.review import recovery, verdicts

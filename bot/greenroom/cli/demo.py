@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from greenroom.autonomy.modes import switch_mode
+from greenroom.base.wording import counted
 from greenroom.cases.dossier import Dossier, read_dossier
 from greenroom.cli.listing import list_cases
 from greenroom.cli.running import ingest, work_until_idle
 from greenroom.cli.showing import print_case
 from greenroom.cli.terminal import is_interactive, person, say, start_logging
-from greenroom.domain.approval import Verdict
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import Verdict
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
-from greenroom.domain.wording import counted
 from greenroom.review import verdicts
 from greenroom.settings import Settings
 from greenroom.show.folder import GUESTS, PREFERENCES

@@ -6,13 +6,13 @@ from typing import Any
 
 from rich.table import Column
 
+from greenroom.base.disk import save
+from greenroom.base.errors import UserError
 from greenroom.cli.terminal import open_parts, person, print_facts, print_json, print_table, say
 from greenroom.digest.page import DigestPage, read_page
 from greenroom.digest.text import digest_facts, digest_title, spell_day
 from greenroom.digest.weekly import answer_audit, read_digest
-from greenroom.disk import save
-from greenroom.domain.errors import UserError
-from greenroom.domain.figures import Digest, Figures
+from greenroom.domain.records.figures import Digest, Figures
 from greenroom.wiring.digest import draw_chart
 
 _EARLIEST = date(2000, 1, 1)

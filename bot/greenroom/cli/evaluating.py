@@ -9,15 +9,15 @@ from typing import TypeVar
 
 from rich.table import Column
 
+from greenroom.base.errors import UserError
+from greenroom.base.wording import counted
 from greenroom.cli.row_files import read_row_file
 from greenroom.cli.terminal import err, open_parts, plain, print_json, print_table, progress_bar, say
-from greenroom.domain import scorecard
-from greenroom.domain.errors import UserError
-from greenroom.domain.estimates import calibration_bins
-from greenroom.domain.labels import split_labels
-from greenroom.domain.scorecard import Figures, Mistake
-from greenroom.domain.wording import counted
+from greenroom.evaluation import scorecard
+from greenroom.evaluation.estimates import calibration_bins
+from greenroom.evaluation.labels import split_labels
 from greenroom.evaluation.replay import stored_pitches
+from greenroom.evaluation.scorecard import Figures, Mistake
 from greenroom.evaluation.scoring import Example, call_of_one_prompt, example_from, mark
 from greenroom.judging.passing_steps import MeteredSteps
 from greenroom.show.files import read_guests_file, read_preferences_file

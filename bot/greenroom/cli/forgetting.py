@@ -6,10 +6,10 @@ from pathlib import Path
 
 import typer
 
+from greenroom.base.wording import counted
 from greenroom.cli.backing_up import backup_folder
 from greenroom.cli.terminal import is_interactive, open_parts, person, say
-from greenroom.domain.wording import counted
-from greenroom.ledger.copying import compact
+from greenroom.ledger.upkeep.copying import compact
 from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.upkeep.forgetting import Erased, Traces, erase, find_traces
 from greenroom.wiring.forgetting import bring_slack_up_to_date

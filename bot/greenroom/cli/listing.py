@@ -3,10 +3,10 @@
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from greenroom.base.saved_text import clean_text, one_line
 from greenroom.cli.terminal import out, print_json, say
-from greenroom.domain.lifecycle import NEEDS_A_PERSON, State
-from greenroom.domain.saved_text import clean_text, one_line
-from greenroom.ledger.cases import Summary
+from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, State
+from greenroom.ledger.casework.cases import Summary
 from greenroom.wiring.parts import Parts
 
 _HEADINGS = ("ID", "State", "Kind", "Route", "Guest or sender", "Subject")

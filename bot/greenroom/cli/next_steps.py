@@ -1,8 +1,8 @@
 """What a host at the terminal can do next with a case."""
 
 from greenroom.cases.dossier import Dossier
-from greenroom.domain.approval import Question, Verdict
-from greenroom.domain.lifecycle import DECIDABLE, IN_DOUBT, State
+from greenroom.domain.cases.approval import Question, Verdict
+from greenroom.domain.cases.lifecycle import DECIDABLE, IN_DOUBT, State
 from greenroom_agents.contracts import Kind
 
 _RESCUE = {"retry {}": "give it a card"}

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from greenroom.disk import cannot_write, is_disk_trouble, keep_private
-from greenroom.domain.errors import UserError
+from greenroom.base.disk import cannot_write, is_disk_trouble, keep_private
+from greenroom.base.errors import UserError
 
 _OUT, _ERR = 1, 2
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rich.table import Column
 
+from greenroom.base.errors import UserError
 from greenroom.cli.terminal import err, open_parts, plain, print_json, print_table, progress_bar, say
-from greenroom.domain.errors import UserError
 from greenroom.evaluation.replay import stored_pitches
 from greenroom.evaluation.whatif import USUAL_LIMIT, Flip, Replayer
 from greenroom.show.files import read_preferences_file

@@ -1,9 +1,9 @@
 """`report`."""
 
 from greenroom.autonomy.trust import read_trust
+from greenroom.base.wording import counted
 from greenroom.cli.terminal import open_parts, print_json, say
-from greenroom.domain.suggestions import Fate
-from greenroom.domain.wording import counted
+from greenroom.domain.records.suggestions import Fate
 
 
 def report(as_json: bool) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from greenroom.domain.errors import UserError
-from greenroom.mail.reading.json_rows import is_json, json_rows
-from greenroom.mail.reading.table_rows import NO_HEADER, find_table_layout, table_rows
-from greenroom.user_files import MB, read_text
+from greenroom.base.errors import UserError
+from greenroom.base.user_files import MB, read_text
+from greenroom.mail.files.json_rows import is_json, json_rows
+from greenroom.mail.files.table_rows import NO_HEADER, find_table_layout, table_rows
 
 MAX_ROW_FILE_BYTES = 50 * MB
 MAX_ROWS = 100_000

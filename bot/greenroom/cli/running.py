@@ -8,15 +8,15 @@ from pathlib import Path
 
 import structlog
 
+from greenroom.base.wording import counted
 from greenroom.cases.dossier import read_progress
 from greenroom.cases.status import status_of
 from greenroom.cli.stopping import stop_on_signal
 from greenroom.cli.terminal import err, open_parts, plain, progress_bar, say
-from greenroom.domain.lifecycle import PENDING, State
+from greenroom.domain.cases.lifecycle import PENDING, State
 from greenroom.domain.mail import Incoming
-from greenroom.domain.wording import counted
 from greenroom.inbox.intake import store
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.wiring.parts import Parts
 
 log = structlog.get_logger()
@@ -24,7 +24,7 @@ _LISTED = 20
 
 
 def read_mail(parts: Parts, paths: list[Path]) -> Iterator[Incoming]:
-    from greenroom.mail.reading.sources import read_paths
+    from greenroom.mail.files.sources import read_paths
 
     return read_paths(
         paths, parts.reader, lambda path: err.print(plain(f"Skipped {path}: not mail."), soft_wrap=True)

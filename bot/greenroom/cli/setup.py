@@ -7,10 +7,10 @@ from email.utils import parseaddr
 from pathlib import Path
 from urllib.parse import quote
 
+from greenroom.base.disk import cannot_write, check_writable, save
+from greenroom.base.errors import UserError
 from greenroom.cli.show_files import import_feed, print_understood
 from greenroom.cli.terminal import is_interactive, open_parts, say
-from greenroom.disk import cannot_write, check_writable, save
-from greenroom.domain.errors import UserError
 from greenroom.settings import check_setting, home_folder
 from greenroom.settings.env_file import add_to_env_file, read_env_file
 from greenroom.settings.loading import storage_from_environment

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rich.table import Column
 
+from greenroom.base.wording import counted
 from greenroom.cli.terminal import open_parts, print_json, print_table, say
-from greenroom.domain.wording import counted
 from greenroom.show.episodes import import_episodes
 from greenroom.show.feed import Feed, read_feed
 from greenroom.show.folder import GUESTS

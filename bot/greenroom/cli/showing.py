@@ -22,15 +22,15 @@ from greenroom.cases.evidence import (
 from greenroom.cases.status import choice_made, status_of
 from greenroom.cli.next_steps import next_steps
 from greenroom.cli.terminal import open_parts, out, person, plain, print_facts, print_json, print_table, say
-from greenroom.domain.approval import Approval, Draft, Verdict
-from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import DECIDABLE, State
-from greenroom.domain.people import Cast
-from greenroom.domain.questions import in_turn
+from greenroom.domain.cases.approval import Approval, Draft, Verdict
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.questions import in_turn
+from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.routing import MEANINGS
-from greenroom.domain.sending import Delivery
-from greenroom.ledger.outbox import Outgoing
-from greenroom.ledger.trail import Event, Handoff
+from greenroom.domain.times.hours import Hours
+from greenroom.ledger.casework.outbox import Outgoing
+from greenroom.ledger.running.trail import Event, Handoff
 
 
 def show_case(case_id: int, as_json: bool) -> None:

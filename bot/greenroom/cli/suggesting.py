@@ -1,7 +1,7 @@
 """`suggestions`."""
 
 from greenroom.cli.terminal import open_parts, person, print_json, say
-from greenroom.domain.suggestions import Fate
+from greenroom.domain.records.suggestions import Fate
 from greenroom.learning.suggestions import apply_suggestion, open_suggestion, settle
 
 

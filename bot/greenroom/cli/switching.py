@@ -3,8 +3,8 @@
 import typer
 
 from greenroom.autonomy import modes
+from greenroom.base.errors import UserError
 from greenroom.cli.terminal import is_interactive, open_parts, person, say
-from greenroom.domain.errors import UserError
 from greenroom.domain.mode import Mode
 
 

@@ -14,8 +14,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from greenroom.domain.approval import Actor, Via
-from greenroom.domain.saved_text import clean_text
+from greenroom.base.saved_text import clean_text
+from greenroom.domain.cases.approval import Actor, Via
 from greenroom.settings import load_settings
 from greenroom.wiring.parts import Parts
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from greenroom.cases.changes import amend, ask_a_person, move, void_approval
 from greenroom.conversations.drafting import draft_pitch, draft_question
-from greenroom.domain.approval import Actor, Question
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import SETTLED, State
+from greenroom.domain.cases.approval import Actor, Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import SETTLED, State
+from greenroom.domain.cases.questions import SCHEDULING, Closing, OpenQuestion, in_turn
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import SCHEDULING, Closing, OpenQuestion, in_turn
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.tasks import Lease
 
 # The verdict that led here has yet to take effect, so its question may be put again.
 _PUT_ASIDE = (State.WAITLISTED, State.RECORDED)

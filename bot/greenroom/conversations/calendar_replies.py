@@ -6,14 +6,14 @@ from dataclasses import replace
 from greenroom.cases.questions import raise_question, withdraw_questions
 from greenroom.conversations.asking import update_card
 from greenroom.conversations.follow_ups import file_as, take_in
-from greenroom.domain.approval import Question
-from greenroom.domain.case import Case, Role
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.people import Person, PersonRole
+from greenroom.domain.cases.questions import Matter
 from greenroom.domain.mail import CalendarReply, Mail, Rsvp
-from greenroom.domain.people import Person, PersonRole
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import Matter
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
+from greenroom.ledger.casework.mails import StoredMail
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
 
 _COMING = (Rsvp.ACCEPTED, Rsvp.TENTATIVE)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from greenroom.base.errors import UserError
+from greenroom.base.saved_text import clean_text, one_line
 from greenroom.cases.changes import amend, ask_a_person
 from greenroom.cases.holds import rewrite_events
 from greenroom.cases.people import MOST_PEOPLE, addressee, note_guests_address, with_a_say
@@ -10,16 +12,14 @@ from greenroom.cases.threads import correspondence
 from greenroom.conversations.asking import has_own_question, update_card
 from greenroom.conversations.drafting import draft_pitch
 from greenroom.conversations.follow_ups import file_as, take_in
-from greenroom.domain.approval import Actor, Question
-from greenroom.domain.case import Case, Role
-from greenroom.domain.contacts import is_address
-from greenroom.domain.conversation import same_guest
-from greenroom.domain.drafts import readdressed
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import GONE, IN_DOUBT, SETTLED, State
-from greenroom.domain.people import Basis, Person, PersonRole, is_address_of
+from greenroom.domain.cases.approval import Actor, Question
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.contacts import is_address
+from greenroom.domain.cases.conversation import same_guest
+from greenroom.domain.cases.lifecycle import GONE, IN_DOUBT, SETTLED, State
+from greenroom.domain.cases.people import Basis, Person, PersonRole, is_address_of
 from greenroom.domain.policy import Policy
-from greenroom.domain.saved_text import clean_text, one_line
+from greenroom.domain.replies.drafts import readdressed
 from greenroom.ledger.books import Books
 from greenroom_agents.acts import Act, Reading
 from greenroom_agents.contracts import Kind

@@ -6,13 +6,13 @@ from dataclasses import replace
 from greenroom.booking.offers import offer_times
 from greenroom.booking.scheduling import scheduling_drafts
 from greenroom.cases.people import addressee
-from greenroom.domain.approval import Draft, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.drafts import letter, naming, write_drafts
-from greenroom.domain.people import PersonRole
+from greenroom.domain.cases.approval import Draft, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.people import PersonRole
+from greenroom.domain.cases.questions import SCHEDULING, OpenQuestion
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import SCHEDULING, OpenQuestion
-from greenroom.domain.terms import Terms
+from greenroom.domain.replies.drafts import letter, naming, write_drafts
+from greenroom.domain.replies.terms import Terms
 from greenroom.learning.voice import in_hosts_voice
 from greenroom.ledger.books import Books
 from greenroom.show.library import signature_of

@@ -10,17 +10,17 @@ from greenroom.cases.threads import correspondence
 from greenroom.conversations import writers
 from greenroom.conversations.asking import has_own_question, update_card
 from greenroom.conversations.wording import what_they_do, who_has_no_say
-from greenroom.domain.approval import Question
-from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import mentions
-from greenroom.domain.letters import mentions_a_time
-from greenroom.domain.lifecycle import ANSWERED, DECIDABLE, State
-from greenroom.domain.people import Person, PersonRole, bears_name
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.conversation import mentions
+from greenroom.domain.cases.lifecycle import ANSWERED, DECIDABLE, State
+from greenroom.domain.cases.people import Person, PersonRole, bears_name
+from greenroom.domain.cases.questions import SCHEDULING, Matter
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import SCHEDULING, Matter
+from greenroom.domain.replies.letters import mentions_a_time
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.casework.mails import StoredMail
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
 from greenroom_agents.contracts import Kind
 

@@ -2,15 +2,15 @@
 
 from datetime import datetime
 
+from greenroom.base.errors import UserError
 from greenroom.booking.scheduling import why_not_bookable
 from greenroom.cases.questions import close_questions, raise_question
 from greenroom.conversations.asking import update_card
-from greenroom.domain.approval import Actor, Question
-from greenroom.domain.case import Case
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.approval import Actor, Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.questions import Matter
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import Matter
 from greenroom.ledger.books import Books
 
 _AT_REST = (State.INVITED, State.BOOKED, State.TAKEN_OVER)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.threads import MEMORY, expects_an_answer
-from greenroom.domain.approval import Actor, Question
-from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import (
+from greenroom.domain.cases.approval import Actor, Question
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.conversation import (
     has_reply_prefix,
     is_bare_nudge,
     mentions,
@@ -15,10 +15,10 @@ from greenroom.domain.conversation import (
     same_subject,
     speaks_of_earlier_contact,
 )
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.mail import Mail
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act
 from greenroom_agents.contracts import Extraction, Kind, Sorting
 

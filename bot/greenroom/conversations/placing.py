@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend
 from greenroom.cases.threads import MEMORY, cases_of_thread, expects_an_answer
-from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import guest_key, has_reply_prefix, same_subject
-from greenroom.domain.lifecycle import State
-from greenroom.domain.people import bears_name
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.conversation import guest_key, has_reply_prefix, same_subject
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.people import bears_name
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.casework.mails import StoredMail
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
 from greenroom_agents.contracts import Kind
 from greenroom_agents.reading.mentions import mentions, unknown_subjects

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from greenroom.base.errors import UserError
 from greenroom.cases.changes import move, void_approval
 from greenroom.cases.people import with_a_say
 from greenroom.cases.questions import close_questions, withdraw_questions
@@ -9,15 +10,14 @@ from greenroom.conversations.asking import has_own_question
 from greenroom.conversations.corrections import read_name, redraft
 from greenroom.conversations.joining import merge
 from greenroom.conversations.splitting import copy_to_new_case, for_guest, move_to_new_case
-from greenroom.domain.approval import Actor, Question
-from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import mentions, same_guest
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import SETTLED, State
-from greenroom.domain.people import Basis, PersonRole
+from greenroom.domain.cases.approval import Actor, Question
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.conversation import mentions, same_guest
+from greenroom.domain.cases.lifecycle import SETTLED, State
+from greenroom.domain.cases.people import Basis, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
+from greenroom.ledger.casework.mails import StoredMail
 from greenroom_agents.contracts import Kind
 from greenroom_agents.reading.passages import passages_about
 

@@ -7,13 +7,13 @@ from typing import Any
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend, ask_a_person
 from greenroom.cases.people import open_case
-from greenroom.domain.case import Case, Role
-from greenroom.domain.lifecycle import State
-from greenroom.domain.people import PersonRole, bears_name
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.people import PersonRole, bears_name
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.casework.mails import StoredMail
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.contracts import Kind
 
 

@@ -1,8 +1,8 @@
 """What a mail does, in the words of a card."""
 
-from greenroom.domain.case import Case
-from greenroom.domain.hours import Hours
-from greenroom.domain.people import Basis, Person, PersonRole, bears_name
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.people import Basis, Person, PersonRole, bears_name
+from greenroom.domain.times.hours import Hours
 from greenroom_agents.acts import Act, Reading
 
 UNCLEAR = "It is unclear what they want."

@@ -5,15 +5,15 @@ from dataclasses import replace
 from greenroom.cases.people import copied_on, given_in, note_guests_address, note_people
 from greenroom.cases.questions import withdraw_questions
 from greenroom.conversations.asking import update_card
-from greenroom.domain.approval import Question
-from greenroom.domain.case import Case
-from greenroom.domain.conversation import mentions
-from greenroom.domain.lifecycle import DECIDABLE, PENDING
-from greenroom.domain.people import Basis, Person, PersonRole
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.conversation import mentions
+from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING
+from greenroom.domain.cases.people import Basis, Person, PersonRole
+from greenroom.domain.cases.questions import Matter
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import Matter
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
+from greenroom.ledger.casework.mails import StoredMail
 from greenroom_agents.acts import Act
 
 _MOST_SUCCESSORS = 3

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from greenroom.domain.figures import FOLLOW_UP, Digest
+from greenroom.domain.records.figures import FOLLOW_UP, Digest
 from greenroom_agents.contracts import Kind
 
 # Okabe and Ito's colours, which people who are colour-blind can tell apart. A kind keeps its colour.

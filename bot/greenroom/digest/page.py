@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from greenroom.domain.case import Case
-from greenroom.domain.figures import Digest
-from greenroom.domain.lifecycle import State
-from greenroom.domain.periods import Week
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
+from greenroom.domain.records.figures import Digest
+from greenroom.domain.times.periods import Week
 from greenroom.ledger.books import Books
-from greenroom.ledger.digests import Audit
+from greenroom.ledger.records.digests import Audit
 
 _LINES = 4
 

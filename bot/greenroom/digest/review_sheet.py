@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
 
-from greenroom.domain.cells import as_text
-from greenroom.domain.figures import rounds
+from greenroom.base.cells import as_text
+from greenroom.domain.records.figures import rounds
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.history import SheetRow, Span
+from greenroom.ledger.records.activity import SheetRow, Span
 
 COLUMNS = (
     "id received sender sender_name subject kind route state guest_name topics topic_overlap_score "

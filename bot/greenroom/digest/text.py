@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from greenroom.domain.figures import Digest, Figures
+from greenroom.domain.records.figures import Digest, Figures
 
 Fact = tuple[str, str]
 _CASES_NAMED = 8

@@ -8,15 +8,15 @@ from datetime import date
 import structlog
 
 from greenroom.autonomy.trust import read_trust
+from greenroom.base.errors import UserError
 from greenroom.digest.text import digest_facts
-from greenroom.domain.approval import Actor
-from greenroom.domain.errors import UserError
-from greenroom.domain.figures import Digest, Figures, count_week
-from greenroom.domain.lifecycle import NEEDS_A_PERSON, State
-from greenroom.domain.periods import DAY, Week, latest_due, moment_of
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, State
 from greenroom.domain.policy import Policy
+from greenroom.domain.records.figures import Digest, Figures, count_week
+from greenroom.domain.times.periods import DAY, Week, latest_due, moment_of
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.monitoring.alerts import overseen_since
 from greenroom.review.recovery import reconsider
 from greenroom.runtime.spending import budget_left, note_spending

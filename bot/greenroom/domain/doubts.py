@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from greenroom.domain.conversation import has_reply_prefix, speaks_of_earlier_contact
+from greenroom.domain.cases.conversation import has_reply_prefix, speaks_of_earlier_contact
 from greenroom.domain.mail import Mail, SenderSource
 from greenroom_agents.contracts import Extraction, Kind, Scores, Sorting
 

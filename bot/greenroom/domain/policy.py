@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from greenroom.domain.booking import BookingPolicy
-from greenroom.domain.desks import Staffing
-from greenroom.domain.errors import UserError
-from greenroom.domain.hours import Hours
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.desks import Staffing
 from greenroom.domain.mode import Mode
 from greenroom.domain.oversight_policy import OversightPolicy
-from greenroom.domain.refunds import RefundPolicy
+from greenroom.domain.payments.refunds import RefundPolicy
+from greenroom.domain.times.booking import BookingPolicy
+from greenroom.domain.times.hours import Hours
 from greenroom.domain.trust_policy import TrustPolicy
 
 

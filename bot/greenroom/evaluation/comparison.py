@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from greenroom.autonomy.track_record import read_pitches
-from greenroom.domain.case import Case
-from greenroom.domain.old_decisions import match_decisions
-from greenroom.domain.track_record import Answer
+from greenroom.domain.cases.case import Case
+from greenroom.domain.records.old_decisions import match_decisions
+from greenroom.domain.records.track_record import Answer
 from greenroom.ledger.books import Books
 from greenroom_agents.contracts import Recommendation
 

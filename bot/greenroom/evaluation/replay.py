@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from greenroom.cases.threads import correspondence
-from greenroom.domain.approval import Approval, Verdict, Via
-from greenroom.domain.case import Assessment, Case
-from greenroom.domain.conversation import same_guest
+from greenroom.domain.cases.approval import Approval, Verdict, Via
+from greenroom.domain.cases.case import Assessment, Case
+from greenroom.domain.cases.conversation import same_guest
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
-from greenroom.domain.track_record import wants_the_guest
+from greenroom.domain.records.track_record import wants_the_guest
 from greenroom.ledger.books import Books
 from greenroom_agents.contracts import PastVerdict, Show
 

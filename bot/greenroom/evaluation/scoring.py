@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from greenroom.cases.ignoring import is_machine_written, why_ignored
 from greenroom.domain.doubts import History
-from greenroom.domain.ignoring import is_machine_written, why_ignored
-from greenroom.domain.labels import Labels
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
+from greenroom.domain.records.track_record import ANSWERS, Answer
 from greenroom.domain.routing import Route
-from greenroom.domain.scorecard import Call, Marked
-from greenroom.domain.track_record import ANSWERS, Answer
+from greenroom.evaluation.labels import Labels
 from greenroom.evaluation.replay import StoredPitch
+from greenroom.evaluation.scorecard import Call, Marked
 from greenroom.judging.judge import Judge, assess, pitch_input
 from greenroom.judging.passing_steps import PassingSteps
 from greenroom_agents.contracts import Kind, PastVerdict, Recommendation, Show

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from greenroom.base.errors import UserError
 from greenroom.cases.evidence import ADVICE
 from greenroom.domain.doubts import Doubt
-from greenroom.domain.errors import UserError
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Facts, Route, advise, route_pitch
 from greenroom.evaluation.replay import StoredPitch

@@ -5,14 +5,14 @@ from dataclasses import replace
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.questions import close_questions
 from greenroom.cases.threads import MEMORY, cases_of_thread
-from greenroom.domain.approval import Question
-from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import guest_key, mentions, same_subject, words
-from greenroom.domain.lifecycle import DECIDABLE, IN_FLIGHT, SETTLED, State
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.conversation import guest_key, mentions, same_subject, words
+from greenroom.domain.cases.lifecycle import DECIDABLE, IN_FLIGHT, SETTLED, State
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 _STANDS_DOWN = DECIDABLE | {
     State.RECEIVED,

@@ -3,23 +3,23 @@
 from dataclasses import dataclass, replace
 
 from greenroom.cases.changes import amend
+from greenroom.cases.ignoring import is_machine_written, why_ignored
 from greenroom.cases.outcomes import note_proof_of_delivery
 from greenroom.cases.people import copied_on, note_people, open_case, with_a_say
 from greenroom.cases.threads import cases_of_thread, expects_an_answer
-from greenroom.domain.approval import Actor
-from greenroom.domain.case import Case, Role
-from greenroom.domain.ignoring import is_machine_written, why_ignored
-from greenroom.domain.lifecycle import IN_DOUBT, State
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.lifecycle import IN_DOUBT, State
+from greenroom.domain.cases.people import Basis, Person, PersonRole
 from greenroom.domain.mail import Automatic, FiledAs, Incoming
-from greenroom.domain.people import Basis, Person, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
 from greenroom.inbox.forwards import as_its_writer_meant
 from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.refusals import open_refused
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import AWAITED, StoredMail
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.casework.mails import AWAITED, StoredMail
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.sending.bounces import note_bounce
 from greenroom_agents.contracts import Kind
 

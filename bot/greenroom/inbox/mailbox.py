@@ -9,23 +9,23 @@ from typing import Any
 
 from greenroom.cases.changes import amend, request_tag
 from greenroom.cases.outcomes import note_proof_of_delivery
-from greenroom.domain.approval import Approval
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import GONE, State
+from greenroom.domain.cases.approval import Approval
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import GONE, State
 from greenroom.domain.mail import Incoming
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
-from greenroom.domain.stamps import ReplyRecord
+from greenroom.domain.replies.stamps import ReplyRecord
 from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.intake import store
 from greenroom.inbox.withheld import WithheldMail
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.outbox import Outgoing
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.casework.outbox import Outgoing
+from greenroom.ledger.running.tasks import Lease
 from greenroom.mail.accounts import is_same_account
+from greenroom.mail.mime import structure
+from greenroom.mail.mime.headers import Headers
 from greenroom.mail.ports import Folder, Mailbox, Place, Withheld
-from greenroom.mail.reading import mime
-from greenroom.mail.reading.headers import Headers
 from greenroom.runtime.notices import outage_over
 from greenroom.sending.author import note_rewritten
 
@@ -183,9 +183,9 @@ class Postroom:
             )
 
     def _note_providers_changes(self, books: Books, ours: Outgoing, copy: Incoming) -> None:
-        filed = Headers(mime.parse(copy.raw))
+        filed = Headers(structure.parse(copy.raw))
         # GREENROOM_FROM may have changed since.
-        written = Headers(mime.parse(ours.raw)).first("from") if ours.raw else self._policy.author
+        written = Headers(structure.parse(ours.raw)).first("from") if ours.raw else self._policy.author
         address, shown = parseaddr(written)[1].lower(), filed.mailbox("from").address
         if shown and not is_same_account(shown, address):
             note_rewritten(books, address, shown, copy.received_at or books.now)

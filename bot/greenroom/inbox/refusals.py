@@ -1,10 +1,10 @@
 """Mail that cannot be read. It gets a case, and the host is told if somebody may be waiting for it."""
 
+from greenroom.cases.ignoring import why_ignored
 from greenroom.cases.threads import MEMORY, cases_of_thread, expects_an_answer
-from greenroom.domain.case import Case
-from greenroom.domain.contacts import Standing
-from greenroom.domain.ignoring import why_ignored
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.contacts import Standing
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books

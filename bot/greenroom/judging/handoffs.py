@@ -9,7 +9,7 @@ import structlog
 
 from greenroom.judging.judge import Result
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.tasks import Lease
 from greenroom.runtime.notices import outage_over
 from greenroom_agents.contracts import Usage
 from greenroom_agents.errors import BadAnswer

@@ -8,12 +8,12 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from greenroom.domain.case import Assessment
+from greenroom.domain.cases.case import Assessment
 from greenroom.domain.doubts import History, find_doubts
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Thresholds
 from greenroom.domain.routing import Facts, advise, route_pitch
-from greenroom.domain.tells import find_tells
+from greenroom.judging.tells import find_tells
 from greenroom.show.library import text_hash
 from greenroom_agents.contracts import Decision, Extraction, PastVerdict, PitchInput, Scores, Show, Sorting
 from greenroom_agents.ports import Agents, Meter

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from greenroom.judging.judge import Result
-from greenroom.ledger.trail import total_cost
+from greenroom.ledger.running.trail import total_cost
 from greenroom_agents.contracts import Usage
 from greenroom_agents.errors import BadAnswer, Outage
 from greenroom_agents.ports import Meter

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from greenroom.domain.approval import Verdict
-from greenroom.domain.case import Assessment
+from greenroom.cases.ignoring import is_machine_written, why_ignored
+from greenroom.domain.cases.approval import Verdict
+from greenroom.domain.cases.case import Assessment
 from greenroom.domain.doubts import History
-from greenroom.domain.drafts import Addressee, write_drafts
-from greenroom.domain.ignoring import is_machine_written, why_ignored
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
+from greenroom.domain.replies.drafts import Addressee, write_drafts
 from greenroom.domain.routing import DESKS, Route
 from greenroom.judging.judge import Findings, Judge, assess, pitch_input, tells_in
 from greenroom.judging.passing_steps import PassingSteps

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
-from greenroom.domain.approval import Actor
-from greenroom.domain.case import Case
-from greenroom.domain.conversation import guest_key
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.policy import Policy
-from greenroom.domain.preference_lines import with_line
-from greenroom.domain.suggestions import (
+from greenroom.domain.records.suggestions import (
     OVERRIDES_FOR_A_SUGGESTION,
     Fate,
     Suggestion,
     overrides_taste,
     plain_topic,
 )
-from greenroom.domain.track_record import wants_the_guest
+from greenroom.domain.records.track_record import wants_the_guest
+from greenroom.learning.preference_lines import with_line
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.show import PreferenceVersion
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.records.show import PreferenceVersion
+from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.show.library import Library
 from greenroom_agents.matching.space import Space, Spaces
 

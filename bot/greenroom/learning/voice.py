@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from greenroom.domain.approval import Draft, Verdict
-from greenroom.domain.voice import learn_voice
+from greenroom.domain.cases.approval import Draft, Verdict
+from greenroom.domain.replies.voice import learn_voice
 from greenroom.ledger.books import Books
 
 _EDITS_REMEMBERED = 100

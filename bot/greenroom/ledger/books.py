@@ -9,33 +9,33 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
-from greenroom.domain.errors import UserError
-from greenroom.ledger.alerts import Alerts
-from greenroom.ledger.cases import Cases
-from greenroom.ledger.contacts import Contacts
-from greenroom.ledger.controls import Controls
-from greenroom.ledger.digests import Digests
+from greenroom.base.errors import UserError
+from greenroom.ledger.casework.cases import Cases
+from greenroom.ledger.casework.contacts import Contacts
+from greenroom.ledger.casework.mails import Mails
+from greenroom.ledger.casework.outbox import Outbox
+from greenroom.ledger.casework.people import People
+from greenroom.ledger.casework.questions import Questions, Viewings
+from greenroom.ledger.casework.slots import Slots
+from greenroom.ledger.casework.verdicts import Approvals, Drafts
 from greenroom.ledger.engine import begin, disk_trouble, open_engine
-from greenroom.ledger.erasure import Erasure
-from greenroom.ledger.future import Future
-from greenroom.ledger.history import History
-from greenroom.ledger.learning import Learning
-from greenroom.ledger.lineage import Lineage
-from greenroom.ledger.mails import Mails
-from greenroom.ledger.marks import Marks
 from greenroom.ledger.migrate import migrate
-from greenroom.ledger.notices import Notices
-from greenroom.ledger.outbox import Outbox
-from greenroom.ledger.people import People
-from greenroom.ledger.posts import Posts
-from greenroom.ledger.questions import Questions, Viewings
-from greenroom.ledger.show import Episodes, PreferenceVersions
-from greenroom.ledger.slots import Slots
-from greenroom.ledger.tasks import Lease, Tasks
-from greenroom.ledger.track_record import TrackRecord
-from greenroom.ledger.trail import Audit, Handoffs
-from greenroom.ledger.vectors import Vectors
-from greenroom.ledger.verdicts import Approvals, Drafts
+from greenroom.ledger.records.activity import History
+from greenroom.ledger.records.digests import Digests
+from greenroom.ledger.records.learning import Learning
+from greenroom.ledger.records.show import Episodes, PreferenceVersions
+from greenroom.ledger.records.track_record import TrackRecord
+from greenroom.ledger.running.alerts import Alerts
+from greenroom.ledger.running.controls import Controls
+from greenroom.ledger.running.notices import Notices
+from greenroom.ledger.running.posts import Posts
+from greenroom.ledger.running.tasks import Lease, Tasks
+from greenroom.ledger.running.trail import Audit, Handoffs
+from greenroom.ledger.running.vectors import Vectors
+from greenroom.ledger.upkeep.erasure import Erasure
+from greenroom.ledger.upkeep.future import Future
+from greenroom.ledger.upkeep.lineage import Lineage
+from greenroom.ledger.upkeep.marks import Marks
 from greenroom_agents.errors import Outage
 
 Clock = Callable[[], datetime]

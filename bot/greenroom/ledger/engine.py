@@ -11,8 +11,8 @@ from typing import Any
 from sqlalchemy import Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
-from greenroom.disk import cannot_write, check_writable, is_disk_trouble, keep_private
-from greenroom.domain.errors import UserError
+from greenroom.base.disk import cannot_write, check_writable, is_disk_trouble, keep_private
+from greenroom.base.errors import UserError
 from greenroom.ledger.prepared import run_on_driver
 
 _BUSY_SECONDS = 30

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, inspect, text
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.ledger.engine import begin
 
 MIGRATIONS = Path(__file__).with_name("migrations")

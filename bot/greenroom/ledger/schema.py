@@ -20,20 +20,20 @@ from sqlalchemy import (
 )
 from sqlalchemy.schema import SchemaItem
 
-from greenroom.domain.approval import DeclineReason, Question, Verdict, Via
-from greenroom.domain.booking import Booking
-from greenroom.domain.case import Assessment, Role
-from greenroom.domain.contacts import Standing
-from greenroom.domain.figures import Digest
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import DeclineReason, Question, Verdict, Via
+from greenroom.domain.cases.case import Assessment, Role
+from greenroom.domain.cases.contacts import Standing
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.people import Basis, PersonRole
+from greenroom.domain.cases.questions import Closing, Matter
 from greenroom.domain.mail import Mail, Rsvp
-from greenroom.domain.people import Basis, PersonRole
-from greenroom.domain.questions import Closing, Matter
-from greenroom.domain.refunds import Validation
+from greenroom.domain.payments.refunds import Validation
+from greenroom.domain.records.figures import Digest
+from greenroom.domain.records.suggestions import Fate
+from greenroom.domain.replies.sending import Delivery
+from greenroom.domain.replies.terms import Terms
 from greenroom.domain.routing import Route
-from greenroom.domain.sending import Delivery
-from greenroom.domain.suggestions import Fate
-from greenroom.domain.terms import Terms
+from greenroom.domain.times.booking import Booking
 from greenroom.ledger.columns import Document, Moment, Moments, Name, Words
 from greenroom_agents.acts import Reading
 from greenroom_agents.contracts import Kind, RecentGuest, Recommendation

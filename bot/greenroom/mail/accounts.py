@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlsplit
 
-from greenroom.domain.errors import UserError
-from greenroom.domain.loopback import is_loopback
+from greenroom.base.errors import UserError
+from greenroom.base.loopback import is_loopback
 from greenroom.mail.oauth import OAuth
 
 DEFAULT_PORTS = {"smtp": 587, "smtps": 465, "imap": 143, "imaps": 993}

@@ -13,9 +13,9 @@ from email.utils import format_datetime, formataddr, unquote
 
 import idna
 
-from greenroom.domain.errors import Refused
+from greenroom.base.errors import Refused
 from greenroom.domain.mail import Reply
-from greenroom.domain.stamps import RECORD_HEADER
+from greenroom.domain.replies.stamps import RECORD_HEADER
 from greenroom_agents.errors import Outage
 
 LONGEST_LINE = 900

@@ -5,7 +5,7 @@ import re
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from greenroom.disk import write_whole
+from greenroom.base.disk import write_whole
 from greenroom.domain.mail import Reply
 from greenroom.mail.compose import compose
 from greenroom.mail.ports import Connection, Receipt

@@ -11,9 +11,9 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import urlopen
 
-from greenroom.disk import write_whole
-from greenroom.domain.errors import UserError
-from greenroom.domain.loopback import is_loopback
+from greenroom.base.disk import write_whole
+from greenroom.base.errors import UserError
+from greenroom.base.loopback import is_loopback
 from greenroom.mail.network import TIMEOUT_SECONDS
 from greenroom_agents.errors import Outage
 

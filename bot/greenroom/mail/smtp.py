@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
-from greenroom.domain.errors import Refused
+from greenroom.base.errors import Refused
 from greenroom.domain.mail import Reply
-from greenroom.domain.relayed_ids import id_in_acceptance
+from greenroom.domain.replies.relayed_ids import id_in_acceptance
 from greenroom.mail import outages
 from greenroom.mail.accounts import Account
 from greenroom.mail.compose import author_address, compose, recipient_addresses

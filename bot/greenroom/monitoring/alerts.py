@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from statistics import median_low
 
-from greenroom.domain.drift import WELL, Finding, Tally, confidence_drift, decline_drift
 from greenroom.domain.mode import Mode
-from greenroom.domain.periods import DAY, WEEK, Week
 from greenroom.domain.policy import Policy
+from greenroom.domain.times.periods import DAY, WEEK, Week
 from greenroom.ledger.books import Books, Ledger
+from greenroom.monitoring.drift import WELL, Finding, Tally, confidence_drift, decline_drift
 from greenroom.runtime.notices import ALERT, clear_notice, raise_notice
 
 _BASELINE_PITCHES = 30

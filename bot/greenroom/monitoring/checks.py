@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom_agents.errors import Outage
 
 Check = Callable[[], str]

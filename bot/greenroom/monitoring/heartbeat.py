@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import structlog
 
 from greenroom.ledger.books import Clock
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.tasks import Lease
 from greenroom_agents.errors import Outage
 
 log = structlog.get_logger()

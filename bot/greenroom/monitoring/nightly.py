@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from greenroom.domain.periods import latest_due, moment_of
 from greenroom.domain.policy import Policy
-from greenroom.ledger.alerts import CheckResult
+from greenroom.domain.times.periods import latest_due, moment_of
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.running.alerts import CheckResult
+from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.monitoring.alerts import overseen_since
 from greenroom.monitoring.checks import Check, Checked, run_checks
 from greenroom.runtime.notices import ALERT, clear_notice, raise_notice

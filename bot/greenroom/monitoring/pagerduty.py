@@ -7,7 +7,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.runtime.notices import PAGER
 from greenroom_agents.errors import Outage
 

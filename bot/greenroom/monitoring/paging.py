@@ -4,11 +4,11 @@ import uuid
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from greenroom.domain.errors import UserError
-from greenroom.ledger.alerts import Page
+from greenroom.base.errors import UserError
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.notices import Notice
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.alerts import Page
+from greenroom.ledger.running.notices import Notice
+from greenroom.ledger.running.tasks import Lease
 from greenroom.runtime.notices import ALERT, PAGER, outage_over, report_outage
 from greenroom_agents.errors import Outage
 

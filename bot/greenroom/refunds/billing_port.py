@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from greenroom.domain.accounts import Accounts
-from greenroom.domain.refunds import Refund
-from greenroom.domain.subscriptions import Cancellation
+from greenroom.domain.payments.accounts import Accounts
+from greenroom.domain.payments.refunds import Refund
+from greenroom.domain.payments.subscriptions import Cancellation
 
 
 class RefundRefused(Exception):

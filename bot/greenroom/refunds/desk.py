@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from greenroom.cases.changes import move
-from greenroom.domain.accounts import Accounts
-from greenroom.domain.approval import Question
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.payments.accounts import Accounts
+from greenroom.domain.payments.refunds import Validation, validate
+from greenroom.domain.payments.subscriptions import asks_to_cancel
 from greenroom.domain.policy import Policy
-from greenroom.domain.refunds import Validation, validate
-from greenroom.domain.subscriptions import asks_to_cancel
 from greenroom.judging.handoffs import StoredSteps
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.tasks import Lease
 from greenroom.refunds.billing_port import Billing
 from greenroom.refunds.drafting import Drafted, draft, last_failure, offer_answers, set_aside
 from greenroom.refunds.requests import mails_of_request, request_of

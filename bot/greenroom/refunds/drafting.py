@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
+from greenroom.base.errors import UserError
 from greenroom.cases.changes import ask_a_person, quarantine, void_approval
 from greenroom.cases.people import addressee
-from greenroom.domain.approval import Actor, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.drafts import letter
-from greenroom.domain.errors import UserError
+from greenroom.domain.cases.approval import Actor, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.payments.refunds import RefundPolicy, Validation
 from greenroom.domain.policy import Policy
-from greenroom.domain.refund_letters import policy_message, refund_message
-from greenroom.domain.refunds import RefundPolicy, Validation
-from greenroom.domain.terms import Terms
+from greenroom.domain.replies.drafts import letter
+from greenroom.domain.replies.terms import Terms
 from greenroom.ledger.books import Books
+from greenroom.refunds.letters import policy_message, refund_message
 from greenroom.review.verdicts import check_open
 from greenroom.show.library import signature_of
 from greenroom_agents.contracts import Frozen

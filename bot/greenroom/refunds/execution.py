@@ -8,21 +8,21 @@ from datetime import datetime
 from greenroom.cases.changes import amend, move, quarantine, void_approval
 from greenroom.cases.people import addressee
 from greenroom.cases.threads import correspondence
-from greenroom.domain.approval import Question, Verdict
-from greenroom.domain.case import Case, Role
-from greenroom.domain.drafts import letter
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import Question, Verdict
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
-from greenroom.domain.refund_letters import refund_message
-from greenroom.domain.sending import Cleared
-from greenroom.domain.terms import Terms
+from greenroom.domain.replies.drafts import letter
+from greenroom.domain.replies.sending import Cleared
+from greenroom.domain.replies.terms import Terms
 from greenroom.judging.handoffs import log_handoff
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.outbox import Outgoing
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.casework.outbox import Outgoing
+from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.refunds.billing_port import Billing, CancellationRefused, Issued, RefundRefused
 from greenroom.refunds.drafting import draft, note_failure, offer_answers, set_aside
+from greenroom.refunds.letters import refund_message
 from greenroom.refunds.watching import WHILE_PENDING, next_look, time_of
 from greenroom.runtime.notices import clear_notice, outage_over, raise_notice
 from greenroom.sending.clearance import RECHECK, clear

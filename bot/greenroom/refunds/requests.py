@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from greenroom.domain.case import Case, Role
-from greenroom.domain.lifecycle import SETTLED, State
-from greenroom.domain.refunds import Request
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.lifecycle import SETTLED, State
+from greenroom.domain.payments.refunds import Request
 from greenroom.domain.routing import Route
 from greenroom.ledger.books import Books
-from greenroom.ledger.mails import StoredMail
+from greenroom.ledger.casework.mails import StoredMail
 from greenroom_agents.acts import Act
 from greenroom_agents.contracts import Kind
 

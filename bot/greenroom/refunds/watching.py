@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from greenroom.cases.changes import ask_a_person
-from greenroom.domain.approval import Question
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import GONE, IN_FLIGHT, State
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import GONE, IN_FLIGHT, State
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.refunds.billing_port import Billing, RefundRefused
 from greenroom.refunds.drafting import note_failure, set_aside
 from greenroom.runtime.notices import outage_over

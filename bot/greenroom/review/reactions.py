@@ -8,12 +8,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from greenroom.domain.approval import Actor, Verdict, Via
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import DECIDABLE
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor, Verdict, Via
+from greenroom.domain.cases.lifecycle import DECIDABLE
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.posts import Post, Reaction
+from greenroom.ledger.running.posts import Post, Reaction
 from greenroom.review import verdicts
 
 _REACT_AGAIN = "Press a button, or take the reaction off and add it again."

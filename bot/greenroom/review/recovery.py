@@ -4,20 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
+from greenroom.base.errors import UserError
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend, ask_a_person, move, void_approval
 from greenroom.cases.outcomes import record_delivery
 from greenroom.cases.people import note_opener
-from greenroom.domain.approval import Actor, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.drafts import with_second_thoughts
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.approval import Actor, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.mail import Incoming
 from greenroom.domain.policy import Policy
-from greenroom.domain.sending import Delivery
+from greenroom.domain.replies.drafts import with_second_thoughts
+from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.tasks import Lease
 
 ReadMail = Callable[[bytes, str], Incoming]
 

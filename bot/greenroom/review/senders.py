@@ -1,8 +1,8 @@
 """Blocking and trusting senders, and taking that back."""
 
-from greenroom.domain.approval import Actor
-from greenroom.domain.contacts import Standing, check_blockable, read_pattern
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.contacts import Standing, check_blockable, read_pattern
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
 

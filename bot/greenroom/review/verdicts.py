@@ -4,23 +4,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 
+from greenroom.base.errors import UserError
 from greenroom.booking.offers import ask_again, reserve, why_gone
 from greenroom.cases.approvals import grant
 from greenroom.cases.changes import amend, ask_a_person, move, void_approval
 from greenroom.cases.dossier import choices_for, read_progress
+from greenroom.cases.listings import Listing, ListingKind
 from greenroom.cases.questions import close_questions
 from greenroom.cases.status import status_of
-from greenroom.domain.approval import Actor, DeclineReason, Draft, Verdict, Via
-from greenroom.domain.booking import as_worded
-from greenroom.domain.case import Case
-from greenroom.domain.contacts import check_blockable, is_address
-from greenroom.domain.drafts import why_unsendable
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import DECIDABLE, State
-from greenroom.domain.listings import Listing, ListingKind
+from greenroom.domain.cases.approval import Actor, DeclineReason, Draft, Verdict, Via
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.contacts import check_blockable, is_address
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.policy import Policy
+from greenroom.domain.replies.drafts import why_unsendable
+from greenroom.domain.times.booking import as_worded
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 
 _LONGEST_DELAY = timedelta(days=366)
 

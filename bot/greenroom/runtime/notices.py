@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import structlog
 
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.errors import Outage
 
 log = structlog.get_logger()

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime, time
 
-from greenroom.domain.periods import DAY
 from greenroom.domain.policy import Policy
+from greenroom.domain.times.periods import DAY
 from greenroom.ledger.books import Books
-from greenroom.ledger.history import MODEL_USED
-from greenroom.ledger.trail import total_cost
+from greenroom.ledger.records.activity import MODEL_USED
+from greenroom.ledger.running.trail import total_cost
 from greenroom_agents.contracts import Usage
 from greenroom_agents.costs import counted_usd
 

@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from greenroom.domain.errors import Refused
+from greenroom.base.errors import Refused
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import Lease, LeaseLost, TaskKind
+from greenroom.ledger.running.tasks import Lease, LeaseLost, TaskKind
 from greenroom.runtime.notices import clear_notice, raise_notice, report_outage
 from greenroom_agents.errors import BadAnswer, Outage
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from email.utils import parseaddr
 
-from greenroom.domain.approval import Approval
-from greenroom.domain.case import Case
+from greenroom.domain.cases.approval import Approval
+from greenroom.domain.cases.case import Case
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.mail.ports import Mailbox

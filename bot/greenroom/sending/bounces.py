@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from greenroom.cases.changes import ask_a_person
-from greenroom.domain.approval import Question
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import ANSWERED, State
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import ANSWERED, State
 from greenroom.domain.mail import Mail
-from greenroom.domain.sending import Delivery
+from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.outbox import Outgoing
+from greenroom.ledger.casework.outbox import Outgoing
 from greenroom.runtime.notices import raise_notice
 
 _BOUNCE_WINDOW = timedelta(days=5)

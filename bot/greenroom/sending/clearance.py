@@ -5,12 +5,20 @@ from datetime import datetime, timedelta
 from greenroom.cases.approvals import executor_of
 from greenroom.cases.changes import amend, ask_a_person
 from greenroom.cases.outcomes import conclude_without_reply
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import PENDING
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import PENDING
 from greenroom.domain.policy import Policy
-from greenroom.domain.sending import AskAgain, Cleared, Delivery, OnlyRecord, Situation, Wait, clear_to_send
+from greenroom.domain.replies.sending import (
+    AskAgain,
+    Cleared,
+    Delivery,
+    OnlyRecord,
+    Situation,
+    Wait,
+    clear_to_send,
+)
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.notices import raise_notice
 
 RECHECK = timedelta(minutes=1)

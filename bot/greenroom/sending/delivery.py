@@ -7,25 +7,25 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from greenroom.base.errors import Refused
+from greenroom.booking.itip import cancellation, invitation
 from greenroom.booking.scheduling import meeting_of
 from greenroom.cases.approvals import executor_of, new_message_id
 from greenroom.cases.changes import move, quarantine
 from greenroom.cases.in_doubt import mark_unconfirmed
 from greenroom.cases.outcomes import conclude_without_reply, record_delivery
 from greenroom.cases.threads import mail_to_answer
-from greenroom.domain.approval import Approval, Draft
-from greenroom.domain.case import Case
-from greenroom.domain.drafts import in_one_letter
-from greenroom.domain.errors import Refused
-from greenroom.domain.itip import cancellation, invitation
-from greenroom.domain.lifecycle import PENDING, State
+from greenroom.domain.cases.approval import Approval, Draft
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import PENDING, State
 from greenroom.domain.mail import Reply, SenderSource
 from greenroom.domain.policy import Policy
-from greenroom.domain.sending import Delivery
-from greenroom.domain.stamps import ReplyRecord
+from greenroom.domain.replies.drafts import in_one_letter
+from greenroom.domain.replies.sending import Delivery
+from greenroom.domain.replies.stamps import ReplyRecord
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.outbox import Outgoing
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.ledger.casework.outbox import Outgoing
+from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.mail.ports import Connection, OutcomeUnknown, Receipt, Transport
 from greenroom.runtime.notices import outage_over
 from greenroom.sending.bounces import reopen_bounced

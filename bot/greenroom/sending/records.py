@@ -1,9 +1,9 @@
 """Writing down, in the reply itself, what it does to its cases."""
 
-from greenroom.domain.case import Case, Role
-from greenroom.domain.sending import Cleared
-from greenroom.domain.stamps import Answer
-from greenroom.domain.terms import Terms
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.replies.sending import Cleared
+from greenroom.domain.replies.stamps import Answer
+from greenroom.domain.replies.terms import Terms
 from greenroom.ledger.books import Books
 
 _DEALT_WITH = (Role.REPLY, Role.NUDGE, Role.NOTED)

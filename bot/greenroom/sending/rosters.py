@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from greenroom.cases.approvals import executor_of
 from greenroom.cases.changes import amend
-from greenroom.domain.approval import Question
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
-from greenroom.domain.sending import Cleared
+from greenroom.domain.replies.sending import Cleared
 from greenroom.ledger.books import Books
 from greenroom.sending.clearance import RECHECK, clear
 

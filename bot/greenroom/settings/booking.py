@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import Field, SecretStr, field_validator
 
-from greenroom.domain.booking import BookingPolicy
-from greenroom.domain.errors import UserError
-from greenroom.domain.slots import Availability
-from greenroom.domain.windows import parse_windows
+from greenroom.base.errors import UserError
+from greenroom.domain.times.booking import BookingPolicy
+from greenroom.domain.times.slots import Availability
+from greenroom.domain.times.windows import parse_windows
 from greenroom.settings.fields import Count, Group, Url
 
 

@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import Field, SecretStr, field_validator, model_validator
 from pydantic_settings import NoDecode
 
-from greenroom.domain.contacts import is_address
-from greenroom.domain.errors import UserError
-from greenroom.domain.hours import Hours
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.contacts import is_address
 from greenroom.domain.policy import Caps, Policy, Thresholds
+from greenroom.domain.times.hours import Hours
 from greenroom.settings.booking import BookingSettings
 from greenroom.settings.desks import DeskSettings
 from greenroom.settings.fields import (

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
-from greenroom.domain.desks import Desk, Staffing
-from greenroom.domain.money import read_limits
-from greenroom.domain.refunds import RefundPolicy
+from greenroom.domain.cases.desks import Desk, Staffing
+from greenroom.domain.payments.money import read_limits
+from greenroom.domain.payments.refunds import RefundPolicy
 from greenroom.settings.fields import Group, Members, Url, named
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
-from greenroom.disk import keep_private, save
-from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import clean_text
-from greenroom.user_files import KB, read_text
+from greenroom.base.disk import keep_private, save
+from greenroom.base.errors import UserError
+from greenroom.base.saved_text import clean_text
+from greenroom.base.user_files import KB, read_text
 
 MAX_ENV_BYTES = 100 * KB
 MAX_ENV_LINE_CHARS = 10_000

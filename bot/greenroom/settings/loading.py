@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from greenroom.disk import keep_private
-from greenroom.domain.errors import UserError
+from greenroom.base.disk import keep_private
+from greenroom.base.errors import UserError
 from greenroom.settings.core import Settings
 from greenroom.settings.env_file import read_env_file
 from greenroom.settings.fields import Group

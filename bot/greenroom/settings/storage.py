@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import SecretStr
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.settings.fields import AnyCase, Group, named
 
 

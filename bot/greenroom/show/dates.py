@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from greenroom.domain.cells import spreadsheet_moment
+from greenroom.base.cells import spreadsheet_moment
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[./年 -] ?(\d{1,2})(?: ?[./月 -] ?(\d{1,2})(?!\d)|$)")

@@ -12,10 +12,10 @@ from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from greenroom import user_files
-from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import one_line
-from greenroom.user_files import CHUNK_BYTES, MB, Chunks, first_bytes, in_time, read_bytes, spell_size
+from greenroom.base import user_files
+from greenroom.base.errors import UserError
+from greenroom.base.saved_text import one_line
+from greenroom.base.user_files import CHUNK_BYTES, MB, Chunks, first_bytes, in_time, read_bytes, spell_size
 
 MAX_FEED_BYTES = 20 * MB
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.ledger.books import Ledger
 from greenroom.runtime.notices import clear_notice, raise_notice
 from greenroom_agents.contracts import RecentGuest

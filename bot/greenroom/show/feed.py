@@ -10,8 +10,8 @@ from io import BytesIO
 from itertools import islice
 from typing import Any
 
-from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import clean_text, one_line, wide_encoding
+from greenroom.base.errors import UserError
+from greenroom.base.saved_text import clean_text, one_line, wide_encoding
 from greenroom.show.download import describe, fetch, next_page
 from greenroom.show.episode_guests import GuestFinder, join_names, subject_of
 from greenroom_agents.contracts import RecentGuest

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from greenroom.domain.errors import UserError
-from greenroom.domain.saved_text import clean_text, json_values, one_line, plain_key
+from greenroom.base.errors import UserError
+from greenroom.base.saved_text import clean_text, json_values, one_line, plain_key
+from greenroom.base.user_files import KB, MB, read_text
 from greenroom.show.dates import DateSpelling, UnreadableDate
-from greenroom.user_files import KB, MB, read_text
 from greenroom_agents.contracts import RecentGuest
 
 MAX_PREFERENCES_BYTES = 100 * KB

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from greenroom.disk import write_whole
-from greenroom.domain.errors import UserError
+from greenroom.base.disk import write_whole
+from greenroom.base.errors import UserError
 from greenroom.show.files import read_guests_file, read_preferences_file
 from greenroom_agents.contracts import RecentGuest
 

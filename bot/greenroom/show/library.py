@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from email.utils import parseaddr
 from typing import Protocol
 
-from greenroom.domain.approval import Actor
-from greenroom.domain.conversation import guest_key
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.show import PreferenceVersion
+from greenroom.ledger.records.show import PreferenceVersion
 from greenroom_agents.contracts import RecentGuest, Show
 from greenroom_agents.preferences import read_preferences
 

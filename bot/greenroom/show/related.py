@@ -1,7 +1,7 @@
 """Past episodes that are close to what a guest pitched."""
 
-from greenroom.domain.case import Case
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.case import Case
 from greenroom.show.library import Library
 from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.errors import Outage

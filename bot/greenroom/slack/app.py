@@ -9,12 +9,12 @@ import structlog
 from slack_bolt import Ack, App, BoltContext, BoltResponse
 
 from greenroom.slack.listeners import trust
+from greenroom.slack.listeners.buttons import Tapping
 from greenroom.slack.listeners.commands import handle_command
-from greenroom.slack.listeners.office import FAILED, Office
-from greenroom.slack.listeners.reacting import NOT_AN_APPROVER, handle_reaction
-from greenroom.slack.listeners.submitting import Submitting
-from greenroom.slack.listeners.tapping import Tapping
-from greenroom.slack.lost_posts import payload_of
+from greenroom.slack.listeners.context import FAILED, Office
+from greenroom.slack.listeners.dialogs import Submitting
+from greenroom.slack.listeners.reactions import NOT_AN_APPROVER, handle_reaction
+from greenroom.slack.posting.lost_posts import payload_of
 from greenroom.slack.views.blocks import modal
 from greenroom.slack.views.overview import closed_home
 

@@ -1,6 +1,6 @@
 """Which reactions mean something."""
 
-from greenroom.domain.approval import Verdict
+from greenroom.domain.cases.approval import Verdict
 
 SEEDED = {Verdict.APPROVE: "white_check_mark", Verdict.DECLINE: "x", Verdict.TAKEOVER: "thinking_face"}
 _VERDICTS = {

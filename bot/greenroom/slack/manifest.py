@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 
 EVENTS_PATH = "/slack/events"
 

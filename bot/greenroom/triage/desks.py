@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
+from greenroom.base.errors import UserError
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.people import addressee
 from greenroom.cases.questions import close_questions
 from greenroom.cases.threads import correspondence
-from greenroom.domain.approval import Actor, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.drafts import letter
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.approval import Actor, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
+from greenroom.domain.replies.drafts import letter
 from greenroom.domain.routing import DESKS, Route, Routing
 from greenroom.judging.handoffs import log_handoff
 from greenroom.ledger.books import Books
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.contracts import Kind, Show, Sorting
 
 FAIRLY_SURE = 0.6

@@ -9,18 +9,18 @@ from greenroom.cases.threads import correspondence
 from greenroom.conversations import placing, splitting
 from greenroom.conversations.calendar_replies import take_in_calendar_reply, typed_with
 from greenroom.conversations.follow_ups import awaits_an_answer, file_as, take_in
-from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import is_bare_nudge, mentions, same_guest
-from greenroom.domain.letters import mentions_a_time
-from greenroom.domain.lifecycle import IN_DOUBT, SETTLED, State
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.conversation import is_bare_nudge, mentions, same_guest
+from greenroom.domain.cases.lifecycle import IN_DOUBT, SETTLED, State
+from greenroom.domain.cases.people import PersonRole
 from greenroom.domain.mail import Mail
-from greenroom.domain.people import PersonRole
 from greenroom.domain.policy import Policy
+from greenroom.domain.replies.letters import mentions_a_time
 from greenroom.judging.budget import Staff
 from greenroom.judging.judge import Judge, pitch_input
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.mails import StoredMail
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.casework.mails import StoredMail
+from greenroom.ledger.running.tasks import Lease
 from greenroom.triage.desks import FAIRLY_SURE
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, FollowUp, Reading, Stage
 from greenroom_agents.answers.zones import find_zone

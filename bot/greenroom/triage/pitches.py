@@ -4,15 +4,15 @@ from dataclasses import asdict, dataclass, replace
 
 from greenroom.cases.approvals import grant
 from greenroom.cases.changes import move, page_with_room
+from greenroom.cases.listings import ListingKind
 from greenroom.cases.people import note_guests_address, note_pitcher
 from greenroom.cases.threads import MEMORY
 from greenroom.conversations.drafting import draft_pitch
-from greenroom.domain.approval import STANDING_POLICY, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.conversation import guest_key
+from greenroom.domain.cases.approval import STANDING_POLICY, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.conversation import guest_key
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.doubts import History
-from greenroom.domain.lifecycle import DECIDABLE, State
-from greenroom.domain.listings import ListingKind
 from greenroom.domain.mail import Mail
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy

@@ -12,18 +12,18 @@ from greenroom.conversations import joining
 from greenroom.conversations.drafting import draft_pitch
 from greenroom.conversations.follow_ups import take_in
 from greenroom.conversations.splitting import split_roster
-from greenroom.domain.case import Case, Role
-from greenroom.domain.lifecycle import IN_DOUBT, PENDING, State
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.lifecycle import IN_DOUBT, PENDING, State
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
-from greenroom.judging.background import BackgroundReader
 from greenroom.judging.budget import Staff
+from greenroom.judging.context import BackgroundReader
 from greenroom.judging.handoffs import StoredSteps
 from greenroom.judging.judge import Judge, pitch_input, tells_in
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.mails import StoredMail
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.casework.mails import StoredMail
+from greenroom.ledger.running.tasks import Lease
 from greenroom.runtime.notices import outage_over
 from greenroom.triage.desks import hand_to_desk
 from greenroom.triage.follow_ups import FollowUpReader, read_acts

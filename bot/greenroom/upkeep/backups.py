@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from greenroom.autonomy.modes import set_paused
-from greenroom.disk import cannot_write
-from greenroom.domain.approval import Actor
-from greenroom.domain.errors import UserError
+from greenroom.base.disk import cannot_write
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.copying import copy_file, copy_ledger, is_a_ledger
-from greenroom.monitoring.presence import running_processes
+from greenroom.ledger.upkeep.copying import copy_file, copy_ledger, is_a_ledger
+from greenroom.monitoring.crashes import running_processes
 from greenroom.upkeep.forgotten import ForgottenList, forgotten_in
 from greenroom.upkeep.going_back import IN_A_BACKUP, PLACE, go_back, place_of
 

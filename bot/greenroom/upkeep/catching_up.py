@@ -10,15 +10,15 @@ from typing import Protocol
 from greenroom.booking.calendar_port import Calendar, OwnEvent, digest_of
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.questions import close_questions
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import IN_DOUBT, State
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import IN_DOUBT, State
+from greenroom.domain.cases.questions import SCHEDULING
 from greenroom.domain.mail import Incoming
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import SCHEDULING
-from greenroom.domain.slots import HORIZON, Span
-from greenroom.domain.stamps import Forgotten, ReplyRecord, Stamp
+from greenroom.domain.replies.stamps import Forgotten, ReplyRecord, Stamp
+from greenroom.domain.times.slots import HORIZON, Span
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.review.recovery import ReadMail
 from greenroom.runtime.notices import outage_over
 from greenroom.upkeep.forgotten import ForgottenList

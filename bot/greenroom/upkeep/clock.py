@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from greenroom.booking.offers import OFFERING, offer_times
 from greenroom.cases.changes import amend
 from greenroom.digest.weekly import disown_future_digests
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
-from greenroom.domain.slots import HORIZON
+from greenroom.domain.times.slots import HORIZON
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.tasks import TaskKind
-from greenroom.ledger.track_record import CLOCK_WENT_BACK
+from greenroom.ledger.records.track_record import CLOCK_WENT_BACK
+from greenroom.ledger.running.tasks import TaskKind
 
 # Machines that share a database never agree exactly, and so short a wait ends by itself.
 _SLACK = timedelta(minutes=5)

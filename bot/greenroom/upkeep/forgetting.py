@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from greenroom.autonomy.track_record import drop_old_weeks
+from greenroom.base.errors import UserError
 from greenroom.cases.changes import amend, void_approval
 from greenroom.digest.review_sheet import sheet_key
-from greenroom.domain.approval import Actor
-from greenroom.domain.booking import Booking
-from greenroom.domain.case import Case
-from greenroom.domain.contacts import Standing, is_address
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import IN_FLIGHT, State
-from greenroom.domain.periods import WEEK
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.contacts import Standing, is_address
+from greenroom.domain.cases.lifecycle import IN_FLIGHT, State
 from greenroom.domain.policy import Policy
+from greenroom.domain.times.booking import Booking
+from greenroom.domain.times.periods import WEEK
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.digests import Upload
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.records.digests import Upload
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.upkeep.striking import is_theirs, strike_person
 
 

@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from greenroom.base.disk import write_whole
 from greenroom.digest.review_sheet import sheet_key
-from greenroom.disk import write_whole
-from greenroom.domain.approval import STANDING_POLICY
-from greenroom.domain.case import Role
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.approval import STANDING_POLICY
+from greenroom.domain.cases.case import Role
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
-from greenroom.domain.stamps import Forgotten, hash_of
+from greenroom.domain.replies.stamps import Forgotten, hash_of
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.copying import compact
-from greenroom.ledger.mails import AWAITED
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.casework.mails import AWAITED
+from greenroom.ledger.running.tasks import TaskKind
+from greenroom.ledger.upkeep.copying import compact
 from greenroom.upkeep.forgetting import Traces, erase, find_traces
 from greenroom.upkeep.sent_copies import SentCopies
 

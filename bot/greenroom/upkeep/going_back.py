@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from greenroom.cases.changes import amend, ask_a_person, quarantine, void_approval
 from greenroom.cases.in_doubt import mark_unconfirmed
-from greenroom.domain.lifecycle import DECIDABLE, PENDING, State
+from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING, State
 from greenroom.domain.mode import Mode
-from greenroom.domain.stamps import Stamp, WentBack
+from greenroom.domain.replies.stamps import Stamp, WentBack
 from greenroom.ledger.books import Books, Ledger
 from greenroom.runtime.notices import clear_notice, raise_notice
 

@@ -7,20 +7,20 @@ from typing import Any
 from greenroom.cases.changes import amend, void_approval
 from greenroom.cases.outcomes import note_proof_of_delivery, record_delivery
 from greenroom.cases.people import note_opener
-from greenroom.domain.approval import STANDING_POLICY, Actor, Approval, Draft, Question, Via
-from greenroom.domain.case import Case, Role
-from greenroom.domain.conversation import guest_key
-from greenroom.domain.lifecycle import GONE, SETTLED, State
+from greenroom.domain.cases.approval import STANDING_POLICY, Actor, Approval, Draft, Question, Via
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.conversation import guest_key
+from greenroom.domain.cases.lifecycle import GONE, SETTLED, State
+from greenroom.domain.cases.questions import SCHEDULING, Closing
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
-from greenroom.domain.questions import SCHEDULING, Closing
+from greenroom.domain.replies.sending import Delivery
+from greenroom.domain.replies.stamps import Answer, ReplyRecord
 from greenroom.domain.routing import DESKS, Route
-from greenroom.domain.sending import Delivery
-from greenroom.domain.stamps import Answer, ReplyRecord
 from greenroom.ledger.books import Books
-from greenroom.ledger.outbox import Outgoing
-from greenroom.mail.reading import mime
-from greenroom.mail.reading.headers import Headers, find_message_ids
+from greenroom.ledger.casework.outbox import Outgoing
+from greenroom.mail.mime import structure
+from greenroom.mail.mime.headers import Headers, find_message_ids
 from greenroom.upkeep.going_back import go_back, weigh_stamp
 
 _NOT_SENT = (Delivery.WAITING, Delivery.CANCELLED)
@@ -59,7 +59,7 @@ def take_in_reply(books: Books, policy: Policy, incoming: Incoming, written_to: 
     if known := books.outbox.with_message_id([message_id]):
         note_proof_of_delivery(books, known, "found-in-sent")
         # Their answer refers to the id that the provider gave it, and may be fetched next.
-        for filed_as in find_message_ids(Headers(mime.parse(incoming.raw)).first("message-id"))[:1]:
+        for filed_as in find_message_ids(Headers(structure.parse(incoming.raw)).first("message-id"))[:1]:
             books.outbox.note_relayed_id(known, filed_as)
 
 

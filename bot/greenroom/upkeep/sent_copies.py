@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from greenroom.disk import cannot_write, write_whole
+from greenroom.base.disk import cannot_write, write_whole
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.tasks import Lease
+from greenroom.ledger.running.tasks import Lease
 from greenroom_agents.errors import Outage
 
 

@@ -8,11 +8,11 @@ from greenroom.cases.holds import rewrite_events
 from greenroom.cases.people import addressee
 from greenroom.cases.questions import withdraw_questions
 from greenroom.conversations.corrections import readdress, redraft
-from greenroom.domain.approval import Actor
-from greenroom.domain.case import Case
-from greenroom.domain.conversation import same_guest
-from greenroom.domain.lifecycle import DECIDABLE, PENDING, State
-from greenroom.domain.people import Basis, Person, PersonRole
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.conversation import same_guest
+from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING, State
+from greenroom.domain.cases.people import Basis, Person, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
 

@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl
 
 from fastapi import HTTPException, Request
 
-from greenroom.mail.reading import mime
-from greenroom.mail.reading.json_size import check_json_size
-from greenroom.mail.reading.limits import MAX_FIELDS, MAX_JSON_VALUES, Refusal
+from greenroom.mail.files.json_size import check_json_size
+from greenroom.mail.limits import MAX_FIELDS, MAX_JSON_VALUES, Refusal
+from greenroom.mail.mime import structure
 
 SMALL_BODY_BYTES = 1024 * 1024
 
@@ -52,12 +52,16 @@ def encoded_form(body: bytes) -> dict[str, str]:
 def multipart_form(body: bytes, content_type: str) -> dict[str, str]:
     """How Jotform posts. A file would be lost without a word, so it is refused."""
     try:
-        parts = mime.children(mime.parse(f"From: form\nContent-Type: {content_type}\n\n".encode() + body))
+        parts = structure.children(
+            structure.parse(f"From: form\nContent-Type: {content_type}\n\n".encode() + body)
+        )
     except Refusal as reason:
         raise HTTPException(413, str(reason)) from None
     if not parts or any(part.get_filename() for part in parts):
         raise HTTPException(415, "Send a form's fields without files, or the mail as message/rfc822.")
     return {
-        str(part.get_param("name", "", "content-disposition")): mime.part_bytes(part).decode(errors="replace")
+        str(part.get_param("name", "", "content-disposition")): structure.part_bytes(part).decode(
+            errors="replace"
+        )
         for part in parts
     }

@@ -11,9 +11,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.exposition import CONTENT_TYPE_LATEST
 from prometheus_client.registry import Collector
 
-from greenroom.domain.lifecycle import GONE, State
+from greenroom.domain.cases.lifecycle import GONE, State
 from greenroom.domain.mode import Mode
-from greenroom.domain.periods import DAY
+from greenroom.domain.times.periods import DAY
 from greenroom.ledger.books import Books, Ledger
 from greenroom.runtime.notices import is_an_alert
 from greenroom.web.api import guarded

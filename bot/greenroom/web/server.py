@@ -11,7 +11,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.ledger.books import Ledger
 from greenroom.web.bodies import SMALL_BODY_BYTES, read_body
 from greenroom_agents.errors import BadAnswer, Outage

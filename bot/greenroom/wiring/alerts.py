@@ -3,12 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.monitoring.alerts import Lookout
 from greenroom.monitoring.checks import Check
+from greenroom.monitoring.crashes import Presence, clear_old_crash
 from greenroom.monitoring.nightly import NightlyCheck, request_check
 from greenroom.monitoring.paging import Paging
-from greenroom.monitoring.presence import Presence, clear_old_crash
 from greenroom.runtime.notices import outage_over
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler, Lane
 from greenroom.sending.delivery import LastLook

@@ -18,7 +18,7 @@ def build_author_check(parts: Parts) -> AuthorCheck | None:
         return None
     login = smtp.would_replace(parseaddr(parts.policy.author)[1])
     if login and not (imap and imap.is_google and imap.user.lower() == smtp.user.lower()):
-        from greenroom.mail.imap import ImapMailbox
+        from greenroom.mail.imap.mailbox import ImapMailbox
 
         mailbox = ImapMailbox(smtp.over_imap, parts.reader.read)
     return AuthorCheck(parts.ledger, parts.policy, mailbox, login) if mailbox else None

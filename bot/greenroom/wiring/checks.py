@@ -4,9 +4,9 @@ import difflib
 import os
 from functools import partial
 
-from greenroom.domain.errors import UserError
+from greenroom.base.errors import UserError
 from greenroom.domain.mode import Mode
-from greenroom.domain.slots import HORIZON, Span
+from greenroom.domain.times.slots import HORIZON, Span
 from greenroom.mail.ports import Folder
 from greenroom.monitoring.checks import Check
 from greenroom.settings import NAMES

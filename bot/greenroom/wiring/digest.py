@@ -3,8 +3,8 @@
 from functools import partial
 
 from greenroom.digest.weekly import Editor, request_weekly_digest
-from greenroom.domain.figures import Digest
-from greenroom.ledger.tasks import Lease, TaskKind
+from greenroom.domain.records.figures import Digest
+from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.runtime.worker import Handler
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
@@ -33,8 +33,8 @@ def _digest(parts: Parts, lease: Lease) -> None:
     Editor(parts.ledger, parts.policy, partial(_summarise, parts) if is_summarised else None).make(lease)
     if parts.slack is None:
         return
-    from greenroom.slack.digests import DigestBoard
-    from greenroom.slack.publisher import Publisher
+    from greenroom.slack.posting.digest_messages import DigestBoard
+    from greenroom.slack.posting.publisher import Publisher
 
     publisher = Publisher(parts.ledger, parts.slack)
     DigestBoard(parts.ledger, publisher, parts.policy, draw_chart).draw(lease)

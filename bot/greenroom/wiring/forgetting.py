@@ -2,7 +2,7 @@
 
 import threading
 
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.worker import Worker
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.digest import wire_digest

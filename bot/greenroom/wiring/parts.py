@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from greenroom.ledger.books import Clock, Ledger, LedgerVectors, system_clock
-from greenroom.ledger.marks import Marks
+from greenroom.ledger.upkeep.marks import Marks
 from greenroom.mail.ports import Transport
 from greenroom.settings import Settings
 from greenroom.show.folder import ShowFolder
@@ -22,7 +22,7 @@ from greenroom_agents.ports import Agents, VectorStore
 if TYPE_CHECKING:
     from greenroom.booking.calendar_port import Calendar
     from greenroom.mail.accounts import Account
-    from greenroom.mail.imap import ImapMailbox
+    from greenroom.mail.imap.mailbox import ImapMailbox
     from greenroom.mail.oauth import OAuth
     from greenroom.mail.reading.reader import MailReader
     from greenroom.refunds.billing_port import Billing
@@ -179,7 +179,7 @@ class Parts:
     def mailbox(self) -> "ImapMailbox | None":
         if self.imap_account is None:
             return None
-        from greenroom.mail.imap import ImapMailbox
+        from greenroom.mail.imap.mailbox import ImapMailbox
 
         return ImapMailbox(self.imap_account, self.reader.read, smtp=self.smtp_account)
 

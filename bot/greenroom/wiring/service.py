@@ -3,13 +3,13 @@
 from functools import partial
 
 from greenroom.booking.briefs import brief
-from greenroom.booking.diary import Diarist
+from greenroom.booking.calendar_sync import Diarist
 from greenroom.cases.daily_jobs import Schedule
 from greenroom.conversations.asking import ask_next
 from greenroom.inbox.mailbox import Postroom
-from greenroom.judging.background import BackgroundReader
+from greenroom.judging.context import BackgroundReader
 from greenroom.ledger.books import LedgerVectors
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.refunds.desk import BillingDesk
 from greenroom.refunds.execution import Cashier
 from greenroom.refunds.watching import RefundWatch

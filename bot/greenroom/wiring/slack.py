@@ -3,23 +3,23 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts, reveal
 
 if TYPE_CHECKING:
-    from greenroom.slack.listeners.office import Office
+    from greenroom.slack.listeners.context import Office
 
 
 def wire_slack(parts: Parts, assembly: Assembly) -> None:
     if parts.slack is None:
         return
-    from greenroom.slack.board import Board
-    from greenroom.slack.erasing import delete_erased_posts
-    from greenroom.slack.polling import Poller
-    from greenroom.slack.publisher import Publisher
+    from greenroom.slack.posting.case_messages import Board
+    from greenroom.slack.posting.erasing import delete_erased_posts
+    from greenroom.slack.posting.polling import Poller
+    from greenroom.slack.posting.publisher import Publisher
 
     publisher = Publisher(parts.ledger, parts.slack)
     board = Board(parts.ledger, publisher, parts.policy)
@@ -41,7 +41,7 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
 
 
 def build_office(parts: Parts) -> "Office":
-    from greenroom.slack.listeners.office import Office
+    from greenroom.slack.listeners.context import Office
 
     assert parts.slack is not None
     reader = parts.reader

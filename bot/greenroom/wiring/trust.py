@@ -9,7 +9,7 @@ from greenroom.autonomy.track_record import sum_up_old_weeks
 from greenroom.evaluation.whatif import Replayer
 from greenroom.learning.suggestions import Suggester
 from greenroom.ledger.books import LedgerVectors
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.worker import Handler, tell_the_host
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
@@ -17,7 +17,7 @@ from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.matching.space import Spaces
 
 if TYPE_CHECKING:
-    from greenroom.slack.trust_board import TrustBoard
+    from greenroom.slack.posting.trust_messages import TrustBoard
 
 
 def wire_trust(parts: Parts, assembly: Assembly) -> None:
@@ -45,8 +45,8 @@ class BorrowedVectors(LedgerVectors):
 def _board(parts: Parts) -> "TrustBoard | None":
     if parts.slack is None:
         return None
-    from greenroom.slack.publisher import Publisher
-    from greenroom.slack.trust_board import TrustBoard
+    from greenroom.slack.posting.publisher import Publisher
+    from greenroom.slack.posting.trust_messages import TrustBoard
 
     replayer = Replayer(parts.ledger, parts.agents, parts.policy, parts.judges)
     return TrustBoard(parts.ledger, Publisher(parts.ledger, parts.slack), parts.library, replayer)

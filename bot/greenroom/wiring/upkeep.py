@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.inbox.mailbox import Postroom
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
 from greenroom.upkeep.catching_up import CatchingUp
@@ -13,7 +13,7 @@ from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
 
 if TYPE_CHECKING:
-    from greenroom.slack.lost_posts import LostPosts
+    from greenroom.slack.posting.lost_posts import LostPosts
 
 
 def wire_upkeep(parts: Parts, assembly: Assembly, postroom: Postroom | None) -> None:
@@ -34,8 +34,8 @@ def wire_upkeep(parts: Parts, assembly: Assembly, postroom: Postroom | None) -> 
 def wire_lost_posts(parts: Parts, assembly: Assembly) -> "LostPosts | None":
     if parts.slack is None:
         return None
-    from greenroom.slack.lost_posts import LostPosts
-    from greenroom.slack.publisher import Publisher
+    from greenroom.slack.posting.lost_posts import LostPosts
+    from greenroom.slack.posting.publisher import Publisher
 
     posts = LostPosts(Publisher(parts.ledger, parts.slack))
     assembly.add_lane({TaskKind.FORGOTTEN: Handler(posts.post_forgotten)})

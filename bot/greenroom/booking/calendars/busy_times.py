@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
+from greenroom.base.ical_text import for_parsing
 from greenroom.booking.calendar_port import UID_PREFIX, OwnEvent, digest_of
 from greenroom.booking.calendars.repairs import keep_the_last_repeat, part_events_that_share_an_id
-from greenroom.domain.ical_text import for_parsing
-from greenroom.domain.slots import Span
+from greenroom.domain.times.slots import Span
 
 _TIMING = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}
 

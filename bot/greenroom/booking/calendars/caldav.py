@@ -8,8 +8,8 @@ from greenroom.booking.calendar_port import digest_of
 from greenroom.booking.calendars import dav
 from greenroom.booking.calendars.busy_times import Unreadable, busy_times, widened, within
 from greenroom.booking.calendars.web import Site, outage
-from greenroom.domain.itip import Meeting, stored_event
-from greenroom.domain.slots import Span
+from greenroom.booking.itip import Meeting, stored_event
+from greenroom.domain.times.slots import Span
 
 _GONE = (404, 410)
 

@@ -11,8 +11,8 @@ from zoneinfo import ZoneInfo
 from greenroom.booking.calendar_port import UID_PREFIX, OwnEvent, digest_of
 from greenroom.booking.calendars.busy_times import moment, widened, within
 from greenroom.booking.calendars.web import Response, Site, outage
-from greenroom.domain.itip import Meeting, stored_description
-from greenroom.domain.slots import Span
+from greenroom.booking.itip import Meeting, stored_description
+from greenroom.domain.times.slots import Span
 from greenroom_agents.errors import Outage
 
 API_URL = "https://www.googleapis.com"

@@ -6,13 +6,13 @@ from datetime import tzinfo
 from pathlib import Path
 from urllib.parse import unquote, urlsplit, urlunsplit
 
+from greenroom.base.errors import UserError
+from greenroom.base.loopback import is_loopback
 from greenroom.booking.calendar_port import Calendar
 from greenroom.booking.calendars.caldav import CalDavCalendar
 from greenroom.booking.calendars.google import API_URL, GoogleCalendar
 from greenroom.booking.calendars.read_only import BuiltInCalendar, IcalAddress, IcalFile, WithBusyTimes
 from greenroom.booking.calendars.web import Site
-from greenroom.domain.errors import UserError
-from greenroom.domain.loopback import is_loopback
 
 CALENDAR_SETTING, BUSY_SETTING = "GREENROOM_CALENDAR_URL", "GREENROOM_BUSY_URLS"
 _SCHEMES = ("https", "http", "caldavs", "caldav", "webcals", "webcal")

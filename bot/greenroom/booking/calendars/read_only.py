@@ -5,13 +5,13 @@ from datetime import tzinfo
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from greenroom.base.user_files import read_bytes
 from greenroom.booking.calendar_port import Calendar
 from greenroom.booking.calendars import web
 from greenroom.booking.calendars.busy_times import Unreadable, busy_times, within
 from greenroom.booking.calendars.web import Site, outage
-from greenroom.domain.itip import Meeting
-from greenroom.domain.slots import Span
-from greenroom.user_files import read_bytes
+from greenroom.booking.itip import Meeting
+from greenroom.domain.times.slots import Span
 
 
 class BuiltInCalendar:

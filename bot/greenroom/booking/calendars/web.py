@@ -12,7 +12,7 @@ from http.client import HTTPException, HTTPResponse
 from urllib import request
 from urllib.parse import quote, urljoin, urlsplit
 
-from greenroom.domain.loopback import is_loopback
+from greenroom.base.loopback import is_loopback
 from greenroom_agents.errors import Outage
 
 MAX_BYTES = 20 * 1024 * 1024

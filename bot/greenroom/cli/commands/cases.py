@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from greenroom.cli.commands.arguments import AsJson, CaseId
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.lifecycle import State
 
 app = typer.Typer()
 

@@ -33,7 +33,7 @@ def person(
     """Add someone to a case, change their role or drop them."""
     from greenroom.cli import people
     from greenroom.conversations.corrections import PersonChange
-    from greenroom.domain.people import PersonRole
+    from greenroom.domain.cases.people import PersonRole
 
     people.change_person(
         case_id, PersonChange(address, name, role and PersonRole(role), invite, drop, reply_to)

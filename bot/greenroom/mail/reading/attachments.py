@@ -11,11 +11,9 @@ from email.message import Message
 from io import BytesIO
 from pathlib import Path
 
+from greenroom.base.saved_text import clean_text, name_non_text, one_line
 from greenroom.domain.mail import Attachment
-from greenroom.domain.saved_text import clean_text, name_non_text, one_line
-from greenroom.mail.reading import mime
-from greenroom.mail.reading.headers import Headers
-from greenroom.mail.reading.limits import (
+from greenroom.mail.limits import (
     MAX_ATTACHMENT_CHARS,
     MAX_ATTACHMENTS_READ,
     MAX_HTML_CHARS,
@@ -24,6 +22,8 @@ from greenroom.mail.reading.limits import (
     MAX_PDF_SECONDS,
     Refusal,
 )
+from greenroom.mail.mime import structure
+from greenroom.mail.mime.headers import Headers
 from greenroom.mail.reading.quoting import tidy
 
 _NEVER_A_PITCH = re.compile(r"signature|vcard|pgp-keys|applefile|^message/(?:delivery|disposition|feedback)")
@@ -40,7 +40,7 @@ def read_attachments(files: Sequence[Message], *, has_text: bool) -> tuple[Attac
     readable = [part for part in wanted if part.get_content_maintype() != "image"][:MAX_ATTACHMENTS_READ]
     return tuple(
         Attachment(
-            name=mime.file_name(part) or "unnamed",
+            name=structure.file_name(part) or "unnamed",
             content_type=one_line(part.get_content_type())[:100],
             text=(tidy(_read_text(part))[:MAX_ATTACHMENT_CHARS] or None) if part in readable else None,
         )
@@ -52,45 +52,45 @@ def enclosed_mail(part: Message) -> Message | None:
     """The mail that this attachment is, if it is one."""
     is_mail = part.get_content_type() in ("message/rfc822", "message/global")
     try:
-        if is_mail and (inner := mime.children(part)):
+        if is_mail and (inner := structure.children(part)):
             # The standard forbids encoding an enclosed mail; some clients do it anyway.
             if part.get("content-transfer-encoding", "").strip().lower() == "base64" and not len(inner[0]):
                 inner[0]["Content-Transfer-Encoding"] = "base64"
-                return mime.parse(mime.part_bytes(inner[0]))
+                return structure.parse(structure.part_bytes(inner[0]))
             return inner[0]
-        if mime.file_name(part).lower().endswith(".eml"):
-            return mime.parse(mime.part_bytes(part))
+        if structure.file_name(part).lower().endswith(".eml"):
+            return structure.parse(structure.part_bytes(part))
     except Refusal:
         return None
     return None
 
 
 def _might_hold_a_pitch(part: Message, *, has_text: bool) -> bool:
-    name = mime.file_name(part)
+    name = structure.file_name(part)
     if _NEVER_A_PITCH.search(part.get_content_type()) or name.lower().endswith(_NEVER_A_PITCH_SUFFIXES):
         return False
     if part.get_content_maintype() != "image":
         # Apple Mail leaves an empty part where it keeps the attachment in another file.
         is_kept_apart = "x-apple-content-length" in part
-        return part.is_multipart() or is_kept_apart or bool(mime.part_bytes(part).strip())
+        return part.is_multipart() or is_kept_apart or bool(structure.part_bytes(part).strip())
     if not has_text:
         return True
     is_embedded = "content-id" in part and part.get_content_disposition() != "attachment"
     smallest = _LARGE_PICTURE_BYTES if is_embedded else _SMALL_PICTURE_BYTES
-    return len(mime.part_bytes(part)) > smallest and not _DECORATION_NAME.search(name)
+    return len(structure.part_bytes(part)) > smallest and not _DECORATION_NAME.search(name)
 
 
 def _read_text(part: Message) -> str:
     if (inner := enclosed_mail(part)) is not None:
-        return f"{Headers(inner).text('subject')}\n\n{mime.read_content(inner).text}"
-    data, name = mime.part_bytes(part), mime.file_name(part).lower()
+        return f"{Headers(inner).text('subject')}\n\n{structure.read_content(inner).text}"
+    data, name = structure.part_bytes(part), structure.file_name(part).lower()
     if b"%PDF-" in data[:1024]:
         return _pdf_text(data)
     if name.endswith(".docx") or "wordprocessingml" in part.get_content_type():
         return _docx_text(data)
     is_prose = part.get_content_type() in ("text/plain", "text/html", "text/markdown")
     if (is_prose or name.endswith((".txt", ".md"))) and not name_non_text(data):
-        return mime.part_text(part)
+        return structure.part_text(part)
     return ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from greenroom.mail.reading.headers import Headers
+from greenroom.mail.mime.headers import Headers
 
 _DMARC_FAIL = re.compile(r"(?:^|;) ?dmarc(?:/\d)? ?= ?fail\b")
 

@@ -5,8 +5,9 @@ from email.message import Message
 from itertools import product
 
 from greenroom.domain.mail import Automatic
-from greenroom.mail.reading import mime
-from greenroom.mail.reading.addresses import is_no_reply
+from greenroom.mail.mime import structure
+from greenroom.mail.mime.addresses import is_no_reply
+from greenroom.mail.mime.headers import Headers, find_message_ids
 from greenroom.mail.reading.automatic_words import (
     ABSENCE,
     ABSENCE_SUBJECT,
@@ -24,7 +25,6 @@ from greenroom.mail.reading.automatic_words import (
 )
 from greenroom.mail.reading.client_words import FORWARD_PREFIX
 from greenroom.mail.reading.forwards import Letter
-from greenroom.mail.reading.headers import Headers, find_message_ids
 
 _REPORT_PARTS = ("feedback-report", "disposition-notification", "global-disposition-notification")
 _AUTO_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from", "x-vacation")
@@ -36,7 +36,7 @@ _OPENING_CHARS = 3_000
 
 def classify(message: Message, headers: Headers, letter: Letter) -> Automatic | None:
     opening = " ".join(letter.text[:_OPENING_CHARS].split())
-    parts = list(mime.own_parts(message))
+    parts = list(structure.own_parts(message))
     if any(part.get_content_subtype() in _REPORT_PARTS for part in parts) or _is_report(headers, letter):
         # A Sieve filter words its refusal as a read receipt.
         return (
@@ -45,7 +45,9 @@ def classify(message: Message, headers: Headers, letter: Letter) -> Automatic | 
             else Automatic.REPORT
         )
     statuses = [part for part in parts if part.get_content_subtype().endswith("delivery-status")]
-    actions = {Headers(block).keyword("action") for part in statuses for block in mime.children(part)} - {""}
+    actions = {
+        Headers(block).keyword("action") for part in statuses for block in structure.children(part)
+    } - {""}
     if actions and actions <= {"delayed", "delivered", "relayed", "expanded", "deliverable"}:
         return Automatic.REPORT
     if actions:
@@ -65,14 +67,17 @@ def classify(message: Message, headers: Headers, letter: Letter) -> Automatic | 
 def bounced_message_id(message: Message, letter: Letter) -> str | None:
     """Servers return the mail whole, as headers only, or pasted into their own text."""
     texts = []
-    for part in mime.own_parts(message):
+    for part in structure.own_parts(message):
         if part.get_content_maintype() == "message":
-            for inner in mime.children(part):
+            for inner in structure.children(part):
                 if found := Headers(inner).message_id():
                     return found
         elif part.get_content_subtype() == "rfc822-headers":
-            texts.append(mime.part_text(part))
-    texts += [letter.text, *(mime.part_text(part) for part in letter.files[:5] if not part.is_multipart())]
+            texts.append(structure.part_text(part))
+    texts += [
+        letter.text,
+        *(structure.part_text(part) for part in letter.files[:5] if not part.is_multipart()),
+    ]
     for pattern, text in product((_PRINTED_OWN_ID, _PRINTED_MESSAGE_ID), texts):
         if (printed := pattern.search(text)) and (ids := find_message_ids(printed[1])):
             return ids[0]

@@ -4,11 +4,11 @@ from datetime import datetime
 from email.message import Message
 from typing import Any
 
-from greenroom.domain.ical_text import for_parsing
+from greenroom.base.ical_text import for_parsing
+from greenroom.base.saved_text import clean_text, one_line
 from greenroom.domain.mail import CalendarReply, Rsvp
-from greenroom.domain.saved_text import clean_text, one_line
-from greenroom.mail.reading import mime
-from greenroom.mail.reading.addresses import safe_address
+from greenroom.mail.mime import structure
+from greenroom.mail.mime.addresses import safe_address
 
 _MAX_BYTES = 200_000
 _MOST_PARTS = 3
@@ -18,8 +18,9 @@ _MAX_COMMENT_CHARS = 3000
 def read_calendar_reply(message: Message, author: str) -> CalendarReply | None:
     parts = [
         part
-        for part in mime.own_parts(message)
-        if part.get_content_subtype() in ("calendar", "ics") or mime.file_name(part).lower().endswith(".ics")
+        for part in structure.own_parts(message)
+        if part.get_content_subtype() in ("calendar", "ics")
+        or structure.file_name(part).lower().endswith(".ics")
     ]
     return next(filter(None, (_read(part, author) for part in parts[:_MOST_PARTS])), None)
 
@@ -27,10 +28,10 @@ def read_calendar_reply(message: Message, author: str) -> CalendarReply | None:
 def _read(part: Message, author: str) -> CalendarReply | None:
     from icalendar import Calendar
 
-    if len(mime.part_bytes(part)) > _MAX_BYTES:
+    if len(structure.part_bytes(part)) > _MAX_BYTES:
         return None
     try:
-        calendar = Calendar.from_ical(for_parsing(mime.part_text(part)).encode())
+        calendar = Calendar.from_ical(for_parsing(structure.part_text(part)).encode())
         method = str(calendar.get("method") or part.get_param("method") or "").upper()
         if method not in ("REPLY", "COUNTER"):
             return None

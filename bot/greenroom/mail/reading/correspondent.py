@@ -5,10 +5,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import takewhile
 
-from greenroom.domain.contacts import are_colleagues
+from greenroom.domain.cases.contacts import are_colleagues
 from greenroom.domain.mail import SenderSource
-from greenroom.mail.reading.addresses import Mailbox, is_no_reply, is_own, tidy_name
-from greenroom.mail.reading.form_labels import (
+from greenroom.mail.forms.labels import (
     address_rank,
     is_address_label,
     is_first_name,
@@ -16,8 +15,9 @@ from greenroom.mail.reading.form_labels import (
     is_name_label,
     may_hold_the_writers_address,
 )
+from greenroom.mail.forms.typed_addresses import only_an_address, typed_mailbox
+from greenroom.mail.mime.addresses import Mailbox, is_no_reply, is_own, tidy_name
 from greenroom.mail.reading.forwards import Letter
-from greenroom.mail.reading.typed_addresses import only_an_address, typed_mailbox
 
 Answers = list[tuple[str, str]]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import PurePath
 
+from greenroom.base.saved_text import plain_key
 from greenroom.domain.mail import FiledAs, Mail, SenderSource
-from greenroom.domain.saved_text import plain_key
-from greenroom.mail.reading.headers import Headers
+from greenroom.mail.mime.headers import Headers
 
 # Gmail's labels and the folders of mail programs are named in their user's language.
 _NAMES = {

@@ -5,15 +5,15 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from email.message import Message
 
-from greenroom.domain.contacts import are_colleagues
-from greenroom.mail.reading import mime
-from greenroom.mail.reading.addresses import Mailbox, is_own, mailbox_in_text, tidy_name
+from greenroom.domain.cases.contacts import are_colleagues
+from greenroom.mail.limits import MAX_TEXT_CHARS
+from greenroom.mail.mime import structure
+from greenroom.mail.mime.addresses import Mailbox, is_own, mailbox_in_text, tidy_name
+from greenroom.mail.mime.headers import Headers
 from greenroom.mail.reading.attachments import enclosed_mail
 from greenroom.mail.reading.automatic_words import DAEMON
 from greenroom.mail.reading.client_words import FORWARD_PREFIX, REPLY_PREFIX, Field
 from greenroom.mail.reading.gateways import without_banners, without_tags
-from greenroom.mail.reading.headers import Headers
-from greenroom.mail.reading.limits import MAX_TEXT_CHARS
 from greenroom.mail.reading.printed_headers import find_earlier_mails
 from greenroom.mail.reading.quoting import drop_client_noise, remove_quote_level
 
@@ -42,7 +42,7 @@ class Letter:
 
 
 def read_letter(message: Message, headers: Headers) -> Letter:
-    content = mime.read_content(message)
+    content = structure.read_content(message)
     subject = without_tags(headers.text("subject"))
     return Letter(
         author=headers.mailbox("from"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from greenroom.mail.reading.addresses import Mailbox, has_address, mailbox_in_text
+from greenroom.mail.mime.addresses import Mailbox, has_address, mailbox_in_text
 from greenroom.mail.reading.client_words import (
     FIELD_BY_LABEL,
     FORWARD_MARKER,

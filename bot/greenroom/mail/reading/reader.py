@@ -4,19 +4,20 @@ import logging
 import re
 from collections.abc import Collection, Mapping
 
+from greenroom.base.saved_text import one_line
 from greenroom.domain.mail import MAX_MAIL_BYTES, Automatic, Incoming, Mail, SenderSource
-from greenroom.domain.saved_text import one_line
-from greenroom.mail.reading import automatic, mime
-from greenroom.mail.reading.addresses import mailbox_in_text, safe_address
+from greenroom.mail.forms.fields import UNSURE_SENDER, compose
+from greenroom.mail.limits import MAIL_LIMIT, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
+from greenroom.mail.mime import structure
+from greenroom.mail.mime.addresses import mailbox_in_text, safe_address
+from greenroom.mail.mime.headers import Headers
+from greenroom.mail.reading import automatic
 from greenroom.mail.reading.attachments import read_attachments
 from greenroom.mail.reading.authentication import dmarc_failed
 from greenroom.mail.reading.calendar_replies import read_calendar_reply
 from greenroom.mail.reading.correspondent import Correspondent, find_correspondent
-from greenroom.mail.reading.fields import UNSURE_SENDER, compose
 from greenroom.mail.reading.filing import Filing, as_imported
 from greenroom.mail.reading.forwards import read_letter, unwrap_forwards
-from greenroom.mail.reading.headers import Headers
-from greenroom.mail.reading.limits import MAIL_LIMIT, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
 from greenroom.mail.reading.quoting import drop_client_noise, inline_answers, split_history
 from greenroom.mail.reading.unmarked_answers import with_quote_marks
 
@@ -62,7 +63,7 @@ class MailReader:
             return None
 
     def _parse(self, raw: bytes, filing: Filing | None) -> Mail:
-        message = mime.parse(raw)
+        message = structure.parse(raw)
         headers = Headers(message)
         outer = read_letter(message, headers)
         kind = automatic.classify(message, headers, outer)

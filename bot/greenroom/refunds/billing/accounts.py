@@ -5,7 +5,7 @@ from typing import Final
 
 import stripe
 
-from greenroom.domain.accounts import Charge, Customer, EarlierRefund, Subscription
+from greenroom.domain.payments.accounts import Charge, Customer, EarlierRefund, Subscription
 
 PAGE: Final = 100
 ENDED = ("canceled", "incomplete_expired")

@@ -4,10 +4,10 @@ import logging
 
 import stripe
 
-from greenroom.domain.accounts import Accounts, Charge
-from greenroom.domain.money import spell
-from greenroom.domain.refunds import Refund
-from greenroom.domain.subscriptions import Cancellation
+from greenroom.domain.payments.accounts import Accounts, Charge
+from greenroom.domain.payments.money import spell
+from greenroom.domain.payments.refunds import Refund
+from greenroom.domain.payments.subscriptions import Cancellation
 from greenroom.refunds.billing.accounts import ENDED, find_customers, list_refunds, read_charge
 from greenroom.refunds.billing.outages import as_outage
 from greenroom.refunds.billing_port import CancellationRefused, Issued, RefundRefused

@@ -8,16 +8,16 @@ import structlog
 from slack_bolt import Ack
 
 from greenroom.autonomy import modes
-from greenroom.domain.approval import Actor, Via
-from greenroom.domain.contacts import Standing
-from greenroom.domain.errors import UserError
-from greenroom.domain.lifecycle import State
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor, Via
+from greenroom.domain.cases.contacts import Standing
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.review import recovery, senders
 from greenroom.slack.listeners import digest, trust
-from greenroom.slack.listeners.office import FAILED, Office
+from greenroom.slack.listeners.buttons import preferences_dialog
+from greenroom.slack.listeners.context import FAILED, Office
 from greenroom.slack.listeners.requests import Reply, Request, Slow, Subcommand
-from greenroom.slack.listeners.tapping import preferences_dialog
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views import overview, show
 from greenroom.slack.views.blocks import (

@@ -1,10 +1,10 @@
 """/greenroom digest, and the audit's buttons."""
 
+from greenroom.base.errors import UserError
 from greenroom.digest.page import read_page
 from greenroom.digest.weekly import answer_audit, read_digest, request_digest_now
-from greenroom.domain.approval import Actor
-from greenroom.domain.errors import UserError
-from greenroom.slack.listeners.office import Office
+from greenroom.domain.cases.approval import Actor
+from greenroom.slack.listeners.context import Office
 from greenroom.slack.listeners.requests import Outcome, Reply, Request, Slow, Subcommand, TapHandler
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import Block

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from greenroom.domain.approval import Actor
-from greenroom.domain.errors import UserError
-from greenroom.slack.listeners.office import Office
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor
+from greenroom.slack.listeners.context import Office
 from greenroom.slack.taps import Tap
 from greenroom.slack.views.blocks import Block
 

@@ -7,16 +7,16 @@ from typing import Any
 from slack_bolt import Ack, App
 
 from greenroom.autonomy.trust import read_trust
-from greenroom.domain.approval import Actor, Via
-from greenroom.domain.errors import UserError
-from greenroom.domain.preference_lines import with_line
-from greenroom.domain.suggestions import Fate
+from greenroom.base.errors import UserError
+from greenroom.domain.cases.approval import Actor, Via
+from greenroom.domain.records.suggestions import Fate
+from greenroom.learning.preference_lines import with_line
 from greenroom.learning.suggestions import apply_suggestion, open_suggestion, settle
-from greenroom.ledger.tasks import TaskKind
+from greenroom.ledger.running.tasks import TaskKind
 from greenroom.show.library import check_understood
-from greenroom.slack.listeners.office import Office
+from greenroom.slack.listeners.context import Office
+from greenroom.slack.listeners.dialogs import typed_in
 from greenroom.slack.listeners.requests import Outcome, Reply, Request, Slow, Subcommand, TapHandler
-from greenroom.slack.listeners.submitting import typed_in
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views import trust as views
 from greenroom.slack.views.blocks import Block, clip, modal, plain, section

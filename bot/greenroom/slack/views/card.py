@@ -13,11 +13,11 @@ from greenroom.cases.evidence import (
     warnings_of,
 )
 from greenroom.cases.status import status_of
-from greenroom.domain.approval import Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import DECIDABLE, State
+from greenroom.domain.cases.approval import Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.mode import Mode
+from greenroom.domain.times.hours import Hours
 from greenroom.slack.views.blocks import (
     DIVIDER,
     Block,

@@ -1,11 +1,11 @@
 """A card's buttons and menus."""
 
 from greenroom.cases.dossier import Dossier
-from greenroom.domain.approval import DeclineReason, Question, Verdict
-from greenroom.domain.case import Case
-from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import State
-from greenroom.domain.questions import CHOICES
+from greenroom.domain.cases.approval import DeclineReason, Question, Verdict
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.questions import CHOICES
+from greenroom.domain.times.hours import Hours
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import Block, actions, button, context, formatted, menu, plain, section
 from greenroom_agents.contracts import Kind

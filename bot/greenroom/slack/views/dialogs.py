@@ -6,11 +6,11 @@ from datetime import date
 from enum import StrEnum
 from typing import Any
 
+from greenroom.base.errors import UserError
 from greenroom.cases.dossier import Dossier
-from greenroom.domain.approval import Verdict
-from greenroom.domain.errors import UserError
-from greenroom.domain.hours import Hours
+from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.mode import Mode
+from greenroom.domain.times.hours import Hours
 from greenroom.slack.views.blocks import (
     DIVIDER,
     TEXT_LIMIT,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from greenroom.digest.page import DigestPage
 from greenroom.digest.text import Fact, attention_facts, digest_title, week_facts
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import State
-from greenroom.ledger.digests import Audit
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
+from greenroom.ledger.records.digests import Audit
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import (
     DIVIDER,

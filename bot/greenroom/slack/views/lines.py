@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from greenroom.cases.evidence import finding_of, heading_of
-from greenroom.domain.case import Case
-from greenroom.domain.lifecycle import State
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import Block, button, context, escaped, formatted, section
 

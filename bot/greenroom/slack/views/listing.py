@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from greenroom.cases.dossier import Progress
+from greenroom.cases.listings import Listing, ListingKind
 from greenroom.cases.status import status_of
-from greenroom.domain.approval import Draft, Verdict, Via
-from greenroom.domain.case import Case
-from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import State
-from greenroom.domain.listings import Listing, ListingKind
+from greenroom.domain.cases.approval import Draft, Verdict, Via
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
+from greenroom.domain.times.hours import Hours
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import (
     Block,

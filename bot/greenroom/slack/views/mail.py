@@ -1,8 +1,8 @@
 """A mail as it appears in a card's thread."""
 
-from greenroom.domain.case import Role
-from greenroom.domain.hours import Hours
-from greenroom.ledger.mails import StoredMail
+from greenroom.domain.cases.case import Role
+from greenroom.domain.times.hours import Hours
+from greenroom.ledger.casework.mails import StoredMail
 from greenroom.slack.views.blocks import Block, Message, context, literal, plain
 
 # Slack also limits a message's text in total, to a little more than four full sections.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from greenroom.cases.overview import Overview
-from greenroom.domain.case import Case
-from greenroom.domain.hours import Hours
-from greenroom.domain.lifecycle import State
-from greenroom.ledger.notices import Notice
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.times.hours import Hours
+from greenroom.ledger.running.notices import Notice
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import (
     DIVIDER,

@@ -5,8 +5,8 @@ import re
 from greenroom.cases.dossier import Dossier
 from greenroom.conversations.corrections import PersonChange
 from greenroom.conversations.regrouping import can_be_split_off
-from greenroom.domain.hours import Hours
-from greenroom.domain.people import Cast, Person, PersonRole
+from greenroom.domain.cases.people import Cast, Person, PersonRole
+from greenroom.domain.times.hours import Hours
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import Block, actions, button, context, formatted
 from greenroom.slack.views.dialogs import Dialog, case_dialog, choice_field, text_field

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from greenroom.domain.hours import Hours
-from greenroom.ledger.show import PreferenceVersion
+from greenroom.domain.times.hours import Hours
+from greenroom.ledger.records.show import PreferenceVersion
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import (
     Block,

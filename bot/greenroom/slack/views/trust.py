@@ -5,11 +5,11 @@ import json
 from collections.abc import Sequence
 from enum import StrEnum
 
-from greenroom.domain.case import Case
-from greenroom.domain.suggestions import MAX_LINE, Fate, Suggestion
-from greenroom.domain.trust_report import TrustReport
+from greenroom.autonomy.report import TrustReport
+from greenroom.domain.cases.case import Case
+from greenroom.domain.records.suggestions import MAX_LINE, Fate, Suggestion
 from greenroom.evaluation.whatif import Flip, WhatIf
-from greenroom.ledger.show import PreferenceVersion
+from greenroom.ledger.records.show import PreferenceVersion
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import (
     Block,

@@ -1,0 +1,1 @@
+"""What any package may use: errors, and reading and writing a user's files."""

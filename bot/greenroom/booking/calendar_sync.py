@@ -1,0 +1,185 @@
+"""Keeping the ledger and the host's calendar in step."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from greenroom.booking.calendar_port import Calendar, OwnEvent, digest_of
+from greenroom.booking.offers import (
+    OFFERING,
+    ask_again,
+    remember_busy,
+    revisit,
+    why_gone,
+)
+from greenroom.booking.scheduling import meeting_of
+from greenroom.booking.waitlist import serve_waitlist
+from greenroom.cases.changes import amend
+from greenroom.cases.questions import raise_question
+from greenroom.domain.cases.approval import Approval, Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import PENDING, State
+from greenroom.domain.cases.questions import SCHEDULING, Matter
+from greenroom.domain.mode import Mode
+from greenroom.domain.policy import Policy
+from greenroom.domain.times.slots import HORIZON, Span
+from greenroom.ledger.books import Ledger
+from greenroom.ledger.casework.slots import Slot
+from greenroom.ledger.running.tasks import Lease, LeaseLost, TaskKind
+from greenroom.runtime.notices import outage_over, report_outage
+from greenroom_agents.errors import Outage
+
+_FRESH = timedelta(minutes=1)
+_READ_EVERY_SECONDS = 120
+_WHILE_PAUSED = timedelta(minutes=1)
+_LEFT_TO_THE_HOST = (State.TAKEN_OVER, State.RECORDED)
+_NO_ANSWER_YET = Matter(
+    reading="They have not picked a time.", remark="Without an answer, the held times are released soon."
+)
+
+
+class Diarist:
+    def __init__(self, ledger: Ledger, calendar: Calendar, policy: Policy) -> None:
+        self._ledger, self._calendar, self._policy = ledger, calendar, policy
+        self._reading = threading.RLock()
+        self._tried_at: datetime | None = None
+
+    def read(self) -> None:
+        """Copies the calendar's busy times into the ledger."""
+        with self._reading:
+            self._tried_at = now = self._ledger.clock()
+            with self._ledger.read() as books:
+                before = books.slots.everyones()
+            try:
+                busy = self._calendar.busy(Span(now - timedelta(days=1), now + HORIZON + timedelta(days=1)))
+            except Outage:
+                with self._ledger.write() as books:
+                    remember_busy(books, None)
+                raise
+            with self._ledger.write() as books:
+                # Holds come and go while the calendar is being read.
+                remember_busy(books, _unaccounted_for(busy, [*before, *books.slots.everyones()]))
+                outage_over(books, "calendar")
+
+    def read_if_stale(self) -> None:
+        """A calendar that is down holds up no card: the card then offers no times, and says why."""
+        with self._reading:
+            if self._tried_at is None or abs(self._ledger.clock() - self._tried_at) > _FRESH:
+                try:
+                    self.read()
+                except Outage as outage:
+                    report_outage(self._ledger, outage)
+
+    def catch_up(self, _stop: threading.Event) -> None:
+        self.read()
+        with self._ledger.read() as books:
+            waiting = books.cases.on_open_cards(OFFERING)
+        for case_id in waiting:
+            with self._ledger.write() as books:
+                case = books.cases.get(case_id)
+                if case.state is State.AWAITING_REVIEW and case.question in OFFERING:
+                    revisit(books, self._policy, case)
+        with self._ledger.write() as books:
+            serve_waitlist(books, self._policy)
+
+    def watch_once(self, stop: threading.Event) -> None:
+        self.catch_up(stop)
+        stop.wait(_READ_EVERY_SECONDS)
+
+    def last_look(self, case: Case, approval: Approval) -> None:
+        """A busy time is never offered or booked, so a reply that names one waits for the calendar."""
+        with self._ledger.read() as books:
+            outgoing = books.outbox.for_approval(approval.id)
+        if approval.in_shadow or outgoing is None or not outgoing.draft.times:
+            return
+        self.read()
+        with self._ledger.write() as books:
+            case = books.cases.get(case.id)
+            still_stands = case.state in PENDING and case.approval_id == approval.id
+            if still_stands and (why := why_gone(books, self._policy, case, outgoing.draft)):
+                ask_again(books, self._policy, case, why)
+
+    def write(self, lease: Lease) -> datetime | None:
+        """Tells the calendar of a case's holds and booking. Each write is safe to repeat."""
+        with self._ledger.read() as books:
+            if books.controls.paused or books.controls.mode is Mode.SHADOW:
+                return books.now + _WHILE_PAUSED
+            case = books.cases.get(int(lease.key))
+            news = [slot for slot in books.slots.of_case(case.id) if slot.released or not slot.in_calendar]
+            meetings = [
+                meeting_of(books, self._policy, case, slot.starts_at, case.booking.attendees) for slot in news
+            ]
+        # The booking first, so that its time is never free in between.
+        for slot, meeting in sorted(zip(news, meetings, strict=True), key=lambda pair: pair[0].released):
+            if slot.released:
+                self._calendar.remove(slot.uid)
+            elif slot.booked:
+                self._calendar.put(replace(meeting, span=slot.span))
+            else:
+                hold = replace(meeting, uid=slot.uid, span=slot.span, summary=f"Hold: {case.title}")
+                self._calendar.put(replace(hold, attendees=(), tentative=True))
+            self._note_told(lease, slot)
+        return None
+
+    def expire_holds(self, lease: Lease) -> datetime | None:
+        """The first time, the host is offered a nudge. The second time, the holds go."""
+        self.read_if_stale()
+        with self._ledger.write(lease) as books:
+            case = books.cases.get(int(lease.key))
+            booking = case.booking
+            if booking.holds_until is None or booking.holds_until > books.now:
+                return booking.holds_until
+            asked = [each for each in books.questions.open_on(case.id) if each.kind in SCHEDULING]
+            until = books.now + booking.hold
+            if any(
+                each.matter.start in booking.held and each.matter.start > books.now
+                for each in asked
+                if each.matter.start
+            ):
+                # They have chosen, and it is the host who has yet to answer.
+                amend(books, case, booking=booking.changed(holds_until=until))
+                return until
+            is_silent = case.stage is State.INVITED and case.state not in _LEFT_TO_THE_HOST and not asked
+            if is_silent and not booking.nudged:
+                raise_question(books, case, Question.NUDGE, _NO_ANSWER_YET)
+                amend(books, case, booking=booking.changed(nudged=True, holds_until=until))
+                books.tasks.request(TaskKind.NEXT_QUESTION, case.id)
+                return until
+            note = (
+                "No time was agreed, so the held times were released."
+                if case.state is State.INVITED
+                else case.note
+            )
+            amend(books, case, booking=booking.changed(holds_until=None), note=note)
+            books.audit.record(case.id, "holds-expired")
+        return None
+
+    def _note_told(self, lease: Lease, slot: Slot) -> None:
+        try:
+            with self._ledger.write(lease) as books:
+                books.slots.note_told(slot)
+                outage_over(books, "calendar")
+                if slot.released:
+                    serve_waitlist(books, self._policy)
+        except LeaseLost:
+            # Our write may have landed on top of a newer one by the worker that took over.
+            with self._ledger.write() as books:
+                books.slots.tell_again(slot)
+                books.tasks.request(TaskKind.CALENDAR, slot.case_id)
+            raise
+
+
+def _unaccounted_for(busy: Sequence[Span], slots: Sequence[Slot]) -> list[Span]:
+    """Leaves out our events that the ledger counts itself.
+
+    One that was written or moved after the backup that this ledger came from is busy like any other.
+    """
+    known = {(digest_of(slot.uid), slot.starts_at) for slot in slots}
+    about_to_change = {digest_of(slot.uid) for slot in slots if slot.released or not slot.in_calendar}
+    return [
+        each
+        for each in busy
+        if not isinstance(each, OwnEvent)
+        or not (each.digest in about_to_change or (each.digest, each.start) in known)
+    ]

@@ -1,0 +1,136 @@
+"""A case: one guest or request, with all the mail about it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from greenroom.domain.cases.approval import Question, Verdict
+from greenroom.domain.cases.lifecycle import GONE, SETTLED, State
+from greenroom.domain.cases.questions import CHOICES
+from greenroom.domain.doubts import Doubt
+from greenroom.domain.payments.refunds import Validation
+from greenroom.domain.routing import Advice, Route, Routing
+from greenroom.domain.times.booking import Booking
+from greenroom_agents.contracts import Decision, Extraction, Frozen, Kind, Recommendation, Scores
+
+
+class Assessment(Frozen):
+    """All that was concluded about a pitch."""
+
+    extraction: Extraction
+    scores: Scores
+    decision: Decision
+    advice: Advice
+    doubts: tuple[Doubt, ...]
+    routing: Routing
+    tells: tuple[str, ...] = ()
+    """Signs of a mass mailing, such as praise for an episode that does not exist."""
+
+    @property
+    def main_reason(self) -> str:
+        return self.advice.overruled_by or self.decision.main_reason
+
+    @property
+    def promise(self) -> float:
+        """Ranks the queue: the nearer to 1, the likelier a booking."""
+        lean = {Recommendation.BOOK: 1, Recommendation.HUMAN_REVIEW: 0, Recommendation.DECLINE: -1}
+        leaning = lean[self.advice.recommendation] * self.advice.confidence
+        return 0.9 * (1 + leaning) / 2 + 0.1 * self.scores.topic_overlap_score
+
+
+class Role(StrEnum):
+    """What a mail is to its case."""
+
+    OPENING = "opening"
+    UNREAD = "unread"
+    """It joined the case and has not been looked at. Nothing is sent meanwhile."""
+    NUDGE = "nudge"
+    NOTED = "noted"
+    """Thanks, a calendar's yes or the like: nothing for the host to do."""
+    REPLY = "reply"
+    ASIDE = "aside"
+    """From someone without a say. It is shown, and nothing is judged or drafted from it."""
+    HOST_REPLY = "host-reply"
+    AUTOMATIC = "automatic"
+
+
+@dataclass(frozen=True)
+class Case:
+    id: int
+    state: State
+    sender: str
+    sender_name: str
+    subject: str
+    created_at: datetime
+    updated_at: datetime
+    """When it entered its state."""
+    version: int = 1
+    """Rises whenever earlier clicks and reactions must stop counting."""
+    kind: Kind | None = None
+    route: Route | None = None
+    guest_name: str | None = None
+    assessment: Assessment | None = None
+    note: str = ""
+    """Why it is where it is, when that is out of the ordinary."""
+    due_at: datetime | None = None
+    """When a hold, an undo window or a "later" ends."""
+    approval_id: int | None = None
+    card_number: int = 0
+    """0 without a card. A case that comes back gets a new card, where the host will see it."""
+    listing: str | None = None
+    """The list in Slack on which it has a line."""
+    question: Question = Question.PITCH
+    returns_to: State | None = None
+    """Where a settled case was when it was reopened with a question."""
+    asked_for: bool = False
+    """A person rescued or pasted it, so it is judged as a pitch and gets a card."""
+    sorted_as: Kind | None = None
+    """The kind that a person gave it."""
+    reminded: bool = False
+    in_mailbox: bool = False
+    invited_at: datetime | None = None
+    merged_into: int | None = None
+    booking: Booking = field(default_factory=Booking)
+    proposed_times: tuple[datetime, ...] = ()
+    """On its card, or else in our latest mail."""
+    validation: Validation | None = None
+    refund_id: str | None = None
+    correspondent: str = ""
+    """Where replies go. It starts as the sender, and only the host changes it."""
+    question_id: int | None = None
+    """The open question on its card. None for the case's own pitch or request."""
+    roster: int | None = None
+    """Shared by the guests whom one mail offered: the id of the first one's case."""
+    name_is_fixed: bool = False
+    """The host or a roster named the guest, so judging it again does not."""
+
+    @property
+    def stage(self) -> State:
+        """Where the guest stands, whatever the host is being asked."""
+        if self.booking.booked:
+            return State.BOOKED
+        if self.invited_at:
+            return State.INVITED
+        if self.state in SETTLED or self.state in GONE:
+            return self.state
+        return self.returns_to or State.RECEIVED
+
+    @property
+    def title(self) -> str:
+        return self.guest_name or self.sender_name or self.sender or "Unknown sender"
+
+    @property
+    def about(self) -> str:
+        topics = self.assessment.extraction.topics_pitched if self.assessment else ()
+        return (
+            " · ".join(topics[: 3 if self.question is Question.PITCH else 1])
+            or self.subject
+            or "(no subject)"
+        )
+
+    @property
+    def sender_domain(self) -> str:
+        return self.sender.rpartition("@")[2]
+
+    def outcome_of(self, verdict: Verdict) -> State:
+        return CHOICES[self.question][verdict].outcome or self.returns_to or State.CLOSED

@@ -1,0 +1,150 @@
+"""What a card can ask, the answers it takes, and where each answer leads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from pydantic import AwareDatetime
+
+from greenroom.domain.cases.approval import Draft, Question, Verdict
+from greenroom.domain.cases.lifecycle import State
+from greenroom_agents.contracts import Frozen
+
+
+class Choice(NamedTuple):
+    label: str
+    """On its button."""
+    doing: str
+    """Follows "chose to"."""
+    outcome: State | None
+    """None takes the case back to where it was before the question."""
+    reply: str = "reply"
+    """What its mail is called."""
+
+
+_TAKEOVER = {Verdict.TAKEOVER: Choice("🤔 I'll handle it", "take over", State.TAKEN_OVER)}
+_WRITE_BACK = {Verdict.ASK: Choice("Write an answer…", "write back", None)}
+_NO_ANSWER = {Verdict.DISCARD: Choice("Needs no answer", "close it without a reply", None)}
+_BLOCK = {
+    Verdict.BLOCK_SENDER: Choice("Block this sender", "block the sender", State.IGNORED),
+    Verdict.BLOCK_DOMAIN: Choice("Block their whole domain", "block the domain", State.IGNORED),
+}
+_AT_A_DESK = {
+    Verdict.TAKEOVER: Choice("🤔 Claim", "claim it", State.TAKEN_OVER),
+    Verdict.ASK: Choice("Answer…", "answer", State.ANSWERED),
+    Verdict.DISCARD: Choice("Close", "close it without a reply", State.CLOSED),
+}
+
+CHOICES: dict[Question, dict[Verdict, Choice]] = {
+    Question.PITCH: {
+        Verdict.APPROVE: Choice("✅ Invite", "invite", State.INVITED, "invitation"),
+        Verdict.DECLINE: Choice("❌ Decline", "decline", State.DECLINED, "decline"),
+        **_TAKEOVER,
+        Verdict.WAITLIST: Choice("Waitlist", "put them on the waitlist", State.WAITLISTED),
+        Verdict.ASK: Choice("Ask for more…", "ask for more", State.ASKED),
+        Verdict.DISCARD: Choice("Decline without a reply", "decline without a reply", State.DECLINED),
+        Verdict.NOT_A_PITCH: Choice("Not a pitch", "file it as not a pitch", State.PASSED_ON),
+        **_BLOCK,
+    },
+    Question.REPLY: _WRITE_BACK | _TAKEOVER | _NO_ANSWER,
+    Question.CONTACT: _WRITE_BACK
+    | _TAKEOVER
+    | {Verdict.DISCARD: Choice("Change nothing", "change nothing", None)},
+    Question.TIME: {
+        Verdict.APPROVE: Choice("✅ Book it", "book it", State.BOOKED, "confirmation"),
+        Verdict.DECLINE: Choice("❌ Offer other times", "offer other times", None, "offer"),
+        **_TAKEOVER,
+        **_WRITE_BACK,
+        **_NO_ANSWER,
+    },
+    Question.NUDGE: {
+        Verdict.APPROVE: Choice("✅ Send the nudge", "nudge them", None, "nudge"),
+        **_TAKEOVER,
+        Verdict.DISCARD: Choice("Release the times", "release the times", None),
+    },
+    Question.CANCELLATION: {
+        Verdict.APPROVE: Choice("✅ Cancel it", "cancel", State.CANCELLED, "cancellation"),
+        **_TAKEOVER,
+        **_WRITE_BACK,
+        Verdict.DISCARD: Choice("Do not cancel", "leave things as they were", None),
+    },
+    Question.REFUND: {
+        Verdict.APPROVE: Choice("✅ Refund", "refund", State.REFUNDED, "confirmation"),
+        Verdict.DECLINE: Choice("❌ Explain the policy", "explain the policy", State.DECLINED, "explanation"),
+        **_AT_A_DESK,
+    },
+    Question.CONFIRMATION: {
+        Verdict.APPROVE: Choice(
+            "✅ Send the confirmation", "confirm the refund", State.REFUNDED, "confirmation"
+        ),
+        Verdict.TAKEOVER: Choice("🤔 I'll tell them", "tell them in person", State.REFUNDED),
+    },
+    Question.DESK: _AT_A_DESK | _BLOCK,
+}
+
+
+SCHEDULING = (Question.TIME, Question.CANCELLATION, Question.NUDGE)
+"""A case has at most one of these open, since the later replaces the earlier."""
+_MOST_QUOTED = 4
+
+
+class Matter(Frozen):
+    """What an open question is about. Its drafts are written from this when it comes to the card."""
+
+    reading: str
+    remark: str = ""
+    start: AwareDatetime | None = None
+    """The time that ✅ would book."""
+    offers_times: bool = False
+    by_host: bool = False
+    about: str = ""
+    """The address that the host is asked to accept."""
+    wants_an_answer: bool = True
+    """False for news, which is settled by any verdict on a card that quotes it."""
+    is_unclear: bool = False
+    edited_drafts: tuple[int, ...] = ()
+    """The host's own wording, kept while another question is on the card."""
+
+
+class Closing(StrEnum):
+    ANSWERED = "answered"
+    REPLACED = "replaced"
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """One thing that the host is asked, besides the case's own pitch or request. Asking changes nothing else."""
+
+    id: int
+    case_id: int
+    kind: Question
+    mail_id: int | None
+    matter: Matter
+    asked_at: datetime
+    closed_as: Closing | None = None
+    replaced_by: int | None = None
+    approval_id: int | None = None
+
+
+def in_turn(questions: Sequence[OpenQuestion]) -> list[OpenQuestion]:
+    """The recording comes first. An unclear mail may take back what came before it, so it goes ahead of that."""
+
+    def place(question: OpenQuestion) -> tuple[int, int]:
+        if question.kind in (Question.TIME, Question.CANCELLATION) or question.matter.is_unclear:
+            return 0, -question.id
+        return (Question.CONTACT, Question.REPLY, Question.NUDGE).index(question.kind) + 1, question.id
+
+    return sorted(questions, key=place)
+
+
+def quoted_beside(questions: Sequence[OpenQuestion], on_card: int | None) -> list[OpenQuestion]:
+    return [each for each in in_turn(questions) if each.id != on_card][:_MOST_QUOTED]
+
+
+def name_of_reply(choice: Choice, draft: Draft) -> str:
+    return (
+        "request for an introduction" if draft.terms and draft.terms.asks_for_introduction else choice.reply
+    )

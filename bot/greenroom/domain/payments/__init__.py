@@ -1,0 +1,1 @@
+"""Accounts, amounts and the rules of a refund."""

@@ -1,0 +1,1 @@
+"""What is counted and learnt from past cases."""

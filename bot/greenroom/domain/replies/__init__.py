@@ -1,0 +1,1 @@
+"""What a reply says and commits to, and whether it may leave."""

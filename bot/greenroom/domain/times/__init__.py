@@ -1,0 +1,1 @@
+"""Recording times, and the host's days and hours."""

@@ -1,0 +1,224 @@
+"""Which times are free for a recording, which to offer, and how to write one in a mail.
+
+A guest takes just one of their offers, so a guest with offers in a week uses one of its places, however many
+they hold there. Whichever offer each guest then takes, no week goes over its limit.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+from types import MappingProxyType
+
+from greenroom.domain.times.windows import DAY_NAMES, WEEKDAYS_10_TO_16, Window
+
+HORIZON = timedelta(weeks=10)
+STEP = timedelta(minutes=30)
+
+_MONTH_NAMES = "January February March April May June July August September October November December".split()
+
+
+@dataclass(frozen=True)
+class Span:
+    """From `start` up to, but not including, `end`."""
+
+    start: datetime
+    end: datetime
+
+    def __post_init__(self) -> None:
+        # Within one zone Python adds and compares wall clocks, which goes wrong when the clocks change.
+        object.__setattr__(self, "start", _utc(self.start))
+        object.__setattr__(self, "end", _utc(self.end))
+        if self.end < self.start:
+            raise ValueError(f"A span cannot end ({self.end}) before it starts ({self.start}).")
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Availability:
+    zone: tzinfo = UTC
+    windows: tuple[Window, ...] = WEEKDAYS_10_TO_16
+    length: timedelta = timedelta(minutes=60)
+    buffer: timedelta = timedelta(minutes=30)
+    """Kept clear before and after a recording."""
+    notice: timedelta = timedelta(hours=48)
+    per_week: int = 3
+    """From Monday to Sunday in `zone`."""
+
+
+@dataclass(frozen=True)
+class Diary:
+    busy: Sequence[Span] = ()
+    """The calendar's own events."""
+    booked: Sequence[Span] = ()
+    """Our recordings, including those earlier in this week."""
+    held: Sequence[tuple[Span, ...]] = ()
+    """The offers of each other guest."""
+
+
+def choose_offers(
+    availability: Availability,
+    diary: Diary,
+    now: datetime,
+    avoid: Mapping[datetime, int] = MappingProxyType({}),
+    count: int = 3,
+) -> tuple[datetime, ...]:
+    """The soonest free starts on different days. `avoid` counts the other open cards that show each start."""
+    shown = sorted(_utc(start) for start, cards in avoid.items() for _ in range(cards))
+    reach = availability.length + availability.buffer
+
+    def rivals(start: datetime) -> int:
+        return bisect_left(shown, start + reach) - bisect_right(shown, start - reach)
+
+    best_of_days: list[tuple[int, datetime]] = []
+    for starts in _open_days(availability, diary, now):
+        if best := _first_free(sorted(starts, key=rivals), availability, diary, now):
+            best_of_days.append((rivals(best), best))
+        # No later day can beat one without rivals.
+        if sum(not cards for cards, _ in best_of_days) >= count:
+            break
+    return tuple(sorted(start for _, start in sorted(best_of_days)[:count]))
+
+
+def next_free(availability: Availability, diary: Diary, now: datetime) -> datetime | None:
+    firsts = (
+        _first_free(starts, availability, diary, now) for starts in _open_days(availability, diary, now)
+    )
+    return next(filter(None, firsts), None)
+
+
+def why_not_free(
+    start: datetime, availability: Availability, diary: Diary, now: datetime, *, chosen: bool = False
+) -> str | None:
+    """A time that a person has `chosen` is exempt from windows, notice and the horizon.
+
+    The diary must then cover that time, however far off it is.
+    """
+    start, now = _utc(start), _utc(now)
+    if start <= now:
+        return "That time has passed."
+    unwanted = None if chosen else _why_not_offered(start, availability, now)
+    return unwanted or _why_taken(start, availability, diary) or _why_full(start, availability, diary)
+
+
+def spell_time(start: datetime, host_zone: tzinfo, guest_zone: tzinfo | None = None) -> str:
+    """Like "Tuesday 12 January 2027, 10:00 London time (UTC+0), which is 03:00 Denver time (UTC-7)"."""
+    host = _utc(start).astimezone(host_zone)
+    line = f"{_spell_day(host)} {host.year}, {_spell_clock(host)}"
+    guest = start.astimezone(guest_zone or host_zone)
+    if guest.utcoffset() == host.utcoffset():
+        return line
+    day = "" if guest.date() == host.date() else f"{_spell_day(guest)}, "
+    return f"{line}, which is {day}{_spell_clock(guest)}"
+
+
+def _open_days(availability: Availability, diary: Diary, now: datetime) -> Iterator[Sequence[datetime]]:
+    """The starts of each day that is past the notice period and in a week with room."""
+    today = _utc(now).astimezone(availability.zone).date()
+    for ahead in range(HORIZON.days + 1):
+        starts = _starts_on(today + timedelta(days=ahead), availability)
+        if (
+            starts
+            and starts[-1] >= _utc(now) + availability.notice
+            and not _why_full(starts[0], availability, diary)
+        ):
+            yield starts
+
+
+def _first_free(
+    starts: Sequence[datetime], availability: Availability, diary: Diary, now: datetime
+) -> datetime | None:
+    now = _utc(now)
+    for start in starts:
+        if start > now and not (
+            _why_not_offered(start, availability, now) or _why_taken(start, availability, diary)
+        ):
+            return start
+    return None
+
+
+@lru_cache(maxsize=128)
+def _starts_on(day: date, availability: Availability) -> tuple[datetime, ...]:
+    midnight = datetime.combine(day, time(), availability.zone)
+    starts = {
+        _utc(midnight + window.opens + step * STEP)
+        for window in availability.windows
+        if window.weekday == day.weekday()
+        for step in range((window.closes - window.opens) // STEP + 1)
+        if window.opens + step * STEP < window.closes
+    }
+    # An hour that the clocks skip can push a start into the next day.
+    return tuple(sorted(start for start in starts if start.astimezone(availability.zone).date() == day))
+
+
+def _why_not_offered(start: datetime, availability: Availability, now: datetime) -> str | None:
+    if start < now + availability.notice:
+        return "That time is at too short notice."
+    if start + availability.length + availability.buffer > now + HORIZON:
+        return f"That time is more than {HORIZON.days // 7} weeks away."
+    if not _in_a_window(start, availability):
+        return "That time is outside the recording hours."
+    return None
+
+
+def _in_a_window(start: datetime, availability: Availability) -> bool:
+    begins = start.astimezone(availability.zone)
+    ends = (start + availability.length).astimezone(availability.zone)
+    midnight = datetime.combine(begins.date(), time(), availability.zone)
+    return any(
+        window.weekday == begins.weekday()
+        and midnight + window.opens <= begins < midnight + window.closes
+        and ends <= midnight + window.closes
+        for window in availability.windows
+    )
+
+
+def _why_taken(start: datetime, availability: Availability, diary: Diary) -> str | None:
+    recording = Span(start, start + availability.length)
+    with_buffer = Span(recording.start - availability.buffer, recording.end + availability.buffer)
+    for spans, what in (
+        (diary.booked, "another recording"),
+        (diary.busy, "an event in the calendar"),
+        ([span for offers in diary.held for span in offers], "a time held for another guest"),
+    ):
+        if near := [span for span in spans if span.overlaps(with_buffer)]:
+            clashes = any(span.overlaps(recording) for span in near)
+            return f"That time {'clashes with' if clashes else 'is too close to'} {what}."
+    return None
+
+
+def _why_full(start: datetime, availability: Availability, diary: Diary) -> str | None:
+    day = start.astimezone(availability.zone).date()
+    monday = datetime.combine(day - timedelta(days=day.weekday()), time(), availability.zone)
+    week, limit = Span(monday, monday + timedelta(weeks=1)), availability.per_week
+    booked = sum(week.start <= span.start < week.end for span in diary.booked)
+    promised = sum(any(week.start <= span.start < week.end for span in offers) for offers in diary.held)
+    if booked >= limit:
+        return f"That week is at its limit of {limit}."
+    if booked + promised >= limit:
+        return f"That week is at its limit of {limit}, counting guests who hold an offer in it."
+    return None
+
+
+def _utc(moment: datetime) -> datetime:
+    if moment.utcoffset() is None:
+        raise ValueError(f"{moment} has no time zone.")
+    return moment.astimezone(UTC)
+
+
+def _spell_day(local: datetime) -> str:
+    return f"{DAY_NAMES[local.weekday()]} {local.day} {_MONTH_NAMES[local.month - 1]}"
+
+
+def _spell_clock(local: datetime) -> str:
+    """Names a city and an offset, because abbreviations such as CST and IST each mean several zones."""
+    offset = local.utcoffset() or timedelta()
+    hours, minutes = divmod(abs(offset) // timedelta(minutes=1), 60)
+    utc = f"UTC{'-' if offset < timedelta() else '+'}{hours}" + (f":{minutes:02}" if minutes else "")
+    region, _, city = str(getattr(local.tzinfo, "key", "")).rpartition("/")
+    if region in ("", "Etc") or region.startswith("/"):
+        return f"{local:%H:%M} {utc if offset else 'UTC'}"
+    return f"{local:%H:%M} {city.replace('_', ' ')} time ({utc})"

@@ -1,0 +1,34 @@
+"""Adding a line to the host's preferences, in their own style."""
+
+import re
+from collections.abc import Iterator
+
+from greenroom.base.errors import UserError
+from greenroom.base.saved_text import one_line
+from greenroom.domain.records.suggestions import MAX_LINE
+from greenroom_agents.preferences import read_preferences
+
+_LIST_ITEM = re.compile(r"(?:([-*+•])|(\d+)([.)])) +\S")
+
+
+def with_line(preferences: str, line: str, *, wanted: bool) -> str:
+    """The text with the line added where it is understood as meant, and nothing else changes its meaning."""
+    line = one_line(line)[:MAX_LINE]
+    before = read_preferences(preferences)
+    for edited in _placements(preferences.rstrip(), line, wanted):
+        after = read_preferences(edited)
+        more_wanted = set(after.wanted) > set(before.wanted) and after.unwanted == before.unwanted
+        more_unwanted = set(after.unwanted) > set(before.unwanted) and after.wanted == before.wanted
+        if more_wanted if wanted else more_unwanted:
+            return edited
+    raise UserError("That line is there already, or would not be understood; reword it as a plain subject.")
+
+
+def _placements(text: str, line: str, wanted: bool) -> Iterator[str]:
+    """At the end of each of the host's lists, and else under a heading of its own."""
+    lines = text.split("\n")
+    for at, (written, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
+        if (item := _LIST_ITEM.match(written)) and not following.strip():
+            mark = item[1] or f"{int(item[2]) + 1}{item[3]}"
+            yield "\n".join([*lines[:at], f"{mark} {line}", *lines[at:], ""])
+    yield f"{text}\n\n## {'Topics I want' if wanted else 'Topics I do not want'}\n\n- {line}\n"

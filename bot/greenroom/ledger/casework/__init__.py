@@ -1,0 +1,1 @@
+"""The rows that make up a case."""

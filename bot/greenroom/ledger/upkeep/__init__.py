@@ -1,0 +1,1 @@
+"""Work on the whole ledger: erasing, copying, and telling that it or the clock has gone back."""

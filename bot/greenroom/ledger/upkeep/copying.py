@@ -1,0 +1,96 @@
+"""Whole-database work: copying one ledger over another, and clearing out what was deleted."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Connection, Integer, MetaData, Table, func, select, text
+from sqlalchemy.exc import DBAPIError
+
+from greenroom.base.errors import UserError
+from greenroom.ledger.books import Ledger
+from greenroom.ledger.engine import begin, disk_trouble
+
+# A row may hold a mail of 30 MB.
+_ROWS_AT_ONCE = 200
+
+
+def is_a_ledger(path: Path) -> bool:
+    try:
+        with closing(_open_to_read(path)) as connection:
+            connection.execute("SELECT version_num FROM alembic_version, controls LIMIT 1")
+    except sqlite3.Error:
+        return False
+    return True
+
+
+def copy_file(source: Path, target: Path, *, is_live: bool = False) -> None:
+    """SQLite's own way, which takes the write-ahead log along and is safe under other connections."""
+    try:
+        opened = sqlite3.connect(source) if is_live else _open_to_read(source)
+        with closing(opened) as reader, closing(sqlite3.connect(target)) as writer:
+            reader.backup(writer)
+    except sqlite3.Error as error:
+        sentence = disk_trouble(f"sqlite:///{target}", error)
+        raise UserError(sentence or f"The database could not be copied ({error}).") from error
+
+
+def copy_ledger(source: Ledger, target: Ledger) -> None:
+    """Replaces all of the target with one snapshot of the source. One of the two is SQLite."""
+    if source.engine.dialect.name == target.engine.dialect.name:
+        copy_file(Path(str(source.engine.url.database)), Path(str(target.engine.url.database)), is_live=True)
+        return
+    try:
+        with source.engine.begin() as reader, target.engine.begin() as writer:
+            is_restore = writer.dialect.name != "sqlite"
+            # The SQLite side was made by our migrations alone, while a server may hold others' tables too.
+            tables = _tables_in(reader if is_restore else writer)
+            begin(reader, writes=False, alone=False)
+            begin(writer, writes=True, alone=True)
+            if is_restore:
+                names = map(writer.dialect.identifier_preparer.format_table, tables)
+                writer.exec_driver_sql(f"TRUNCATE {', '.join(names)}")
+            for table in tables:
+                rows = reader.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE))
+                for batch in rows.mappings().partitions():
+                    writer.execute(table.insert(), [dict(row) for row in batch])
+                if is_restore:
+                    _continue_numbering(reader, writer, table)
+    except DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        raise UserError(f"The database could not be copied ({cause}).") from error
+
+
+def compact(ledger: Ledger) -> bool:
+    """Rewrites the files without their deleted text. False if another process kept that from finishing."""
+    try:
+        with ledger.engine.connect() as connection:
+            if connection.dialect.name != "sqlite":
+                connection.exec_driver_sql("VACUUM")
+                return True
+            connection.exec_driver_sql("VACUUM")
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+    except DBAPIError:
+        return False
+
+
+def _open_to_read(path: Path) -> sqlite3.Connection:
+    """Even a reader makes files beside a database, unless it is "immutable". A backup's disk may have no room."""
+    real = path.resolve()
+    how = "mode=ro" if Path(f"{real}-wal").exists() else "immutable=1"
+    return sqlite3.connect(f"{real.as_uri()}?{how}", uri=True)
+
+
+def _tables_in(connection: Connection) -> list[Table]:
+    """Read from the database, so that a table of a later migration is never left out."""
+    found = MetaData()
+    found.reflect(connection)
+    return [table for table in found.sorted_tables if table.name != "alembic_version"]
+
+
+def _continue_numbering(reader: Connection, writer: Connection, table: Table) -> None:
+    """From where SQLite would go on, which may be far past the last row."""
+    last = reader.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": table.name})
+    if "id" in table.c and isinstance(table.c.id.type, Integer):
+        sequence = func.pg_get_serial_sequence(table.name, "id")
+        writer.execute(select(func.setval(sequence, (last or 0) + 1, False)))

@@ -1,0 +1,265 @@
+"""Finding and erasing a person's text. Rows that others refer to, or that are counted, stay behind empty."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Table, Text, func, or_, select, type_coerce
+
+from greenroom.domain.cases.case import Role
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.mail import Automatic, Mail
+from greenroom.domain.records.suggestions import Fate
+from greenroom.ledger.casework.mails import StoredMail, searchable
+from greenroom.ledger.columns import Document, Words
+from greenroom.ledger.running.tasks import TaskKind
+from greenroom.ledger.schema import (
+    cases,
+    contacts,
+    drafts,
+    handoffs,
+    mails,
+    metadata,
+    notices,
+    old_decisions,
+    outbox,
+    posts,
+    questions,
+    suggestions,
+    tasks,
+    thread_links,
+    vectors,
+)
+from greenroom.ledger.section import Section
+from greenroom.ledger.upkeep.striking import ERASED, address_pattern, any_of, strike
+
+DELETE, KEEP = None, dict[str, Any]()
+
+# Every table with a case_id, and what becomes of an erased case's rows: new values, DELETE or KEEP.
+ERASURES: dict[str, dict[str, Any] | None] = {
+    # The fingerprint stays, so that the same mail is not fetched and answered again.
+    "mails": {"source": "", "searchable": "", "mail": None, "raw": b"", "excerpt": None, "reading": None},
+    "people": DELETE,
+    "questions": DELETE,
+    "viewings": DELETE,
+    "handoffs": {"input": {}, "output": None, "error": None},
+    "drafts": DELETE,
+    "outbox": {"recipient": "", "subject": "", "body": "", "terms": None, "written_to": None, "raw": None},
+    "approvals": KEEP,
+    "audits": KEEP,
+    "events": KEEP,
+    "posts": KEEP,
+    # Released with the case, and gone once the calendar has let go of them.
+    "slots": KEEP,
+}
+# The router sees only numbers and flags, and past weeks are counted from them.
+_SPARED = {"handoffs": handoffs.c.step == "route"}
+# A task's key is a case's id for these kinds. Without its task, a worker in mid-step can write nothing back.
+_CASE_TASKS = (
+    TaskKind.TRIAGE,
+    TaskKind.CARRY_OUT,
+    TaskKind.SEND,
+    TaskKind.SEND_TIMES,
+    TaskKind.BILLING,
+    TaskKind.REFUND,
+    TaskKind.WATCH_REFUND,
+    TaskKind.EXPIRE_HOLDS,
+    TaskKind.BRIEF,
+    TaskKind.WAKE,
+    TaskKind.NEXT_QUESTION,
+    TaskKind.SETTLE,
+    TaskKind.TAG,
+    TaskKind.CARD,
+    TaskKind.CARD_THREAD,
+    TaskKind.CARD_REACTIONS,
+)
+_OUR_OWN_NOTES = (cases.c.assessment, cases.c.note, handoffs.c.input, handoffs.c.output)
+
+
+@dataclass(frozen=True)
+class Naming:
+    case_id: int
+    name: str = ""
+    """The person's own, if they wrote it."""
+    is_only_about_them: bool = False
+    """A bounce, a copy of our reply to them, or a mail that could not be read."""
+
+
+class Erasure(Section):
+    def opened_by(self, address: str) -> set[int]:
+        return set(self._db.scalars(select(cases.c.id).where(cases.c.sender == address)))
+
+    def writing_to(self, address: str) -> set[int]:
+        """Cases with a draft or a reply for the address."""
+        return {
+            case_id
+            for table in (drafts, outbox)
+            for case_id in self._db.scalars(
+                select(table.c.case_id).where(func.lower(table.c.recipient) == address)
+            )
+        }
+
+    def merged_into(self, case_ids: Collection[int]) -> set[int]:
+        return set(self._db.scalars(select(cases.c.id).where(cases.c.merged_into.in_(case_ids))))
+
+    def mail_naming(self, address: str) -> Iterator[Naming]:
+        """Each mail that holds the address."""
+        exactly = re.compile(address_pattern(address).encode())
+        parsed = type_coerce(mails.c.mail, Text).label("parsed")
+        query = select(mails.c.case_id, mails.c.raw, parsed)
+        needle = address.encode()
+        for row in self._db.execute(query.execution_options(yield_per=50)):
+            document = row.parsed or ""
+            if not address.isascii() and document:
+                document = json.dumps(json.loads(document), ensure_ascii=False)
+            content = row.raw.lower() + b" " + document.replace("\\n", " ").lower().encode(errors="replace")
+            if needle not in content or not exactly.search(content):
+                continue
+            mail = json.loads(document)["data"] if document else None
+            if (
+                mail is None
+                or mail["automatic"] in (Automatic.BOUNCE, Automatic.REPORT)
+                or mail["written_by_greenroom"]
+            ):
+                yield Naming(row.case_id, is_only_about_them=True)
+            else:
+                yield Naming(row.case_id, name=mail["sender_name"] if mail["sender"] == address else "")
+
+    def holding(self, texts: Collection[str]) -> dict[str, set[int | None]]:
+        """Each table in which one of the texts occurs, with the cases that those rows belong to."""
+        found: dict[str, set[int | None]] = defaultdict(set)
+        for table in metadata.sorted_tables:
+            columns = _text_columns(table)
+            matches = [_holds(column, text) for column in columns for text in texts]
+            if matches:
+                owner = _case_column(table) if table is cases or "case_id" in table.c else None
+                query = select(columns[0] if owner is None else owner).where(or_(*matches))
+                for value in self._db.scalars(query):
+                    found[table.name].add(None if owner is None else value)
+        return found
+
+    def erase(self, case_ids: Collection[int]) -> None:
+        theirs = select(mails.c.id).where(mails.c.case_id.in_(case_ids))
+        self._db.execute(thread_links.delete().where(thread_links.c.mail_id.in_(theirs)))
+        for name, emptied in ERASURES.items():
+            table = metadata.tables[name]
+            rows = [table.c.case_id.in_(case_ids), *([~_SPARED[name]] if name in _SPARED else [])]
+            if emptied is DELETE:
+                self._db.execute(table.delete().where(*rows))
+            elif emptied:
+                self._db.execute(table.update().where(*rows), emptied)
+        keys = list(map(str, case_ids))
+        self._db.execute(tasks.delete().where(tasks.c.kind.in_(_CASE_TASKS), tasks.c.key.in_(keys)))
+        # A vector is stored under a hash, so whose it is cannot be told. All are a cache.
+        self._db.execute(vectors.delete())
+
+    def erase_mail(self, stored: StoredMail) -> None:
+        """On a case that stays. A blank takes its place, so that the rest of the case reads as before."""
+        self._db.execute(thread_links.delete().where(thread_links.c.mail_id == stored.id))
+        self._db.execute(questions.delete().where(questions.c.mail_id == stored.id))
+        emptied = ERASURES["handoffs"]
+        self._db.execute(
+            handoffs.update().where(handoffs.c.mail_id == stored.id, ~_SPARED["handoffs"]), emptied
+        )
+        role = Role.OPENING if stored.role is Role.OPENING else Role.NOTED
+        blank = {"mail": Mail(author="", sender="", text=ERASED), "role": role}
+        self._db.execute(mails.update().where(mails.c.id == stored.id), (ERASURES["mails"] or {}) | blank)
+
+    def erase_reply(self, outgoing_id: int) -> None:
+        self._db.execute(outbox.update().where(outbox.c.id == outgoing_id), ERASURES["outbox"])
+
+    def strike_from_notes(self, texts: Collection[str], case_ids: Collection[int]) -> None:
+        """An invited guest is named in the scores of later pitches."""
+        for column in _OUR_OWN_NOTES:
+            strike(self._db, column, _case_column(column.table).in_(case_ids), texts)
+
+    def strike_from_case(self, texts: Collection[str], case_id: int) -> None:
+        """Everywhere on a case that stays. A raw mail cannot be struck from, so only its parsed form is kept."""
+        struck: dict[str, set[int]] = defaultdict(set)
+        for table in (cases, *(metadata.tables[name] for name, fate in ERASURES.items() if fate is not KEEP)):
+            for column in _text_columns(table):
+                struck[table.name] |= strike(self._db, column, _case_column(table) == case_id, texts)
+        self._db.execute(outbox.update().where(outbox.c.id.in_(struck["outbox"])), {"raw": None})
+        for row in self._db.execute(
+            select(mails.c.id, mails.c.mail).where(mails.c.id.in_(struck["mails"]))
+        ).all():
+            values = {"raw": b"", "searchable": searchable(row.mail)}
+            self._db.execute(mails.update().where(mails.c.id == row.id), values)
+        in_threads = posts.update().where(posts.c.key.like(f"card:{case_id}:%:mail:%"))
+        self._db.execute(in_threads, {"content_hash": ERASED})
+        self._db.execute(vectors.delete())
+
+    def strike_from_notices(
+        self, address: str, names: Collection[str], case_ids: Collection[int]
+    ) -> list[int]:
+        """Returns the notices that Slack has to show anew. In one about another case, a name is a namesake's."""
+        failures = {f"failed:{kind}:{case_id}" for kind in _CASE_TASKS for case_id in case_ids}
+        changed = []
+        for notice in self._db.execute(select(notices)).all():
+            others = [case_id for case_id in notice.case_ids if case_id not in case_ids]
+            is_about_them = notice.topic in failures or (notice.case_ids and not others)
+            theirs = [address] if others and others == notice.case_ids else [address, *names]
+            text = ERASED if is_about_them else any_of(theirs).sub(ERASED, notice.text)
+            if (text, others) != (notice.text, notice.case_ids):
+                cleared_at = notice.cleared_at or (self._now if is_about_them else None)
+                values = {"text": text, "case_ids": others, "cleared_at": cleared_at}
+                self._db.execute(notices.update().where(notices.c.id == notice.id), values)
+                changed.append(notice.id)
+        return changed
+
+    def strike_from_suggestions(self, case_ids: Collection[int]) -> list[int]:
+        """A suggested line is made of pitches' topics. Once applied, it is the host's own."""
+        changed = []
+        for row in self._db.execute(select(suggestions)).all():
+            values: dict[str, Any] = {"case_ids": [each for each in row.case_ids if each not in case_ids]}
+            if values["case_ids"] != row.case_ids:
+                if row.fate is not Fate.APPLIED:
+                    values |= {"line": ERASED, "fate": Fate.DISMISSED}
+                self._db.execute(suggestions.update().where(suggestions.c.id == row.id), values)
+                changed.append(row.id)
+        return changed
+
+    def drop_old_decisions(self, address: str) -> int:
+        theirs = func.lower(old_decisions.c.sender) == address
+        return self._db.execute(old_decisions.delete().where(theirs)).rowcount
+
+    def drop_contact(self, address: str) -> None:
+        self._db.execute(contacts.delete().where(contacts.c.pattern == address))
+
+    def posts_of_erased_cases(self) -> list[str]:
+        """Their cards and threads, each thread first, and the threads of cases that they were struck from."""
+        query = select(cases.c.id).where(cases.c.state == State.ERASED)
+        erased = set(map(str, self._db.scalars(query)))
+        rows = self._db.execute(
+            select(posts.c.key, posts.c.content_hash).where(posts.c.key.startswith("card:"))
+        )
+        keys = [key for key, content in rows if key.split(":")[1] in erased or content == ERASED]
+        cards = sorted(keys, key=len, reverse=True)
+        # The answer to a "what if" cannot be redrawn, and may name any guest who was known at the time.
+        was_known = query.where(posts.c.attempted_at.between(cases.c.created_at, cases.c.updated_at)).exists()
+        # Nor can a list or a notice that was left behind, which may name anyone who was erased since.
+        is_older = query.where(posts.c.attempted_at <= cases.c.updated_at).exists()
+        return [
+            *cards,
+            *self._db.scalars(select(posts.c.key).where(posts.c.key.startswith("left:"), is_older)),
+            *self._db.scalars(select(posts.c.key).where(posts.c.key.startswith("whatif:"), was_known)),
+        ]
+
+
+def _case_column(table: Table) -> Column[int]:
+    return table.c.id if table is cases else table.c.case_id
+
+
+def _text_columns(table: Table) -> list[Column[Any]]:
+    return [column for column in table.c if isinstance(column.type, Words | Document)]
+
+
+def _as_stored(column: Column[Any], text: str) -> str:
+    return json.dumps(text)[1:-1] if isinstance(column.type, Document) else text
+
+
+def _holds(column: Column[Any], text: str) -> ColumnElement[bool]:
+    return type_coerce(column, Text).icontains(_as_stored(column, text), autoescape=True)

@@ -1,0 +1,113 @@
+"""Which ledger this is, how far it has got, and the numbers that it may use next."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from sqlalchemy import Text, func, select, text, type_coerce
+
+from greenroom.domain.replies.stamps import Stamp, WentBack, proof_of
+from greenroom.ledger.columns import Document, Words
+from greenroom.ledger.running.controls import Controls
+from greenroom.ledger.schema import cases, digests, events, handoffs, mails, metadata, outbox, posts
+from greenroom.ledger.section import Section
+from greenroom.ledger.upkeep.striking import ERASED
+
+LOST = "card:lost:"
+"""Begins the key and the token of a post that the ledger has learnt of from Slack."""
+_WENT_BACK = "went-back"
+_EVENTS = select(events.c.id, events.c.at).limit(1)
+_ADDRESS = re.compile(r"[\w.+'=-]{1,64}@[\w.-]{0,200}\w")
+
+
+class Lineage(Section):
+    @property
+    def name(self) -> str | None:
+        """Every copy has the same first event. None without one."""
+        first = self._db.execute(_EVENTS.order_by(events.c.id)).first()
+        return proof_of(first.at) if first else None
+
+    @property
+    def went_back(self) -> WentBack | None:
+        stored = Controls(self._db, self._now).get(_WENT_BACK)
+        return WentBack(**stored) if stored else None
+
+    @property
+    def is_catching_up(self) -> bool:
+        return (went_back := self.went_back) is not None and not went_back.has_caught_up
+
+    def note(self, went_back: WentBack) -> None:
+        Controls(self._db, self._now).set(_WENT_BACK, went_back)
+
+    def latest_event(self) -> tuple[int, datetime]:
+        row = self._db.execute(_EVENTS.order_by(events.c.id.desc())).first()
+        return (row.id, row.at) if row else (0, self._now)
+
+    def stamp(self) -> Stamp:
+        event, at = self.latest_event()
+        return Stamp(self.name or "", event, proof_of(at))
+
+    def lacks(self, event: int, proof: str) -> bool:
+        at = self._db.scalar(select(events.c.at).where(events.c.id == event))
+        return at is None or proof_of(at) != proof
+
+    def has_lost(self, stamp: Stamp) -> bool:
+        return stamp.ledger == self.name and self.lacks(stamp.event, stamp.proof)
+
+    def identity_on_server(self) -> str:
+        """PostgreSQL numbers a database and its tables anew when it makes them from a dump or a template."""
+        query = "SELECT oid, 'cases'::regclass::oid FROM pg_database WHERE datname = current_database()"
+        return ".".join(map(str, self._db.execute(text(query)).one()))
+
+    def number_from(self, number: int) -> None:
+        """For every kind of row, and for versions: a button may name any of them."""
+        for table in metadata.sorted_tables:
+            if table.dialect_options["sqlite"]["autoincrement"]:
+                last = max(number - 1, self._db.scalar(select(func.max(table.c.id))) or 0)
+                given = {"name": table.name, "last": last}
+                if self._db.dialect.name == "sqlite":
+                    self._db.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), given)
+                    self._db.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), given)
+                else:
+                    self._db.execute(text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)"), given)
+        self._db.execute(cases.update().where(cases.c.version < number).values(version=number))
+
+    def channels(self) -> set[str]:
+        return set(self._db.scalars(select(posts.c.channel).distinct()))
+
+    def knows_post(self, *tokens: str) -> bool:
+        return bool(self._db.scalar(select(select(posts.c.key).where(posts.c.token.in_(tokens)).exists())))
+
+    def erase_lost_posts(self) -> int:
+        lost = posts.update().where(posts.c.key.startswith(LOST))
+        return self._db.execute(lost.values(content_hash=ERASED)).rowcount
+
+    def lost_digests(self) -> list[str]:
+        """Those that are in Slack alone."""
+        posted = self._db.scalars(select(posts.c.key).where(posts.c.key.startswith("digest:")))
+        stored = set(self._db.scalars(select(digests.c.key)))
+        return [key for each in posted if (key := each.removeprefix("digest:")) not in stored]
+
+    def fingerprints(self, case_id: int) -> dict[int, str]:
+        """By the mail's id. A copy has that of the mail that it was made from."""
+        first = mails.alias()
+        query = select(mails.c.id, first.c.fingerprint).where(mails.c.case_id == case_id)
+        query = query.join_from(mails, first, first.c.id == func.coalesce(mails.c.copy_of, mails.c.id))
+        return {row.id: row.fingerprint for row in self._db.execute(query)}
+
+    def erased_replies(self) -> list[str]:
+        """Their Message-IDs."""
+        query = select(outbox.c.message_id).where(outbox.c.sent_at.is_not(None), outbox.c.raw.is_(None))
+        return list(self._db.scalars(query))
+
+    def addresses(self) -> Iterator[str]:
+        """All that looks like one, wherever it is. Hand-offs only repeat the mail."""
+        for table in metadata.sorted_tables:
+            for column in () if table is handoffs else table.c:
+                if isinstance(column.type, Words | Document):
+                    stored = type_coerce(column, Text)
+                    query = select(stored).where(stored.contains("@")).execution_options(yield_per=200)
+                    for value in self._db.scalars(query):
+                        yield from _ADDRESS.findall(value.replace("\\n", " ").lower())
+                        if isinstance(column.type, Words) and " " not in value:
+                            yield value.lower()

@@ -1,0 +1,48 @@
+"""Two small files beside the ledger, by which it can tell that it is not the one that was there before."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import URL
+
+from greenroom.domain.replies.stamps import Stamp, proof_of
+
+
+@dataclass(frozen=True)
+class Marks:
+    stem: Path
+
+    @classmethod
+    def of(cls, url: URL, folder: Path | None) -> Self | None:
+        """`folder` is for a database on a server."""
+        if url.get_backend_name() == "sqlite":
+            return cls(Path(str(url.database)).resolve())
+        name = hashlib.sha256(f"{url.host}:{url.port}/{url.database}".encode()).hexdigest()[:12]
+        return cls(folder / f"postgresql-{name}") if folder else None
+
+    def latest(self) -> Stamp | None:
+        """The last event that was committed here, whichever ledger is here now."""
+        with suppress(OSError, ValueError):
+            return Stamp.from_text(Path(f"{self.stem}.mark").read_text())
+        return None
+
+    def note(self, event: int, at: datetime) -> None:
+        """After the commit and never flushed, so that a crash can leave it behind the ledger but not ahead."""
+        with suppress(OSError):
+            if not self.stem.parent.exists():
+                self.stem.parent.mkdir(mode=0o700)
+            descriptor = os.open(f"{self.stem}.mark", os.O_WRONLY | os.O_CREAT, 0o600)
+            with os.fdopen(descriptor, "w") as file:
+                file.write(f"{Stamp('', event, proof_of(at))!s:32}")
+
+    def identity_on_disk(self) -> str:
+        """Changes when the folder is copied: no tool can keep a file's change time, and rsync makes a new file."""
+        seal = Path(f"{self.stem}.seal")
+        with suppress(FileExistsError):
+            seal.touch(0o600, exist_ok=False)
+        return f"{self.stem.stat().st_ino}.{seal.stat().st_ctime_ns}"

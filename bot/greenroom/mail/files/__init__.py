@@ -1,0 +1,1 @@
+"""Finds the mail in files: mailboxes, archives, JSON and CSV."""

@@ -1,0 +1,1 @@
+"""Turns a form's row or a webhook's fields into a mail."""

@@ -1,0 +1,1 @@
+"""Takes a mail apart: its headers, addresses, parts and text."""

@@ -1,0 +1,52 @@
+"""Deleting the cards of erased cases, and the mail in their threads."""
+
+from datetime import datetime, timedelta
+
+from greenroom.ledger.running.posts import Post
+from greenroom.ledger.running.tasks import Lease
+from greenroom.runtime.notices import clear_notice, raise_notice
+from greenroom.slack.api import SlackOutage, SlackRefused, is_deleted, is_out_of_reach
+from greenroom.slack.posting.publisher import Publisher
+
+_TOPIC = "undeleted"
+_TRY_AGAIN_AFTER = timedelta(minutes=1)
+
+
+def delete_erased_posts(publisher: Publisher, lease: Lease) -> datetime | None:
+    """A post stays on record until Slack says that it is gone. One that is stuck holds up no other."""
+    with publisher.ledger.read() as books:
+        posts = list(filter(None, map(books.posts.get, books.erasure.posts_of_erased_cases())))
+        cards = {post.key: books.posts.get(post.key.partition(":mail:")[0]) for post in posts}
+    stuck: dict[str, str] = {}
+    closed: set[str] = set()
+    for post in posts:
+        if post.channel in closed:
+            continue
+        try:
+            _delete(publisher, lease, post, cards[post.key] if ":mail:" in post.key else None)
+        except (SlackRefused, SlackOutage) as error:
+            if is_out_of_reach(error):
+                closed.add(post.channel)
+                stuck[post.channel] = "unarchive it if need be, and type /invite @Greenroom there"
+            elif isinstance(error, SlackRefused):
+                stuck[post.channel] = f"Slack answered {error.code}, so have an admin delete them"
+            else:
+                raise
+    with publisher.ledger.write(lease) as books:
+        if not stuck:
+            clear_notice(books, _TOPIC)
+            return None
+        where = " ".join(f"In the channel {channel}: {fix}." for channel, fix in stuck.items())
+        raise_notice(books, _TOPIC, f"Messages about someone who was erased are still in Slack. {where}")
+        return books.now + _TRY_AGAIN_AFTER
+
+
+def _delete(publisher: Publisher, lease: Lease, post: Post, card: Post | None) -> None:
+    try:
+        if found := publisher.find(lease, post.key, card):
+            publisher.api.call("chat.delete", channel=found.channel, ts=found.ts)
+    except SlackRefused as refusal:
+        if not is_deleted(refusal):
+            raise
+    with publisher.ledger.write(lease) as books:
+        books.posts.forget(post.key)

@@ -1,0 +1,153 @@
+"""What was posted after the copy that this ledger came from, and the posts that keep people forgotten."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from greenroom.cases.listings import ListingKind
+from greenroom.digest.review_sheet import chart_key, sheet_key
+from greenroom.digest.weekly import note_digest_posted
+from greenroom.domain.replies.stamps import Forgotten, Stamp
+from greenroom.ledger.books import Books
+from greenroom.ledger.records.digests import Upload
+from greenroom.ledger.running.posts import Post
+from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.upkeep.lineage import LOST
+from greenroom.slack.api import SlackOutage, SlackRefused, is_out_of_reach
+from greenroom.slack.posting.publisher import Publisher
+from greenroom.slack.views.blocks import Message, context, plain
+from greenroom.upkeep.forgotten import forgotten_in
+
+Json = dict[str, Any]
+_LATEST = 20
+_LISTING_GROWS_FOR = timedelta(days=2)
+_MOST_FINGERPRINTS = 40
+_RETIRED = "Greenroom's database was restored to before this message, so it can no longer be answered."
+_FORGOTTEN = "Someone was forgotten. This message holds a hash that keeps them so if a backup is restored."
+
+
+def payload_of(message: Json) -> Json:
+    """Empty unless a Greenroom posted it."""
+    metadata = message.get("metadata", {})
+    return dict(metadata.get("event_payload", {})) if metadata.get("event_type") == "greenroom_post" else {}
+
+
+@dataclass(frozen=True)
+class LostPosts:
+    publisher: Publisher
+
+    def post_forgotten(self, lease: Lease) -> None:
+        key = f"forgotten:{lease.key}"
+        with self.publisher.ledger.read() as books:
+            entry = next(each for each in forgotten_in(books) if each.address_hash == lease.key)
+        if not self.publisher.find(lease, key):
+            short = entry.model_copy(update={"mails": entry.mails[-_MOST_FINGERPRINTS:]})
+            message = Message(_FORGOTTEN, [context(plain(_FORGOTTEN))])
+            self.publisher.post(lease, key, message, carrying={"forgotten": short.model_dump_json()})
+
+    def latest_stamps(self) -> list[Stamp]:
+        api = self.publisher.api
+        with suppress(SlackRefused):
+            page = api.call(
+                "conversations.history", channel=api.channel, include_all_metadata=True, limit=_LATEST
+            )
+            return list(filter(None, map(_stamp_on, page["messages"])))
+        return []
+
+    def retire_lost(self) -> list[Forgotten]:
+        with self.publisher.ledger.read() as books:
+            channels, went_back = books.lineage.channels(), books.lineage.went_back
+        assert went_back is not None
+        main, forgotten = self.publisher.api.channel, []
+        for channel in sorted(channels | {main}):
+            try:
+                for message in filter(payload_of, self._pages("conversations.history", channel)):
+                    self._see_to(channel, message, went_back.lost_since)
+                    if entry := payload_of(message).get("forgotten"):
+                        forgotten.append(Forgotten.model_validate_json(entry))
+            except SlackOutage as outage:
+                if channel == main or not is_out_of_reach(outage):
+                    raise
+        return forgotten
+
+    def _see_to(self, channel: str, message: Json, lost_since: float) -> None:
+        """Each lost message is put on record, so that `forget` can still reach it."""
+        payload, stamp = payload_of(message), _stamp_on(message)
+        key, token = payload.get("key", ""), payload["token"]
+        with self.publisher.ledger.read() as books:
+            known = books.posts.card_at(channel, message["ts"])
+            is_anothers = stamp is not None and stamp.ledger != books.lineage.name
+            is_lost = not is_anothers and not books.lineage.knows_post(token, f"{LOST}{token}")
+        if key.partition(":")[0] in set(ListingKind) and not (is_lost or is_anothers):
+            self._redraw_listing(key, message, lost_since)
+        has_lost_replies = known and float(message.get("latest_reply", "inf")) >= lost_since
+        if not (is_lost or has_lost_replies):
+            return
+        thread = []
+        if message.get("reply_count"):
+            thread = list(self._pages("conversations.replies", channel, ts=message["ts"]))
+        if is_lost:
+            self._take_buttons_off(channel, message)
+        with self.publisher.ledger.write() as books:
+            if known:
+                key = known.key
+            elif key.startswith(("digest:", "forgotten:")) and not books.posts.get(key):
+                books.posts.add(Post(key, token, channel, books.now, message["ts"]))
+                if key.startswith("digest:"):
+                    _adopt_digest(books, key, thread)
+            else:
+                key = f"{LOST}{token}"
+                books.posts.add(Post(key, key, channel, books.now, message["ts"]))
+            for reply in thread:
+                own = payload_of(reply).get("token")
+                if own and own != token and not books.lineage.knows_post(own, f"{LOST}{own}"):
+                    books.posts.add(
+                        Post(f"{key}:mail:{own}", f"{LOST}{own}", channel, books.now, reply["ts"])
+                    )
+
+    def _redraw_listing(self, key: str, message: Json, lost_since: float) -> None:
+        """It may have gained lines since, about people whom `forget` could not find on it."""
+        if float(message["ts"]) >= lost_since - _LISTING_GROWS_FOR.total_seconds():
+            with self.publisher.ledger.write() as books:
+                books.posts.update(key, content_hash=None)
+                books.tasks.request(TaskKind.LISTING, key)
+
+    def _take_buttons_off(self, channel: str, message: Json) -> None:
+        """The rest stays, since it may be all that is left of a mail that did not come from the mailbox."""
+        blocks = message.get("blocks", [])
+        kept = [
+            {name: value for name, value in block.items() if name != "accessory"}
+            for block in blocks
+            if block["type"] != "actions"
+        ]
+        if kept != blocks:
+            retired = Message(_RETIRED, [*kept[:49], context(plain(_RETIRED))])
+            # Its buttons are refused in any case.
+            with suppress(SlackRefused):
+                self.publisher.api.call("chat.update", channel=channel, ts=message["ts"], **retired.payload)
+
+    def _pages(self, method: str, channel: str, **more: str) -> Iterator[Json]:
+        cursor = None
+        while True:
+            page = self.publisher.api.call(
+                method, channel=channel, include_all_metadata=True, limit=999, cursor=cursor, **more
+            )
+            yield from page["messages"]
+            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
+                return
+
+
+def _stamp_on(message: Json) -> Stamp | None:
+    return Stamp.from_text(payload_of(message).get("stamp", ""))
+
+
+def _adopt_digest(books: Books, post_key: str, thread: list[Json]) -> None:
+    """It is not drawn again, since it was made from more than the ledger has now."""
+    key = post_key.removeprefix("digest:")
+    note_digest_posted(books, key)
+    for file in (file for reply in thread for file in reply.get("files", ())):
+        for start, upload_key in (("review-sheet-", sheet_key(key)), ("mail-", chart_key(key))):
+            if file.get("name", "").startswith(start):
+                books.digests.save_upload(Upload(upload_key, file["id"], current=True))
