@@ -5,12 +5,12 @@ from typing import Literal
 from greenroom_agents.contracts import PitchInput, Show, Unit
 from greenroom_agents.matching.history import recent_guests
 from greenroom_agents.ports import Meter
-from greenroom_agents.remote.answers import Answer
+from greenroom_agents.remote.answers import ModelAnswer
 from greenroom_agents.remote.prompting import compose, episodes_text, mail_text, preferences_text, show_text
 from greenroom_agents.remote.server import ModelServer
 
 
-class BaselineAnswer(Answer):
+class BaselineAnswer(ModelAnswer):
     max_tokens = 400
 
     reasoning: str

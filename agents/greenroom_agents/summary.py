@@ -4,7 +4,7 @@ import re
 
 from greenroom_agents.errors import BadAnswer
 from greenroom_agents.ports import Meter
-from greenroom_agents.remote.answers import Answer
+from greenroom_agents.remote.answers import ModelAnswer
 from greenroom_agents.remote.prompting import compose
 from greenroom_agents.remote.server import ModelServer
 
@@ -12,7 +12,7 @@ _LONGEST_LINE = 240
 _A_NUMBER_OR_LINK = re.compile(r"\d|%|://|\bper ?cent\b")
 
 
-class SummaryAnswer(Answer):
+class SummaryAnswer(ModelAnswer):
     what_changed: str
     what_to_do: str
 

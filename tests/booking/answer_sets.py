@@ -7,7 +7,7 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
 
-from greenroom_agents.answers import Answer, Question
+from greenroom_agents.answers import Question, TimeAnswer
 from greenroom_agents.answers.local import LocalAnswerReader
 
 TUESDAY = datetime(2027, 1, 12, 10, tzinfo=UTC)
@@ -29,11 +29,11 @@ def question(text: str, **changes) -> Question:
     return Question(text=text, **usual | changes)
 
 
-def read(text: str, **changes) -> Answer:
+def read(text: str, **changes) -> TimeAnswer:
     return LocalAnswerReader().read(question(text, **changes), lambda usage: None)
 
 
-def label(answer: Answer) -> str:
+def label(answer: TimeAnswer) -> str:
     if answer.intent == "accepts":
         return str(OFFERED.index(answer.start) + 1)
     if answer.intent == "proposes":

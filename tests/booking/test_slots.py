@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from greenroom.domain.times.slots import (
     HORIZON,
     Availability,
-    Diary,
+    BusyTimes,
     Span,
     choose_offers,
     next_free,
@@ -30,31 +30,33 @@ def starts(*spans):
 
 
 def test_the_soonest_times_on_different_days_are_offered_with_a_buffer_around_events():
-    offers = choose_offers(USUAL, Diary(busy=[march(8, 10), march(9, hours=24)]), FRIDAY)
+    offers = choose_offers(USUAL, BusyTimes(busy=[march(8, 10), march(9, hours=24)]), FRIDAY)
     assert offers == starts(march(8, 11.5), march(10, 10), march(11, 10))
 
 
 def test_times_on_other_cards_are_avoided_with_those_that_overlap_them():
     avoid = {march(8, 10).start: 1, march(9, 10.5).start: 2}
-    assert choose_offers(USUAL, Diary(), FRIDAY, avoid) == starts(march(8, 11.5), march(9, 12), march(10, 10))
+    assert choose_offers(USUAL, BusyTimes(), FRIDAY, avoid) == starts(
+        march(8, 11.5), march(9, 12), march(10, 10)
+    )
 
 
 def test_when_every_time_is_on_a_card_the_least_shown_are_offered():
     mondays = Availability(windows=parse_windows("mon 10-11"))
-    every = choose_offers(mondays, Diary(), FRIDAY, count=99)
+    every = choose_offers(mondays, BusyTimes(), FRIDAY, count=99)
     assert len(every) == 10
-    assert choose_offers(mondays, Diary(), FRIDAY, dict.fromkeys(every, 1) | {every[0]: 2}) == every[1:4]
+    assert choose_offers(mondays, BusyTimes(), FRIDAY, dict.fromkeys(every, 1) | {every[0]: 2}) == every[1:4]
 
 
 def test_a_full_calendar_has_nothing_to_offer():
-    diary = Diary(busy=[Span(FRIDAY, FRIDAY + HORIZON)])
+    diary = BusyTimes(busy=[Span(FRIDAY, FRIDAY + HORIZON)])
     assert (choose_offers(USUAL, diary, FRIDAY), next_free(USUAL, diary, FRIDAY)) == ((), None)
 
 
 def test_a_guests_offers_use_one_place_in_the_week():
     first = (march(8, 10), march(9, 10), march(10, 10))
-    assert next_free(USUAL, Diary(held=[first], booked=[march(12, 10)]), FRIDAY) == march(8, 11.5).start
-    full = Diary(held=[first, (march(11, 10),)], booked=[march(12, 10)])
+    assert next_free(USUAL, BusyTimes(held=[first], booked=[march(12, 10)]), FRIDAY) == march(8, 11.5).start
+    full = BusyTimes(held=[first, (march(11, 10),)], booked=[march(12, 10)])
     assert next_free(USUAL, full, FRIDAY) == march(15, 10).start
     assert "limit of 3" in why_not_free(march(11, 14).start, USUAL, full, FRIDAY, chosen=True)
 
@@ -73,21 +75,21 @@ def test_a_guests_offers_use_one_place_in_the_week():
     ],
 )
 def test_a_chosen_time_is_free_of_preferences_but_not_of_clashes(time, words, binds_a_choice):
-    diary = Diary(busy=[march(9, 10)], booked=[march(10, 10)], held=[(march(11, 10),)])
+    diary = BusyTimes(busy=[march(9, 10)], booked=[march(10, 10)], held=[(march(11, 10),)])
     assert words in why_not_free(time.start, USUAL, diary, FRIDAY)
     assert bool(why_not_free(time.start, USUAL, diary, FRIDAY, chosen=True)) == binds_a_choice
 
 
 def test_windows_follow_the_wall_clock_when_it_changes():
     mondays = Availability(NEW_YORK, parse_windows("mon 10-11"))
-    assert choose_offers(mondays, Diary(), FRIDAY, count=2) == starts(march(8, 15), march(15, 14))
+    assert choose_offers(mondays, BusyTimes(), FRIDAY, count=2) == starts(march(8, 15), march(15, 14))
     skipped = Availability(NEW_YORK, parse_windows("sun 02:00-03:00"))
-    assert next_free(skipped, Diary(), march(10).start) == march(21, 6).start
+    assert next_free(skipped, BusyTimes(), march(10).start) == march(21, 6).start
 
 
 def test_a_time_without_a_zone_is_refused():
     with pytest.raises(ValueError, match="no time zone"):
-        next_free(USUAL, Diary(), FRIDAY.replace(tzinfo=None))
+        next_free(USUAL, BusyTimes(), FRIDAY.replace(tzinfo=None))
 
 
 @pytest.mark.parametrize(
@@ -135,11 +137,11 @@ before_clock_changes = st.builds(
 @given(availabilities, before_clock_changes, st.lists(st.tuples(st.integers(0, 300), st.integers(1, 30))))
 def test_offers_lie_in_a_window_on_different_days_and_clear_of_events(availability, now, events):
     busy = [Span(now + timedelta(hours=at), now + timedelta(hours=at + hours)) for at, hours in events]
-    offers = choose_offers(availability, Diary(busy), now)
+    offers = choose_offers(availability, BusyTimes(busy), now)
     assert len({each.astimezone(availability.zone).date() for each in offers}) == 3
-    assert offers[0] == next_free(availability, Diary(busy), now) >= now + availability.notice
+    assert offers[0] == next_free(availability, BusyTimes(busy), now) >= now + availability.notice
     for start in offers:
-        assert start.tzinfo is UTC and why_not_free(start, availability, Diary(busy), now) is None
+        assert start.tzinfo is UTC and why_not_free(start, availability, BusyTimes(busy), now) is None
         end = start + availability.length
         assert all(e.end + availability.buffer <= start or end + availability.buffer <= e.start for e in busy)
         for moment in (start, end - timedelta(minutes=1)):
@@ -155,14 +157,16 @@ def test_offers_lie_in_a_window_on_different_days_and_clear_of_events(availabili
 def test_guests_approved_in_turn_share_no_time_and_may_each_take_any_offer(availability, now, picks):
     held, booked = [], []
     for _ in picks:
-        offers = choose_offers(availability, Diary(held=held), now)
+        offers = choose_offers(availability, BusyTimes(held=held), now)
         held.append(tuple(Span(start, start + availability.length) for start in offers))
     for one, other in combinations(held, 2):
         assert not any(mine.overlaps(theirs) for mine in one for theirs in other)
     for pick in picks:
         if own := held.pop(0):
             taken = own[pick % len(own)]
-            assert why_not_free(taken.start, availability, Diary((), booked, held), now, chosen=True) is None
+            assert (
+                why_not_free(taken.start, availability, BusyTimes((), booked, held), now, chosen=True) is None
+            )
             booked.append(taken)
     weeks = Counter(each.start.astimezone(availability.zone).isocalendar()[:2] for each in booked)
     assert max(weeks.values()) <= availability.per_week

@@ -8,15 +8,15 @@ import pytest
 from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
 
-from greenroom.booking.calendar_sync import Diarist
+from greenroom.booking.calendar_sync import CalendarSync
 from greenroom.booking.offers import why_gone
 from greenroom.conversations import host_questions
-from greenroom.inbox.mailbox import Postroom
+from greenroom.inbox.mailbox import MailboxSync
 from greenroom.ledger.running.tasks import LeaseLost, TaskKind
 from greenroom.review import recovery, verdicts
 from greenroom.sending import delivery
 from greenroom.slack.connection import listen_on_socket
-from greenroom.slack.posting.case_messages import Board
+from greenroom.slack.posting.case_messages import CaseMessages
 from greenroom.slack.posting.publisher import Publisher
 from greenroom_agents.errors import Outage
 from tests.support.bench import ANN, PERSON, strict_slack
@@ -55,12 +55,12 @@ def claim(bench, kind):
 
 
 def draw_card(bench):
-    board = Board(bench.ledger, Publisher(bench.ledger, bench.parts.slack), bench.policy)
+    board = CaseMessages(bench.ledger, Publisher(bench.ledger, bench.parts.slack), bench.policy)
     board.draw_card(claim(bench, TaskKind.CARD))
 
 
 def diarist_of(bench):
-    return Diarist(bench.ledger, bench.parts.calendar, bench.policy)
+    return CalendarSync(bench.ledger, bench.parts.calendar, bench.policy)
 
 
 def test_a_card_that_a_frozen_worker_posts_late_is_taken_down(slack_bench, just_before):
@@ -157,7 +157,7 @@ def test_a_reply_that_leaves_as_the_database_restarts_is_still_recorded_as_sent(
 
 def test_two_processes_that_first_meet_the_mailbox_together_skip_no_mail(new_bench, just_before):
     def the_other_starts_and_mail_comes():
-        Postroom(bench.ledger, bench.parts.mailbox, bench.policy).catch_up()
+        MailboxSync(bench.ledger, bench.parts.mailbox, bench.policy).catch_up()
         imap.append(pitch().as_bytes())
 
     with Dovecot() as imap:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from greenroom.ledger.running.tasks import TaskKind
-from greenroom.monitoring.crashes import Presence
+from greenroom.monitoring.crashes import CrashDetector
 from greenroom.runtime.notices import clear_notice, raise_notice
 from greenroom.wiring import alerts
 from greenroom.wiring.service import build_service
@@ -186,13 +186,13 @@ def test_a_killed_process_is_noticed_by_the_next_and_a_stopped_one_is_not(new_be
 
 
 def test_a_process_that_was_cut_off_itself_accuses_no_other(bench):
-    both = [Presence(bench.ledger, bench.policy.hours, 3600) for _ in range(2)]
+    both = [CrashDetector(bench.ledger, bench.policy.hours, 3600) for _ in range(2)]
     for _ in range(2):
-        for presence in both:
-            presence.arrive(threading.Event())
+        for crash_detector in both:
+            crash_detector.arrive(threading.Event())
         bench.clock.advance(hours=2)
-    for presence in both:
-        presence.leave(threading.Event())
+    for crash_detector in both:
+        crash_detector.leave(threading.Event())
     assert bench.problems == []
 
 

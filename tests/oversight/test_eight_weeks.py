@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from greenroom.ledger.running.tasks import TaskKind, Tasks
-from greenroom.monitoring.crashes import Presence
+from greenroom.monitoring.crashes import CrashDetector
 from greenroom.wiring.service import build_service
 from greenroom_agents.errors import BadAnswer, Outage
 from tests.support.judges import ADVICE
@@ -145,7 +145,7 @@ class Show:
             self.quarantine_one()
         if day == CRASH:
             bench.clock.advance(minutes=-5)
-            Presence(bench.ledger, bench.policy.hours, 1e6).arrive(threading.Event())
+            CrashDetector(bench.ledger, bench.policy.hours, 1e6).arrive(threading.Event())
             bench.clock.advance(minutes=5)
         if day == NO_CREDIT:
             bench.judges.before(

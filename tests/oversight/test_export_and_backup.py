@@ -13,7 +13,7 @@ from greenroom.base.errors import UserError
 from greenroom.conversations import host_questions
 from greenroom.digest import review_sheet
 from greenroom.ledger.schema import metadata
-from greenroom.sending.delivery import Courier
+from greenroom.sending.delivery import ReplySender
 from greenroom.upkeep.backups import back_up
 from tests.support.bench import ANN, PERSON
 from tests.support.fake_stripe import FakeStripe
@@ -130,9 +130,9 @@ def test_a_backup_taken_during_a_refund_does_not_confirm_it_again(new_bench):
 
 
 def test_a_backup_taken_during_sending_does_not_send_again(new_bench, monkeypatch):
-    live, transmit = new_bench(), Courier._transmit
+    live, transmit = new_bench(), ReplySender._transmit
     with monkeypatch.context() as patch:
-        patch.setattr(Courier, "_transmit", lambda *given: (save(live), transmit(*given)))
+        patch.setattr(ReplySender, "_transmit", lambda *given: (save(live), transmit(*given)))
         live.answer(live.receive(pitch()), "approve")
     copy = resumed_copy(new_bench, live)
 

@@ -18,7 +18,7 @@ from greenroom.upkeep import backups
 from greenroom.upkeep.forgetting import erase, find_traces
 from greenroom.wiring.forgetting import bring_slack_up_to_date
 from greenroom.wiring.parts import Parts
-from greenroom.wiring.slack import build_office
+from greenroom.wiring.slack import build_listener_context
 from greenroom_agents.embeddings.words import WordEmbedder
 from tests.frozen import dump
 from tests.support.bench import PERSON, Bench
@@ -83,8 +83,8 @@ class Show(Bench):
         if self.parts.mailbox:
             self._stack.callback(self.parts.mailbox.close)
         if self._has_slack:
-            office = replace(build_office(self.parts), spawn=self._answers.append)
-            self.bolt = build_app(office, self.slack.signing_secret)
+            context = replace(build_listener_context(self.parts), spawn=self._answers.append)
+            self.bolt = build_app(context, self.slack.signing_secret)
 
     def number_of(self, guest):
         with self.ledger.read() as books:

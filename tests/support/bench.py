@@ -21,7 +21,7 @@ from greenroom.slack.connection import answer_request
 from greenroom.slack.manifest import manifest
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
-from greenroom.wiring.slack import build_office
+from greenroom.wiring.slack import build_listener_context
 from tests.support.judges import ScriptedJudges
 from tests.support.mails import HOST
 from tests.support.shared import ROOT
@@ -90,8 +90,8 @@ class Bench:
         self.switch(self._mode)
         if self._has_slack:
             self._answers = []
-            office = replace(build_office(self.parts), spawn=self._answers.append)
-            self.bolt = build_app(office, self.slack.signing_secret)
+            context = replace(build_listener_context(self.parts), spawn=self._answers.append)
+            self.bolt = build_app(context, self.slack.signing_secret)
             self.slack.deliver_by_http(self._dispatch)
         return self
 

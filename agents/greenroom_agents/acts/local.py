@@ -6,7 +6,7 @@ from greenroom_agents.acts.model import Model, shipped
 from greenroom_agents.acts.timing import about_the_time, after_the_last_time, refuses_every_time
 from greenroom_agents.acts.vetting import unreadable, vetted
 from greenroom_agents.acts.wording import words_of
-from greenroom_agents.answers import Answer
+from greenroom_agents.answers import TimeAnswer
 from greenroom_agents.answers.local import LocalAnswerReader
 from greenroom_agents.answers.own_words import own_words
 from greenroom_agents.answers.vetting import with_writers_zone
@@ -45,13 +45,13 @@ class LocalActReader:
         return vetted(acts, time, mail)
 
 
-def _firm_act(time: Answer, mail: FollowUp) -> Act | None:
+def _firm_act(time: TimeAnswer, mail: FollowUp) -> Act | None:
     if not time.start or mail.stage not in ("invited", "booked"):
         return None
     return Act.TAKES_TIME if time.intent == "accepts" and mail.stage == "invited" else Act.MOVES
 
 
-def _proposal(mail: FollowUp, meter: Meter) -> Answer | None:
+def _proposal(mail: FollowUp, meter: Meter) -> TimeAnswer | None:
     """The rules want a plain request before they move a booking. Here the model has found one."""
     as_an_offer = mail.model_copy(update={"offered": (mail.booked,), "booked": None})
     answer = LocalAnswerReader().read(as_an_offer, meter)

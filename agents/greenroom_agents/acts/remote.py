@@ -7,7 +7,7 @@ from pydantic import Field
 
 from greenroom_agents.acts.contract import Act, FollowUp, Reading, Stage
 from greenroom_agents.acts.vetting import unreadable, vetted
-from greenroom_agents.answers import Answer, claims
+from greenroom_agents.answers import TimeAnswer, claims
 from greenroom_agents.answers.local import LocalAnswerReader
 from greenroom_agents.answers.own_words import own_words
 from greenroom_agents.answers.vetting import unclear, with_writers_zone
@@ -27,12 +27,12 @@ _STAGES: dict[Stage, str] = {
 }
 
 
-class QuotedAct(answers.Answer):
+class QuotedAct(answers.ModelAnswer):
     quote: str
     act: Act
 
 
-class ModelReading(answers.Answer):
+class ModelReading(answers.ModelAnswer):
     max_tokens = 500
 
     acts: Annotated[list[QuotedAct], Field(max_length=8)]
@@ -71,7 +71,7 @@ class RemoteActReader:
         return reading if reading.explanation else reading.model_copy(update={"explanation": explanation})
 
 
-def _time(said: ModelReading, acts: set[Act], mail: FollowUp, words: str) -> Answer:
+def _time(said: ModelReading, acts: set[Act], mail: FollowUp, words: str) -> TimeAnswer:
     if Act.TAKES_TIME in acts and said.option is not None:
         return claims.chosen(said.option, mail)
     if Act.MOVES in acts and said.wall_clock:

@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from greenroom_agents.acts.contract import ABOUT_THE_RECORDING, Act, FollowUp, Reading
-from greenroom_agents.answers import Answer
+from greenroom_agents.answers import TimeAnswer
 from greenroom_agents.answers.meaning import fits_the_booking
 from greenroom_agents.answers.mentions import find_mentions
 from greenroom_agents.answers.own_words import MAX_CHARS, own_words
@@ -20,7 +20,7 @@ def unreadable(words: str) -> Reading | None:
     return None
 
 
-def vetted(found: Set[Act], time: Answer, mail: FollowUp) -> Reading:
+def vetted(found: Set[Act], time: TimeAnswer, mail: FollowUp) -> Reading:
     """`time` says which time is meant, and counts only if an act calls for one."""
     acts = set(found) - {Act.THANKS} or set(found)
     if len(acts & ABOUT_THE_RECORDING) > 1:

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from greenroom_agents.answers.contract import Answer, Question
+from greenroom_agents.answers.contract import Question, TimeAnswer
 from greenroom_agents.answers.meaning import could_mean
 from greenroom_agents.answers.mentions import find_mentions
 from greenroom_agents.answers.vetting import timed, unclear
@@ -23,13 +23,13 @@ def facts(question: Question) -> dict[str, str]:
     }
 
 
-def chosen(option: int, question: Question) -> Answer:
+def chosen(option: int, question: Question) -> TimeAnswer:
     if not 1 <= option <= len(question.offered):
         return unclear("The model named a time that we did not offer.")
     return timed(question.offered[option - 1], question)
 
 
-def proposed(wall_clock: str, zone: str | None, question: Question, own_words: str) -> Answer:
+def proposed(wall_clock: str, zone: str | None, question: Question, own_words: str) -> TimeAnswer:
     start = _moment(wall_clock, zone, question)
     if start is None or not could_mean(find_mentions(own_words)[1], start, question):
         return unclear("They suggest a time, but its day, hour or time zone is not certain.")

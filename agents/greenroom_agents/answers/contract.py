@@ -22,7 +22,7 @@ class Question(Frozen):
     """Set when a recording is already agreed, and this mail may move or cancel it."""
 
 
-class Answer(Frozen):
+class TimeAnswer(Frozen):
     intent: Intent
     start: AwareDatetime | None = None
     """The offered time that is accepted, or the time that is proposed."""
@@ -31,4 +31,4 @@ class Answer(Frozen):
 
 
 class AnswerReader(Protocol):
-    def read(self, question: Question, meter: Meter) -> Answer: ...
+    def read(self, question: Question, meter: Meter) -> TimeAnswer: ...

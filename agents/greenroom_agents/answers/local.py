@@ -7,7 +7,7 @@ from functools import cached_property
 
 from greenroom_agents.answers import cues
 from greenroom_agents.answers.clauses import Clause, Stance, read_clauses
-from greenroom_agents.answers.contract import Answer, Question
+from greenroom_agents.answers.contract import Question, TimeAnswer
 from greenroom_agents.answers.meaning import Meaning, meaning_of
 from greenroom_agents.answers.mentions import Mention
 from greenroom_agents.answers.own_words import MAX_CHARS, own_words
@@ -27,7 +27,7 @@ class _Said:
 
 
 class LocalAnswerReader:
-    def read(self, question: Question, meter: Meter) -> Answer:
+    def read(self, question: Question, meter: Meter) -> TimeAnswer:
         text = own_words(question.text)
         if len(text) > MAX_CHARS:
             return unclear("The mail is too long to read by rule.")
@@ -47,7 +47,7 @@ class _Reading:
         self._refusals = [each for each in self._said if each.clause.stance is Stance.NO]
         self._refused = {each.meaning.start for each in self._refusals}
 
-    def answer(self) -> Answer:
+    def answer(self) -> TimeAnswer:
         if any(clause.stance is Stance.MIXED for clause in self._clauses):
             return unclear("It is not clear which times suit them and which do not.")
         if self._says(cues.WITHDRAWS):
@@ -56,7 +56,7 @@ class _Reading:
             return self._choice()
         return self._blanket_yes() or self._call_for_others() or unclear("They do not plainly choose a time.")
 
-    def _withdrawal(self) -> Answer:
+    def _withdrawal(self) -> TimeAnswer:
         leaving = [clause for clause in self._clauses if cues.WITHDRAWS.search(clause.text)]
         only_that_day = not self._question.booked and any(clause.mentions for clause in leaving)
         stays_open = (
@@ -64,9 +64,9 @@ class _Reading:
         )
         if only_that_day or stays_open or self._says(cues.DENIED) or self._says(cues.CONDITION):
             return unclear("They may be withdrawing, or may want another time.")
-        return Answer(intent="withdraws", explanation="They withdraw.")
+        return TimeAnswer(intent="withdraws", explanation="They withdraw.")
 
-    def _choice(self) -> Answer:
+    def _choice(self) -> TimeAnswer:
         offered = self._question.offered
         wanted = self._without_superseded()
         if all(each.meaning.elsewhen for each in wanted):
@@ -74,7 +74,9 @@ class _Reading:
                 return unclear("They do not plainly choose a time.")
             if self._question.booked and not self._wants_a_change():
                 return unclear("They do not plainly ask for a change.")
-            return Answer(intent="other-times", explanation="They suggest another day, but no exact time.")
+            return TimeAnswer(
+                intent="other-times", explanation="They suggest another day, but no exact time."
+            )
         if vague := [each for each in wanted if each.meaning.start is None]:
             return unclear(vague[0].meaning.doubt)
         proposes = {each.meaning.start not in offered for each in wanted}
@@ -155,7 +157,7 @@ class _Reading:
                 return "They name a time, but with a reservation."
         return None
 
-    def _blanket_yes(self) -> Answer | None:
+    def _blanket_yes(self) -> TimeAnswer | None:
         """Such as "any of those", or "that works" when one time was offered."""
         offered = self._question.offered
         patterns = [cues.ANY, *([cues.THE_OTHERS] if self._refusals else [])]
@@ -178,7 +180,7 @@ class _Reading:
             return unclear(doubt) if doubt else timed(left[0], self._question, of_several=len(left) > 1)
         return None
 
-    def _call_for_others(self) -> Answer | None:
+    def _call_for_others(self) -> TimeAnswer | None:
         question = self._question
         ours = {question.booked} if question.booked else set(question.offered)
         if question.booked:
@@ -199,7 +201,7 @@ class _Reading:
             return None
         if (hedges or self._says(cues.SOFTENERS)) and not (all_refused or self._says(cues.NONE_SUIT)):
             return None
-        return Answer(intent="other-times", explanation="They ask for other times.")
+        return TimeAnswer(intent="other-times", explanation="They ask for other times.")
 
     def _says(self, cue: re.Pattern[str], unless: re.Pattern[str] | None = None) -> bool:
         return any(

@@ -3,18 +3,18 @@
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from greenroom_agents.answers.contract import Answer, Question
+from greenroom_agents.answers.contract import Question, TimeAnswer
 from greenroom_agents.answers.meaning import FURTHEST
 from greenroom_agents.answers.zones import find_zone
 
 _Q = TypeVar("_Q", bound=Question)
 
 
-def unclear(why: str) -> Answer:
-    return Answer(intent="unclear", explanation=why)
+def unclear(why: str) -> TimeAnswer:
+    return TimeAnswer(intent="unclear", explanation=why)
 
 
-def timed(start: datetime, question: Question, *, of_several: bool = False) -> Answer:
+def timed(start: datetime, question: Question, *, of_several: bool = False) -> TimeAnswer:
     start = start.astimezone(UTC)
     if start == question.booked:
         return unclear("They name the time that is already booked.")
@@ -23,10 +23,10 @@ def timed(start: datetime, question: Question, *, of_several: bool = False) -> A
     offered = [each.astimezone(UTC) for each in question.offered]
     if start not in offered:
         what = "several times, this one first" if of_several else "a time that we did not offer"
-        return Answer(intent="proposes", start=start, explanation=f"They suggest {what}.")
+        return TimeAnswer(intent="proposes", start=start, explanation=f"They suggest {what}.")
     place = f"option {offered.index(start) + 1}"
     words = f"Several times suit them, {place} among them." if of_several else f"They take {place}."
-    return Answer(intent="accepts", start=start, explanation=words)
+    return TimeAnswer(intent="accepts", start=start, explanation=words)
 
 
 def with_writers_zone(question: _Q, own_words: str) -> _Q:

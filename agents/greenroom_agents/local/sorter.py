@@ -114,7 +114,7 @@ def _text_of(letter: Letter) -> str:
 def read_for_kind(mail: PitchInput, show: Show, space: Space) -> Reading:
     text = _text_of(read_letter(mail))
     passages = passages_of(mail, space)
-    likeness = space.yardstick.kinds.scores(passages.vectors)
+    likeness = space.calibration.kinds.scores(passages.vectors)
     return Reading(
         phrases=phrases(text),
         cues=cue_strengths(text),

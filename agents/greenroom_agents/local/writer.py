@@ -10,7 +10,7 @@ from greenroom_agents.contracts import PitchInput
 from greenroom_agents.local.cues import phrases
 from greenroom_agents.local.guest import Cast, Guests, offers_self, works_in_publicity
 from greenroom_agents.matching.gist import passages_of
-from greenroom_agents.matching.space import Classifier, Space, Yardstick, top_mean
+from greenroom_agents.matching.space import Calibration, Classifier, Space, top_mean
 from greenroom_agents.reading.letter import read_letter
 from greenroom_agents.reading.people import name_parts, same_person
 from greenroom_agents.reading.words import fold
@@ -28,7 +28,7 @@ _NAMELESS_FROM = 0.9
 """With nobody else named, it takes more to say that the writer is not the guest."""
 _OWN_PITCH_BELOW = 0.25
 
-_classifiers: WeakKeyDictionary[Yardstick, Classifier] = WeakKeyDictionary()
+_classifiers: WeakKeyDictionary[Calibration, Classifier] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,9 @@ def settle(guests: Guests, cast: Cast, evidence: Features, weights: PeopleWeight
 
 
 def _classifier(space: Space) -> Classifier:
-    if space.yardstick not in _classifiers:
+    if space.calibration not in _classifiers:
         roles, sentences = zip(*reference.examples("writers.txt"), strict=True)
-        _classifiers[space.yardstick] = Classifier(roles, space.embed(sentences), space.yardstick.subjects)
-    return _classifiers[space.yardstick]
+        _classifiers[space.calibration] = Classifier(
+            roles, space.embed(sentences), space.calibration.subjects
+        )
+    return _classifiers[space.calibration]

@@ -67,12 +67,12 @@ def passages_of(pitch: PitchInput, space: Space) -> Passages:
 def _weigh(written: list[str], space: Space) -> Passages:
     texts = list(dict.fromkeys(written))[:MAX_PASSAGES]
     vectors = space.embed(texts)
-    roles = space.yardstick.roles.scores(vectors)
+    roles = space.calibration.roles.scores(vectors)
     lead = roles["substance"] - np.maximum(roles["courtesy"], roles["hype"])
     substance = 1 / (1 + np.exp(-6 * (lead + 0.1)))
     substance *= [min(1, len(subject_words(text)) / 4) * (not praises_an_episode(text)) for text in texts]
     whole = unit(np.array(list(map(len, texts)), dtype=np.float32) @ vectors)
-    selling = float(space.closeness(whole, space.yardstick.selling))
+    selling = float(space.closeness(whole, space.calibration.selling))
     return Passages(tuple(texts), vectors, substance, roles["hype"], selling)
 
 

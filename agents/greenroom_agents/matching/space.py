@@ -42,7 +42,7 @@ class Classifier:
         return dict(zip(self.labels, (vectors @ self._directions).T, strict=True))
 
 
-class Yardstick:
+class Calibration:
     """What one embedding model makes of the reference texts."""
 
     def __init__(self, embeddings: StoredEmbeddings, meter: Meter) -> None:
@@ -70,18 +70,18 @@ class Yardstick:
 class Space:
     """A calibrated model, for the length of one agent's step: calls are reported to that step's meter."""
 
-    def __init__(self, embeddings: StoredEmbeddings, yardstick: Yardstick, meter: Meter) -> None:
+    def __init__(self, embeddings: StoredEmbeddings, calibration: Calibration, meter: Meter) -> None:
         self._embeddings = embeddings
         self._meter = meter
-        self.yardstick = yardstick
+        self.calibration = calibration
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not texts:
-            return self.yardstick.subjects[:0]
-        return self.yardstick.centred(self._embeddings.embed(texts, self._meter))
+            return self.calibration.subjects[:0]
+        return self.calibration.centred(self._embeddings.embed(texts, self._meter))
 
     def closeness(self, rows: Vectors, columns: Vectors) -> Vectors:
-        return dot(rows, columns) / np.float32(self.yardstick.related)
+        return dot(rows, columns) / np.float32(self.calibration.related)
 
 
 class Spaces:
@@ -90,7 +90,7 @@ class Spaces:
     def __init__(self, embeddings: StoredEmbeddings) -> None:
         self._embeddings = embeddings
         self._words = word_embeddings()
-        self._yardsticks: dict[StoredEmbeddings, Yardstick] = {}
+        self._yardsticks: dict[StoredEmbeddings, Calibration] = {}
         self._lock = threading.Lock()
         self._reported = ""
 
@@ -115,7 +115,7 @@ class Spaces:
     def _open(self, embeddings: StoredEmbeddings, meter: Meter) -> Space:
         with self._lock:
             if embeddings not in self._yardsticks:
-                self._yardsticks[embeddings] = Yardstick(embeddings, meter)
+                self._yardsticks[embeddings] = Calibration(embeddings, meter)
             return Space(embeddings, self._yardsticks[embeddings], meter)
 
 

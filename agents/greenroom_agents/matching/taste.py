@@ -10,7 +10,7 @@ import numpy as np
 from greenroom_agents.contracts import RecentGuest, Show
 from greenroom_agents.embeddings.stored import Vectors, unit
 from greenroom_agents.matching.gist import Gist
-from greenroom_agents.matching.space import Space, Yardstick, dot, top_mean
+from greenroom_agents.matching.space import Calibration, Space, dot, top_mean
 from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.words import stems
 from greenroom_agents.reference import Features
@@ -61,8 +61,8 @@ class Taste:
 
     def __init__(self, show: Show, space: Space) -> None:
         preferences = read_preferences(show.preferences)
-        self._related = np.float32(space.yardstick.related)
-        self._subjects = space.yardstick.subjects
+        self._related = np.float32(space.calibration.related)
+        self._subjects = space.calibration.subjects
         self._words = _own_words(show).union(*map(stems, preferences.about))
         self._lines = preferences.wanted[:_MAX_LINES]
         self._wanted = space.embed(_with_facets(self._lines))
@@ -136,7 +136,7 @@ class Taste:
         return np.asarray(self._closeness(rows, columns).max(axis=-1, initial=0), dtype=np.float32)
 
 
-_latest: WeakKeyDictionary[Yardstick, tuple[object, Taste]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Calibration, tuple[object, Taste]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
@@ -144,9 +144,9 @@ def taste_of(show: Show, space: Space) -> Taste:
     """Worked out again only when the preferences or the episodes change."""
     basis = (show.preferences, show.guests[:_MAX_EPISODES])
     with _lock:
-        known = _latest.get(space.yardstick)
+        known = _latest.get(space.calibration)
         if known is None or known[0] != basis:
-            known = _latest[space.yardstick] = (basis, Taste(show, space))
+            known = _latest[space.calibration] = (basis, Taste(show, space))
         return known[1]
 
 

@@ -24,17 +24,17 @@ Phrases = Annotated[list[Annotated[str, _one_line(500)]], Field(max_length=8)]
 Count = Annotated[int, Field(ge=0, le=99)]
 
 
-class Answer(BaseModel):
+class ModelAnswer(BaseModel):
     model_config = ConfigDict(extra="ignore", json_schema_extra={"additionalProperties": False})
 
     max_tokens: ClassVar[int] = 150
 
 
-class Ready(Answer):
+class Ready(ModelAnswer):
     ready: bool
 
 
-class SorterAnswer(Answer):
+class SorterAnswer(ModelAnswer):
     wants: str
     kind: Literal["pitch", "listener", "sponsor", "refund", "bug", "other"]
     sells_a_service: bool
@@ -42,7 +42,7 @@ class SorterAnswer(Answer):
     confidence: Unit
 
 
-class ExtractorAnswer(Answer):
+class ExtractorAnswer(ModelAnswer):
     max_tokens = 600
 
     writer: Literal["guest", "representative", "nominator", "unclear"]
@@ -57,13 +57,13 @@ class ExtractorAnswer(Answer):
     addresses_screener: bool
 
 
-class FreshnessAnswer(Answer):
+class FreshnessAnswer(ModelAnswer):
     max_tokens = 50
 
     times_heard: Count
 
 
-class ScorerAnswer(Answer):
+class ScorerAnswer(ModelAnswer):
     max_tokens = 400
 
     matched_preferences: Phrases
@@ -73,7 +73,7 @@ class ScorerAnswer(Answer):
     times_heard: Count
 
 
-class SynthesizerAnswer(Answer):
+class SynthesizerAnswer(ModelAnswer):
     max_tokens = 600
 
     reasoning: Annotated[str, _one_line(1500, required=True)]

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from greenroom_agents.remote.answers import Answer
+from greenroom_agents.remote.answers import ModelAnswer
 
 ROOM_TO_REASON = 1500
 
@@ -42,11 +42,11 @@ class Dialect:
             storing_off=is_openai,
         )
 
-    def hint(self, answer: type[Answer]) -> str:
+    def hint(self, answer: type[ModelAnswer]) -> str:
         is_enforced = self.trusts_schemas and "json_schema" in self.formats
         return "" if is_enforced else f"\n{json.dumps(answer.model_json_schema())}"
 
-    def options(self, answer: type[Answer]) -> dict[str, Any]:
+    def options(self, answer: type[ModelAnswer]) -> dict[str, Any]:
         # Reasoning counts against the limit, so a model that may reason needs room for it.
         limit = answer.max_tokens + (0 if self.reasoning_off else self.room_to_reason)
         options: dict[str, Any] = {self.limit_option: limit}

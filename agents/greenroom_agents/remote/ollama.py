@@ -3,7 +3,7 @@
 import openai
 
 from greenroom_agents.remote import trouble
-from greenroom_agents.remote.answers import Answer
+from greenroom_agents.remote.answers import ModelAnswer
 from greenroom_agents.remote.dialect import ROOM_TO_REASON
 from greenroom_agents.remote.replies import Reply, Software
 
@@ -22,7 +22,7 @@ class Ollama:
         # It only grows, since every change makes Ollama load the model again.
         self._context = _SMALLEST_CONTEXT
 
-    def complete(self, instructions: str, material: str, answer: type[Answer]) -> Reply:
+    def complete(self, instructions: str, material: str, answer: type[ModelAnswer]) -> Reply:
         limit = answer.max_tokens + ROOM_TO_REASON  # Some models think whatever they are told.
         needed = len(f"{instructions}{material}".encode()) // _BYTES_A_TOKEN + answer.max_tokens
         while self._context < min(needed, _LARGEST_CONTEXT):

@@ -16,7 +16,7 @@ from greenroom_agents.costs import UNPRICED_TOKENS_PER_USD
 from greenroom_agents.errors import BadAnswer, Outage
 from greenroom_agents.ports import Meter
 from greenroom_agents.remote import cutting, trouble
-from greenroom_agents.remote.answers import Answer, Ready
+from greenroom_agents.remote.answers import ModelAnswer, Ready
 from greenroom_agents.remote.dialect import Dialect
 from greenroom_agents.remote.ollama import NotReachable, Ollama
 from greenroom_agents.remote.prices import priced, provider_at
@@ -27,7 +27,7 @@ TIMEOUT_SECONDS = 90.0
 
 _WEB_ADDRESS = re.compile(r"https?://([^@/\s]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?(/\S*)?")
 
-AnswerT = TypeVar("AnswerT", bound=Answer)
+AnswerT = TypeVar("AnswerT", bound=ModelAnswer)
 
 
 class ModelServer:
@@ -89,7 +89,7 @@ class ModelServer:
                 )
         return self._parse(reply, answer)
 
-    def _reply(self, instructions: str, material: str, answer: type[Answer], meter: Meter) -> Reply:
+    def _reply(self, instructions: str, material: str, answer: type[ModelAnswer], meter: Meter) -> Reply:
         ollama, in_turn = self._ollama, self._takes_turns
         try:
             with self._turn if in_turn else nullcontext():
@@ -144,7 +144,7 @@ class ModelServer:
         return usage if known is None else usage.model_copy(update={"cost_usd": known})
 
     def _complete(
-        self, ollama: Ollama | None, instructions: str, material: str, answer: type[Answer]
+        self, ollama: Ollama | None, instructions: str, material: str, answer: type[ModelAnswer]
     ) -> Reply:
         if ollama:
             return ollama.complete(instructions + self._dialect.hint(answer), material, answer)
@@ -170,7 +170,9 @@ class ModelServer:
                     self._dialect = replace(dialect, room_to_reason=first.room_to_reason)
                 return reply
 
-    def _complete_in(self, dialect: Dialect, instructions: str, material: str, answer: type[Answer]) -> Reply:
+    def _complete_in(
+        self, dialect: Dialect, instructions: str, material: str, answer: type[ModelAnswer]
+    ) -> Reply:
         response = self.client.chat.completions.with_raw_response.create(
             model=self.model,
             messages=[

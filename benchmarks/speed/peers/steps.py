@@ -9,7 +9,7 @@ from greenroom.domain.doubts import History
 from greenroom.domain.mail import Mail, Reply
 from greenroom.domain.replies.drafts import Addressee, write_drafts
 from greenroom.domain.times.booking import Booking, with_offers
-from greenroom.domain.times.slots import Diary, choose_offers
+from greenroom.domain.times.slots import BusyTimes, choose_offers
 from greenroom.judging.judge import Findings, assess, pitch_input, tells_in
 from greenroom.show.library import compose_show
 from greenroom.wiring.parts import Parts
@@ -58,7 +58,7 @@ class Steps:
         )
         _, assessment = assess(mail, findings, tells_in(mail, self._show), History(), policy.thresholds, now)
         drafts = write_drafts(Addressee.of(mail), self._show, findings.extraction, findings.decision)
-        starts = choose_offers(policy.booking.availability, Diary(), now)
+        starts = choose_offers(policy.booking.availability, BusyTimes(), now)
         drafts[Verdict.APPROVE] = with_offers(drafts[Verdict.APPROVE], starts, Booking(), policy.booking)
         letters = {str(verdict): [draft.subject, draft.body] for verdict, draft in drafts.items()}
         return {"routing": assessment.routing.model_dump(mode="json"), "drafts": letters}

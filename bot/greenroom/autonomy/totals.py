@@ -7,7 +7,7 @@ from typing import Self
 from greenroom.domain.mode import Mode
 from greenroom.domain.records.bounds import Trial
 from greenroom.domain.records.track_record import (
-    Answer,
+    HostsAnswer,
     Rate,
     RoutedPitch,
     Sample,
@@ -18,7 +18,7 @@ from greenroom.domain.records.track_record import (
 from greenroom_agents.contracts import Frozen, Recommendation
 
 _OVERDUE = timedelta(days=3)
-_AGREES_WITH = {Answer.WANTED: Recommendation.BOOK, Answer.UNWANTED: Recommendation.DECLINE}
+_AGREES_WITH = {HostsAnswer.WANTED: Recommendation.BOOK, HostsAnswer.UNWANTED: Recommendation.DECLINE}
 
 
 class _Sums(Frozen):
@@ -71,7 +71,7 @@ def add_up(pitches: Sequence[RoutedPitch], counts: Callable[[RoutedPitch], bool]
         compared=len(compared),
         wrong=Checks.of(wrong_trials(samples)),
         lost=Checks.of(lost_trials(samples)),
-        lost_cases=tuple(pitch.case_id for pitch in declines if pitch.answer is Answer.WANTED),
+        lost_cases=tuple(pitch.case_id for pitch in declines if pitch.answer is HostsAnswer.WANTED),
         left_out=sum(not pitch.is_unanswered and pitch.case_id not in fair for pitch in declines),
         overdue=sum(
             pitch.is_unanswered and pitch.mode is not Mode.AUTO and now - pitch.routed_at > _OVERDUE

@@ -39,7 +39,7 @@ _NO_ANSWER_YET = Matter(
 )
 
 
-class Diarist:
+class CalendarSync:
     def __init__(self, ledger: Ledger, calendar: Calendar, policy: Policy) -> None:
         self._ledger, self._calendar, self._policy = ledger, calendar, policy
         self._reading = threading.RLock()

@@ -16,7 +16,7 @@ from greenroom.domain.cases.case import Case
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import ASK_FOR_TIMES
 from greenroom.domain.times.booking import with_offers
-from greenroom.domain.times.slots import Diary, Span, choose_offers, next_free, why_not_free
+from greenroom.domain.times.slots import BusyTimes, Span, choose_offers, next_free, why_not_free
 from greenroom.ledger.books import Books
 
 OFFERING = {Question.PITCH: Verdict.APPROVE, Question.TIME: Verdict.DECLINE, Question.NUDGE: Verdict.APPROVE}
@@ -29,13 +29,13 @@ def remember_busy(books: Books, busy: list[Span] | None) -> None:
     books.controls.set("calendar-busy", {"spans": spans})
 
 
-def diary_for(books: Books, case: Case) -> Diary | None:
+def busy_times_for(books: Books, case: Case) -> BusyTimes | None:
     """None while the calendar cannot be read, which is never taken as free."""
     spans = (books.controls.get("calendar-busy") or {}).get("spans")
     if spans is None:
         return None
     busy = [Span(datetime.fromisoformat(start), datetime.fromisoformat(end)) for start, end in spans]
-    return Diary(busy, *books.slots.of_others(case.id))
+    return BusyTimes(busy, *books.slots.of_others(case.id))
 
 
 def offer_times(books: Books, policy: Policy, case: Case) -> Case:
@@ -43,21 +43,21 @@ def offer_times(books: Books, policy: Policy, case: Case) -> Case:
     rules, booking = policy.booking, case.booking
     drafts = books.drafts.current(case.id)
     verdict = OFFERING.get(case.question)
-    diary = diary_for(books, case)
+    taken = busy_times_for(books, case)
     starts: tuple[datetime, ...] = ()
-    if diary and not rules.booking_link:
+    if taken and not rules.booking_link:
         avoid = Counter(books.cases.times_on_other_cards(case.id))
         refused = (
             [*booking.offered, *filter(None, [booking.booked])] if case.question is Question.TIME else []
         )
-        starts = choose_offers(rules.availability, _without_days(diary, refused, policy), books.now, avoid)
+        starts = choose_offers(rules.availability, _without_days(taken, refused, policy), books.now, avoid)
     if verdict in drafts:
         drafts[verdict] = with_offers(drafts[verdict], starts, booking, rules)
         books.drafts.rewrite(case.id, verdict, drafts[verdict])
     approving = drafts.get(Verdict.APPROVE)
     shown = approving if approving and approving.times else drafts.get(verdict) if verdict else None
-    soonest = next_free(rules.availability, diary, books.now) if diary else None
-    booking = booking.changed(next_free=soonest, calendar_unread=diary is None)
+    soonest = next_free(rules.availability, taken, books.now) if taken else None
+    booking = booking.changed(next_free=soonest, calendar_unread=taken is None)
     times = shown.times if shown else booking.agreed_or_offered
     # Until a move is proposed, the agreed time is the one that stands.
     stands = booking.booked and shown is not approving
@@ -69,9 +69,9 @@ def why_gone(books: Books, policy: Policy, case: Case, draft: Draft) -> str | No
     if not draft.times:
         return None
     availability = policy.booking.availability
-    diary = diary_for(books, case) or Diary((), *books.slots.of_others(case.id))
+    taken = busy_times_for(books, case) or BusyTimes((), *books.slots.of_others(case.id))
     for start in draft.times:
-        problem = why_not_free(start, availability, diary, books.now, chosen=True)
+        problem = why_not_free(start, availability, taken, books.now, chosen=True)
         # The soonest offer starts at the edge of the notice period, so a card gets some grace.
         if not problem and draft.terms and draft.terms.offers and start < books.now + availability.notice / 2:
             problem = "That time is at too short notice now."
@@ -99,7 +99,7 @@ def revisit(books: Books, policy: Policy, case: Case) -> None:
     """Keeps a waiting card's times good, so that an approval is seldom bounced."""
     drafts = books.drafts.current(case.id)
     offering = drafts.get(OFFERING[case.question])
-    lacks_times = offering and ASK_FOR_TIMES in offering.body and diary_for(books, case)
+    lacks_times = offering and ASK_FOR_TIMES in offering.body and busy_times_for(books, case)
     gone = [verdict for verdict, draft in drafts.items() if why_gone(books, policy, case, draft)]
     if not gone and not lacks_times:
         return
@@ -122,7 +122,7 @@ def reserve(case: Case, draft: Draft, policy: Policy) -> Case:
     return replace(case, booking=booking, proposed_times=draft.times)
 
 
-def _without_days(diary: Diary, refused: list[datetime], policy: Policy) -> Diary:
+def _without_days(taken: BusyTimes, refused: list[datetime], policy: Policy) -> BusyTimes:
     """A guest who could make none of our times is offered other days, not other hours."""
     midnights = [datetime.combine(policy.hours.day(start), time(), policy.hours.zone) for start in refused]
-    return replace(diary, busy=[*diary.busy, *(Span(each, each + timedelta(days=1)) for each in midnights)])
+    return replace(taken, busy=[*taken.busy, *(Span(each, each + timedelta(days=1)) for each in midnights)])

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from greenroom.booking.itip import Meeting
-from greenroom.booking.offers import diary_for
+from greenroom.booking.offers import busy_times_for
 from greenroom.domain.cases.approval import Draft, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.people import Cast
@@ -50,10 +50,10 @@ def scheduling_drafts(
 def why_not_bookable(books: Books, policy: Policy, case: Case, start: datetime) -> str | None:
     if start > books.now + HORIZON - timedelta(days=1):
         return f"That time is more than {HORIZON.days // 7} weeks away, further than the calendar is read."
-    diary = diary_for(books, case)
-    if diary is None:
+    taken = busy_times_for(books, case)
+    if taken is None:
         return "The calendar cannot be read, so that time is not known to be free."
-    return why_not_free(start, policy.booking.availability, diary, books.now, chosen=True)
+    return why_not_free(start, policy.booking.availability, taken, books.now, chosen=True)
 
 
 def meeting_of(

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from greenroom.booking.offers import (
-    diary_for,
+    busy_times_for,
     offer_times,
 )
 from greenroom.cases.changes import ask_a_person
@@ -21,8 +21,8 @@ def serve_waitlist(books: Books, policy: Policy) -> None:
     """An opening brings back one guest, the most promising."""
     opening_taken = False
     for case in books.cases.in_states({State.WAITLISTED}):
-        diary = diary_for(books, case)
-        soonest = next_free(policy.booking.availability, diary, books.now) if diary else None
+        taken = busy_times_for(books, case)
+        soonest = next_free(policy.booking.availability, taken, books.now) if taken else None
         if soonest is None:
             return
         expected = case.booking.next_free

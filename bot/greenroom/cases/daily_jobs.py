@@ -16,7 +16,7 @@ _BATCH_PATIENCE = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
-class Schedule:
+class DailyJobs:
     ledger: Ledger
     policy: Policy
     has_slack: bool

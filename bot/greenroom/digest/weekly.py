@@ -113,7 +113,7 @@ def answer_audit(books: Books, case_id: int, actor: Actor, *, wrong: bool) -> st
 
 
 @dataclass(frozen=True)
-class Editor:
+class DigestWriter:
     ledger: Ledger
     policy: Policy
     summarise: Summarise | None = None

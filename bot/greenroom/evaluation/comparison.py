@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from greenroom.autonomy.track_record import read_pitches
 from greenroom.domain.cases.case import Case
 from greenroom.domain.records.old_decisions import match_decisions
-from greenroom.domain.records.track_record import Answer
+from greenroom.domain.records.track_record import HostsAnswer
 from greenroom.ledger.books import Books
 from greenroom_agents.contracts import Recommendation
 
-_HOSTS_DECISION: dict[Answer | None, Recommendation] = {
-    Answer.WANTED: Recommendation.BOOK,
-    Answer.UNWANTED: Recommendation.DECLINE,
-    Answer.NOT_A_PITCH: Recommendation.DECLINE,
+_HOSTS_DECISION: dict[HostsAnswer | None, Recommendation] = {
+    HostsAnswer.WANTED: Recommendation.BOOK,
+    HostsAnswer.UNWANTED: Recommendation.DECLINE,
+    HostsAnswer.NOT_A_PITCH: Recommendation.DECLINE,
 }
 
 

@@ -9,7 +9,7 @@ from greenroom.cases.ignoring import is_machine_written, why_ignored
 from greenroom.domain.doubts import History
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
-from greenroom.domain.records.track_record import ANSWERS, Answer
+from greenroom.domain.records.track_record import ANSWERS, HostsAnswer
 from greenroom.domain.routing import Route
 from greenroom.evaluation.labels import Labels
 from greenroom.evaluation.replay import StoredPitch
@@ -38,9 +38,9 @@ def example_from(pitch: StoredPitch, show: Show, policy: Policy) -> Example:
     assert pitch.verdict is not None
     name = f"case {pitch.case.id}"
     labels = {
-        Answer.WANTED: Labels(name, Kind.PITCH, Recommendation.BOOK),
-        Answer.UNWANTED: Labels(name, Kind.PITCH, Recommendation.DECLINE, pitch.verdict.reason or ""),
-        Answer.NOT_A_PITCH: Labels(name, None),
+        HostsAnswer.WANTED: Labels(name, Kind.PITCH, Recommendation.BOOK),
+        HostsAnswer.UNWANTED: Labels(name, Kind.PITCH, Recommendation.DECLINE, pitch.verdict.reason or ""),
+        HostsAnswer.NOT_A_PITCH: Labels(name, None),
     }[ANSWERS[pitch.verdict.verdict]]
     return Example(labels, pitch.mails, pitch.show_then(show, policy), pitch.case.created_at, pitch.past)
 

@@ -38,7 +38,7 @@ _LOOK_IN_SENT_FOR, _LOOK_EVERY = timedelta(hours=1), timedelta(minutes=1)
 _UNTAGGED = (State.RECEIVED, State.DECIDED, State.SENDING, State.REFUNDING, *GONE)
 
 
-class Postroom:
+class MailboxSync:
     def __init__(
         self,
         ledger: Ledger,

@@ -12,7 +12,7 @@ from greenroom_agents.ports import Agents
 
 
 @dataclass(frozen=True)
-class Staff:
+class Judges:
     agents: Agents
     acts: ActReader
     over_budget: bool = False
@@ -22,10 +22,10 @@ class Staff:
 class Budget:
     ledger: Ledger
     policy: Policy
-    usual: Staff
-    free: Callable[[], Staff]
+    usual: Judges
+    free: Callable[[], Judges]
 
-    def staff(self) -> Staff:
+    def judges(self) -> Judges:
         """Past the cap, work goes on locally. Mail that is being judged at that moment may still finish."""
         with self.ledger.read() as books:
             is_over = budget_left(books, self.policy) <= 0

@@ -16,19 +16,19 @@ _PAST_VERDICTS, _PAST_AUDITS = 300, 100
 
 
 @dataclass(frozen=True)
-class Background:
+class JudgingContext:
     show: Show
     verdicts: tuple[PastVerdict, ...]
     read_at: datetime
 
 
-class BackgroundReader:
+class ContextReader:
     def __init__(self, ledger: Ledger, library: Library) -> None:
         self._ledger, self._library = ledger, library
         self._reading = threading.Lock()
-        self._latest: Background | None = None
+        self._latest: JudgingContext | None = None
 
-    def for_case(self, case: Case) -> Background:
+    def for_case(self, case: Case) -> JudgingContext:
         if case.invited_at:
             # An invited guest is among the show's guests, and must not count as a repeat of themselves.
             return self._read(judging=case.id)
@@ -37,11 +37,11 @@ class BackgroundReader:
                 self._latest = self._read()
             return self._latest
 
-    def _read(self, judging: int | None = None) -> Background:
+    def _read(self, judging: int | None = None) -> JudgingContext:
         try:
             show = self._library.show(judging=judging)
         except UserError as error:
             raise Outage("show files", str(error)) from error
         with self._ledger.read() as books:
             given = books.approvals.past_verdicts(_PAST_VERDICTS)
-            return Background(show, (*given, *books.digests.audited_verdicts(_PAST_AUDITS)), books.now)
+            return JudgingContext(show, (*given, *books.digests.audited_verdicts(_PAST_AUDITS)), books.now)

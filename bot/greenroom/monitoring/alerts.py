@@ -112,7 +112,7 @@ def measure_baseline(books: Books, policy: Policy, last_day: date) -> Tally | No
 
 
 @dataclass
-class Lookout:
+class AlertMonitor:
     ledger: Ledger
     policy: Policy
     _looked_at: datetime | None = None

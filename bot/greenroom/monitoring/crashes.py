@@ -27,7 +27,7 @@ def clear_old_crash(books: Books) -> None:
         settle(books, "crash", WELL)
 
 
-class Presence:
+class CrashDetector:
     def __init__(self, ledger: Ledger, hours: Hours, lease_seconds: float) -> None:
         self._ledger, self._hours, self._lease_time = ledger, hours, timedelta(seconds=lease_seconds)
         self._id = uuid.uuid4().hex

@@ -41,7 +41,7 @@ class Executed(Frozen):
 
 
 @dataclass(frozen=True)
-class Cashier:
+class RefundIssuer:
     ledger: Ledger
     billing: Billing | None
     policy: Policy

@@ -29,14 +29,14 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ReactionReply:
     user: str
     text: str
 
 
 def note_event(
     books: Books, policy: Policy, card: Post, mark: Mark, *, added: bool, event_ts: float
-) -> list[Answer]:
+) -> list[ReactionReply]:
     before = books.posts.reactions_on(card.key).get((mark.user, mark.emoji))
     if before and before.event_ts is not None and event_ts <= before.event_ts:
         return []
@@ -54,13 +54,13 @@ def note_event(
     ):
         return []  # A poll was quicker than the event.
     if card.counts_since is not None and event_ts < card.counts_since:
-        return [Answer(mark.user, f"That reaction was made before the card changed. {_REACT_AGAIN}")]
+        return [ReactionReply(mark.user, f"That reaction was made before the card changed. {_REACT_AGAIN}")]
     return _decide(books, policy, card, mark, seen)
 
 
 def note_poll(
     books: Books, policy: Policy, card: Post, marks: Collection[Mark], asked_at: datetime
-) -> list[Answer]:
+) -> list[ReactionReply]:
     """`card` is as it stood at `asked_at`, just before Slack was asked. What was seen since then is newer."""
     assert card.case_id is not None
     known = books.posts.reactions_on(card.key)
@@ -86,27 +86,27 @@ def note_poll(
         return answers
     if not card.surveyed_version == card.shown_version == case.version:
         text = f"Case {case.id} changed, and I cannot tell whether your reaction came before or after. {_REACT_AGAIN}"
-        return answers + [Answer(user, text) for user in users]
+        return answers + [ReactionReply(user, text) for user in users]
     if len({mark.verdict for mark in fresh}) > 1:
         text = (
             f"Case {case.id} has reactions that contradict each other, so nothing was decided. {_REACT_AGAIN}"
         )
-        return answers + [Answer(user, text) for user in users]
+        return answers + [ReactionReply(user, text) for user in users]
     mark, reaction = next(iter(fresh.items()))
     return answers + _decide(books, policy, card, mark, reaction)
 
 
-def _decide(books: Books, policy: Policy, card: Post, mark: Mark, reaction: Reaction) -> list[Answer]:
+def _decide(books: Books, policy: Policy, card: Post, mark: Mark, reaction: Reaction) -> list[ReactionReply]:
     assert card.case_id is not None
     if books.cases.get(card.case_id).card_number != card.card_number:
-        return [Answer(mark.user, f"Case {card.case_id} has a newer card. Please answer there.")]
+        return [ReactionReply(mark.user, f"Case {card.case_id} has a newer card. Please answer there.")]
     actor = Actor(mark.user, Via.REACTION)
     try:
         case = verdicts.decide(books, policy, card.case_id, mark.verdict, actor, version=card.shown_version)
     except UserError as refusal:
-        return [Answer(mark.user, str(refusal))]
+        return [ReactionReply(mark.user, str(refusal))]
     books.posts.save_reaction(replace(reaction, approval_id=case.approval_id))
-    return [] if case.approval_id else [Answer(mark.user, case.note)]
+    return [] if case.approval_id else [ReactionReply(mark.user, case.note)]
 
 
 def _withdraw(
@@ -116,7 +116,7 @@ def _withdraw(
     user: str,
     approval_id: int | None,
     event_ts: float | None = None,
-) -> list[Answer]:
+) -> list[ReactionReply]:
     assert card.case_id is not None
     approval = books.approvals.get(approval_id)
     if approval is None or approval.voided_by:
@@ -124,7 +124,7 @@ def _withdraw(
     try:
         verdicts.undo(books, policy, card.case_id, Actor(user, Via.REACTION), approval_id=approval.id)
     except UserError as refusal:
-        return [Answer(user, str(refusal))]
+        return [ReactionReply(user, str(refusal))]
     if event_ts is not None:
         # By Slack's own clock, so that a quick change of mind is not mistaken for an old reaction.
         books.posts.update(card.key, counts_since=event_ts)

@@ -40,7 +40,7 @@ LastLook = Callable[[Case, Approval], None]
 
 
 @dataclass(frozen=True)
-class Courier:
+class ReplySender:
     ledger: Ledger
     transport: Transport
     policy: Policy

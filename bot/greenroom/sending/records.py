@@ -2,7 +2,7 @@
 
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.replies.sending import Cleared
-from greenroom.domain.replies.stamps import Answer
+from greenroom.domain.replies.stamps import CaseOutcome
 from greenroom.domain.replies.terms import Terms
 from greenroom.ledger.books import Books
 
@@ -11,7 +11,7 @@ _MOST_MAILS = 10
 _TOLD_IN_THE_REPLY = ("offers", "books", "cancels", "cancelled_start", "also_to", "asks_for_introduction")
 
 
-def answer_of(books: Books, case: Case, cleared: Cleared) -> Answer:
+def answer_of(books: Books, case: Case, cleared: Cleared) -> CaseOutcome:
     mails, fingerprints = books.mails.of_case(case.id), books.lineage.fingerprints(case.id)
     opening = next((each for each in mails if each.role is Role.OPENING), mails[0])
     still_open = {each.mail_id for each in books.questions.open_on(case.id) if each.id != case.question_id}
@@ -23,7 +23,7 @@ def answer_of(books: Books, case: Case, cleared: Cleared) -> Answer:
         and len(books.mails.cases_sharing(each)) == 1
     ]
     terms = cleared.draft.terms
-    return Answer(
+    return CaseOutcome(
         opening=fingerprints[opening.id],
         is_shared=len(books.mails.cases_sharing(opening)) > 1,
         settles=tuple(settled[-_MOST_MAILS:]),

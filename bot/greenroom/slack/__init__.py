@@ -1,1 +1,1 @@
-"""Slack. `views` only renders, `board` keeps messages up to date, and `listeners` answer people."""
+"""Slack. `views` only renders, `posting` keeps messages up to date, and `listeners` answer people."""

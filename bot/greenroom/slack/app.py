@@ -9,10 +9,10 @@ import structlog
 from slack_bolt import Ack, App, BoltContext, BoltResponse
 
 from greenroom.slack.listeners import trust
-from greenroom.slack.listeners.buttons import Tapping
+from greenroom.slack.listeners.buttons import ButtonHandler
 from greenroom.slack.listeners.commands import handle_command
-from greenroom.slack.listeners.context import FAILED, Office
-from greenroom.slack.listeners.dialogs import Submitting
+from greenroom.slack.listeners.context import FAILED, ListenerContext
+from greenroom.slack.listeners.dialogs import DialogHandler
 from greenroom.slack.listeners.reactions import NOT_AN_APPROVER, handle_reaction
 from greenroom.slack.posting.lost_posts import payload_of
 from greenroom.slack.views.blocks import modal
@@ -31,9 +31,9 @@ _UNKNOWN_MESSAGE = (
 _ANY = re.compile(".+")
 
 
-def build_app(office: Office, signing_secret: str | None) -> App:
+def build_app(ours: ListenerContext, signing_secret: str | None) -> App:
     app = App(
-        client=office.api.client,
+        client=ours.api.client,
         logger=_bolt_logger(),
         signing_secret=signing_secret or "",
         # Over Socket Mode nothing is signed, and without a secret no HTTP route leads here.
@@ -47,13 +47,13 @@ def build_app(office: Office, signing_secret: str | None) -> App:
     def approvers_only(
         body: dict[str, Any], context: BoltContext, next: Callable[[], BoltResponse]
     ) -> BoltResponse | None:
-        staffing = office.policy.staffing
+        staffing = ours.policy.staffing
         # Taps, dialogs and reactions are checked against their case's desk later on.
         is_at_a_desk = context.user_id in staffing.everyone and body.get("type") in _ABOUT_A_CASE
         is_a_reaction = body.get("event", {}).get("type") in REACTION_EVENTS
         if context.user_id in staffing.main.approvers or is_at_a_desk or is_a_reaction:
             return next()
-        return _turn_down(office, body, context.user_id, NOT_AN_APPROVER)
+        return _turn_down(ours, body, context.user_id, NOT_AN_APPROVER)
 
     @app.middleware
     def known_messages_only(
@@ -61,10 +61,10 @@ def build_app(office: Office, signing_secret: str | None) -> App:
     ) -> BoltResponse | None:
         """The numbers on a message that a restore has lost may have been given out again."""
         if token := payload_of(body.get("message", {})).get("token"):
-            with office.ledger.read() as books:
+            with ours.ledger.read() as books:
                 is_known = books.lineage.knows_post(token)
             if not is_known:
-                return _turn_down(office, body, context.user_id, _UNKNOWN_MESSAGE)
+                return _turn_down(ours, body, context.user_id, _UNKNOWN_MESSAGE)
         return next()
 
     @app.error
@@ -72,43 +72,43 @@ def build_app(office: Office, signing_secret: str | None) -> App:
         log.error("a Slack request failed", exc_info=error)
         if "event" in body:
             return BoltResponse(status=500)  # Slack delivers it again.
-        return _turn_down(office, body, context.user_id, FAILED)
+        return _turn_down(ours, body, context.user_id, FAILED)
 
     def on_reaction(event: dict[str, Any]) -> None:
-        handle_reaction(office, event)
+        handle_reaction(ours, event)
 
     def on_home(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
-            office.afterwards(lambda: office.publish_home(event["user"]))
+            ours.afterwards(lambda: ours.publish_home(event["user"]))
 
     def on_command(ack: Ack, body: dict[str, Any]) -> None:
-        handle_command(office, ack, body)
+        handle_command(ours, ack, body)
 
     for name in REACTION_EVENTS:
         app.event(name)(on_reaction)
     app.event(HOME_EVENT)(on_home)
     app.command(COMMAND)(on_command)
-    app.action(_ANY)(Tapping(office).handle)
-    trust.register_dialogs(app, office)
-    app.view(_ANY)(Submitting(office).handle)
+    app.action(_ANY)(ButtonHandler(ours).handle)
+    trust.register_dialogs(app, ours)
+    app.view(_ANY)(DialogHandler(ours).handle)
     return app
 
 
-def _turn_down(office: Office, body: dict[str, Any], user: str | None, text: str) -> BoltResponse:
+def _turn_down(ours: ListenerContext, body: dict[str, Any], user: str | None, text: str) -> BoltResponse:
     """Says so privately, in whichever way this kind of request can be answered."""
-    message = office.saying(text)
+    message = ours.saying(text)
     if "command" in body:
         return BoltResponse(status=200, body=message.payload | {"response_type": "ephemeral"})
     if body.get("type") == "view_submission":
         field = next(iter(body["view"]["state"]["values"]), "")
         return BoltResponse(status=200, body={"response_action": "errors", "errors": {field: text}})
     if body.get("response_url"):
-        office.afterwards(lambda: office.respond(body, message))
+        ours.afterwards(lambda: ours.respond(body, message))
     elif body.get("view", {}).get("type") == "modal":
         view = modal("Greenroom", message.blocks)
-        office.afterwards(lambda: office.api.call("views.update", view_id=body["view"]["id"], view=view))
+        ours.afterwards(lambda: ours.api.call("views.update", view_id=body["view"]["id"], view=view))
     elif "view" in body or body.get("event", {}).get("tab") == "home":
-        office.afterwards(lambda: office.api.call("views.publish", user_id=user, view=closed_home(text)))
+        ours.afterwards(lambda: ours.api.call("views.publish", user_id=user, view=closed_home(text)))
     return BoltResponse(status=200)
 
 

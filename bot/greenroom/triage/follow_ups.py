@@ -16,7 +16,7 @@ from greenroom.domain.cases.people import PersonRole
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.letters import mentions_a_time
-from greenroom.judging.budget import Staff
+from greenroom.judging.budget import Judges
 from greenroom.judging.judge import Judge, pitch_input
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.casework.mails import StoredMail
@@ -40,7 +40,7 @@ def read_acts(
     ledger: Ledger,
     policy: Policy,
     judge: Judge,
-    staff: Staff,
+    judges: Judges,
     step: str,
     case: Case,
     mail: Mail,
@@ -64,7 +64,7 @@ def read_acts(
         booked=case.booking.booked,
     )
     return judge.steps.run(
-        step, {"mail": follow_up}, Reading, lambda meter: staff.acts.read(follow_up, meter)
+        step, {"mail": follow_up}, Reading, lambda meter: judges.acts.read(follow_up, meter)
     )
 
 
@@ -85,7 +85,7 @@ class FollowUpReader:
     ledger: Ledger
     policy: Policy
     lease: Lease
-    staff: Staff
+    judges: Judges
     judge: Judge
     read_calendar: Callable[[], None]
     case: Case
@@ -169,7 +169,7 @@ class FollowUpReader:
             self.ledger,
             self.policy,
             self.judge,
-            self.staff,
+            self.judges,
             step,
             case,
             mail,

@@ -17,8 +17,8 @@ from greenroom.domain.cases.lifecycle import IN_DOUBT, PENDING, State
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
-from greenroom.judging.budget import Staff
-from greenroom.judging.context import BackgroundReader
+from greenroom.judging.budget import Judges
+from greenroom.judging.context import ContextReader
 from greenroom.judging.handoffs import StoredSteps
 from greenroom.judging.judge import Judge, pitch_input, tells_in
 from greenroom.ledger.books import Books, Ledger
@@ -40,8 +40,8 @@ _UNREAD = Reading(explanation="It could not be read automatically.")
 @dataclass(frozen=True)
 class Triage:
     ledger: Ledger
-    background: BackgroundReader
-    staff: Callable[[], Staff]
+    context: ContextReader
+    judges: Callable[[], Judges]
     policy: Policy
     read_calendar: Callable[[], None]
     draw: Callable[[], float] = random.random
@@ -70,19 +70,19 @@ class Triage:
             quarantine(books, draft_pitch(books, self.policy, case), f"It could not be judged: {reason}")
 
     def _read_follow_up(self, lease: Lease, case: Case, mails: list[StoredMail], unread: StoredMail) -> None:
-        staff = self.staff()
+        judges = self.judges()
         judge = self._judge_for(
-            lease, case, unread.id, [unread.said.model_copy(update={"quoted_text": ""})], staff
+            lease, case, unread.id, [unread.said.model_copy(update={"quoted_text": ""})], judges
         )
-        FollowUpReader(self.ledger, self.policy, lease, staff, judge, self.read_calendar, case, unread).read(
+        FollowUpReader(self.ledger, self.policy, lease, judges, judge, self.read_calendar, case, unread).read(
             mails
         )
 
     def _judge(self, lease: Lease, case: Case, mails: list[StoredMail]) -> datetime | None:
-        said, staff = correspondence(mails), self.staff()
+        said, judges = correspondence(mails), self.judges()
         mail_id, mail = said[-1]
         stored = next(each for each in mails if each.id == mail_id)
-        judge = self._judge_for(lease, case, mail_id, [each for _, each in said], staff)
+        judge = self._judge_for(lease, case, mail_id, [each for _, each in said], judges)
         sorting = _settled_sorting(case) or judge.sort()
         extraction = _extract(judge, case, stored) if sorting.kind is Kind.PITCH else None
         if (
@@ -107,13 +107,13 @@ class Triage:
         acts: tuple[Act, ...] = ()
         if waiting := next(iter([*others.awaited, *others.refunds]), None):
             at = stored.written_at(waiting.created_at)
-            acts = read_acts(self.ledger, self.policy, judge, staff, "read-mail", waiting, mail, at).acts
+            acts = read_acts(self.ledger, self.policy, judge, judges, "read-mail", waiting, mail, at).acts
         judged = None
         if extraction and not joining.case_continued(mail, sorting, extraction, acts, others):
-            findings = judge.weigh(sorting, extraction, self.background.for_case(case).verdicts)
+            findings = judge.weigh(sorting, extraction, self.context.for_case(case).verdicts)
             tells, zone = tells_in(mail, judge.show), find_zone(mail.text)
             judged = Judged(
-                mail_id, mail, judge.show, findings, tells, zone, _has_replies(mails), staff.over_budget
+                mail_id, mail, judge.show, findings, tells, zone, _has_replies(mails), judges.over_budget
             )
             self.read_calendar()
 
@@ -152,12 +152,12 @@ class Triage:
                     )
         return bool(parts)
 
-    def _judge_for(self, lease: Lease, case: Case, mail_id: int, mails: list[Mail], staff: Staff) -> Judge:
-        show = self.background.for_case(case).show
+    def _judge_for(self, lease: Lease, case: Case, mail_id: int, mails: list[Mail], judges: Judges) -> Judge:
+        show = self.context.for_case(case).show
         with self.ledger.read() as books:
             first_seen = books.cases.first_seen(case.sender)
         steps = StoredSteps(self.ledger, lease, case.id, mail_id)
-        return Judge(staff.agents, steps, show, pitch_input(mails, first_seen))
+        return Judge(judges.agents, steps, show, pitch_input(mails, first_seen))
 
 
 def _extract(judge: Judge, case: Case, stored: StoredMail) -> Extraction:

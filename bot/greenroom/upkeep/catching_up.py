@@ -38,7 +38,7 @@ class Posts(Protocol):
         """Takes the buttons off what the ledger does not know, and returns who has been forgotten."""
 
 
-class Mailroom(Protocol):
+class SentMail(Protocol):
     def unread_replies(self) -> Iterable[Incoming]: ...
 
     def catch_up(self, stop: threading.Event) -> None: ...
@@ -52,7 +52,7 @@ class CatchingUp:
     read_mail: ReadMail
     calendar: Calendar
     posts: Posts | None
-    mailroom: Mailroom | None
+    sent_mail: SentMail | None
     _has_asked_slack: bool = False
 
     def at_start(self, stop: threading.Event) -> None:
@@ -93,8 +93,8 @@ class CatchingUp:
         # Before the inbox, so that mail that has been answered is not judged and put on a card again.
         self._take_in([*self._lost_files(), *self._unread_in_sent()])
         self._take_in_recordings()
-        if self.mailroom:
-            self.mailroom.catch_up(stop)
+        if self.sent_mail:
+            self.sent_mail.catch_up(stop)
         self.forgotten.strike_from_later_mail(self.ledger)
         with self.ledger.write() as books:
             if books.lineage.went_back == went_back and not stop.is_set():
@@ -104,7 +104,7 @@ class CatchingUp:
                 outage_over(books, "disk")
 
     def _unread_in_sent(self) -> list[_Found]:
-        return [(each, None) for each in self.mailroom.unread_replies()] if self.mailroom else []
+        return [(each, None) for each in self.sent_mail.unread_replies()] if self.sent_mail else []
 
     def _lost_files(self) -> Iterable[_Found]:
         for raw, path in self.forgotten.copies.read():

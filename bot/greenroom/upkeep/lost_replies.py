@@ -15,7 +15,7 @@ from greenroom.domain.cases.questions import SCHEDULING, Closing
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.sending import Delivery
-from greenroom.domain.replies.stamps import Answer, ReplyRecord
+from greenroom.domain.replies.stamps import CaseOutcome, ReplyRecord
 from greenroom.domain.routing import DESKS, Route
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.outbox import Outgoing
@@ -70,7 +70,7 @@ def _take_in_unrecorded(books: Books, outgoing: Outgoing) -> None:
     books.outbox.mark(outgoing.id, Delivery.UNCONFIRMED, sent_at=books.now)
 
 
-def _case_of(books: Books, policy: Policy, answer: Answer, reply: Mail) -> Case | None:
+def _case_of(books: Books, policy: Policy, answer: CaseOutcome, reply: Mail) -> Case | None:
     """None if it has been erased."""
     fingerprint = answer.opening
     first = books.mails.with_fingerprint(fingerprint)
@@ -94,7 +94,7 @@ def _case_of(books: Books, policy: Policy, answer: Answer, reply: Mail) -> Case 
     return case
 
 
-def _settle_mails(books: Books, case: Case, answer: Answer, reply: Mail) -> None:
+def _settle_mails(books: Books, case: Case, answer: CaseOutcome, reply: Mail) -> None:
     for fingerprint in answer.settles:
         stored = books.mails.with_fingerprint(fingerprint)
         if stored is None:
@@ -116,7 +116,7 @@ def _awaited(reply: Mail) -> Mail:
 
 
 def _as_it_was_leaving(
-    books: Books, policy: Policy, case: Case, answer: Answer, record: ReplyRecord, draft: Draft
+    books: Books, policy: Policy, case: Case, answer: CaseOutcome, record: ReplyRecord, draft: Draft
 ) -> tuple[Case, Outgoing]:
     case = replace(void_approval(books, case, "found-in-sent"), version=case.version + 1)
     ours = [each for each in books.outbox.of_case(case.id) if each.message_id == record.message_id]

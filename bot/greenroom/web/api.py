@@ -15,7 +15,7 @@ from fastapi.security import HTTPBearer
 from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.inbox.intake import store
-from greenroom.judging.budget import Staff
+from greenroom.judging.budget import Judges
 from greenroom.judging.judge import Findings, Judge
 from greenroom.judging.passing_steps import MeteredSteps
 from greenroom.judging.preview import conclude
@@ -42,7 +42,7 @@ class Api:
     ledger: Ledger
     policy: Policy
     library: Library
-    staff: Callable[[], Staff]
+    judges: Callable[[], Judges]
     read_mail: ReadMail
     read_fields: Callable[[Mapping[str, object], str], Incoming]
 
@@ -63,25 +63,25 @@ class Api:
 
     def extract(self, pitch: Pitch) -> Extraction:
         """Who the guest is, and what they would talk about."""
-        with self._judging(pitch, self.staff()) as judge:
+        with self._judging(pitch, self.judges()) as judge:
             return judge.extract()
 
     def score(self, progress: Progress) -> Scores:
         """How the pitch compares with the show's preferences and recent guests."""
-        with self._judging(progress.text, self.staff()) as judge:
+        with self._judging(progress.text, self.judges()) as judge:
             return judge.score(progress.extraction or judge.extract())
 
     def decide(self, progress: Progress) -> Judgement:
         """The advice, a draft, and the route that Greenroom would take. No case is stored, and nothing is sent."""
-        pitch, staff = progress.text, self.staff()
-        with self._judging(pitch, staff) as judge:
+        pitch, judges = progress.text, self.judges()
+        with self._judging(pitch, judges) as judge:
             extraction = progress.extraction or judge.extract()
             scores = progress.scores or judge.score(extraction)
             findings = Findings(judge.sort(), extraction, scores, judge.synthesize(extraction, scores))
         address = pitch.guest_email
         mail = Mail(author=address, sender=address, sender_name=pitch.sender_name, subject=pitch.subject)
         assessment, draft = conclude(
-            mail, findings, judge.show, self.policy, self.ledger.clock(), over_budget=staff.over_budget
+            mail, findings, judge.show, self.policy, self.ledger.clock(), over_budget=judges.over_budget
         )
         return Judgement(
             reasoning=findings.decision.reasoning,
@@ -93,11 +93,11 @@ class Api:
         )
 
     @contextmanager
-    def _judging(self, pitch: Pitch, staff: Staff) -> Iterator[Judge]:
+    def _judging(self, pitch: Pitch, judges: Judges) -> Iterator[Judge]:
         """A workflow engine passes on strangers' mail unattended, so it spends from the day's budget."""
         steps = MeteredSteps()
         try:
-            yield Judge(staff.agents, steps, self.library.show(), pitch)
+            yield Judge(judges.agents, steps, self.library.show(), pitch)
         finally:
             if steps.used:
                 with self.ledger.write() as books:

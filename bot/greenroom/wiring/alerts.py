@@ -4,9 +4,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.ledger.running.tasks import TaskKind
-from greenroom.monitoring.alerts import Lookout
+from greenroom.monitoring.alerts import AlertMonitor
 from greenroom.monitoring.checks import Check
-from greenroom.monitoring.crashes import Presence, clear_old_crash
+from greenroom.monitoring.crashes import CrashDetector, clear_old_crash
 from greenroom.monitoring.nightly import NightlyCheck, request_check
 from greenroom.monitoring.paging import Paging
 from greenroom.runtime.notices import outage_over
@@ -24,10 +24,12 @@ if TYPE_CHECKING:
 
 def wire_alerts(parts: Parts, assembly: Assembly) -> None:
     ledger, settings = parts.ledger, parts.settings
-    presence = Presence(ledger, parts.policy.hours, settings.lease_seconds)
+    crash_detector = CrashDetector(ledger, parts.policy.hours, settings.lease_seconds)
     # First, so that a process that dies while it catches up has been seen.
-    assembly.sources.insert(0, Source("presence", presence.stay, presence.arrive, presence.leave))
-    assembly.ticks += [partial(_do_what_is_due, parts), Lookout(ledger, parts.policy).tick]
+    assembly.sources.insert(
+        0, Source("presence", crash_detector.stay, crash_detector.arrive, crash_detector.leave)
+    )
+    assembly.ticks += [partial(_do_what_is_due, parts), AlertMonitor(ledger, parts.policy).tick]
     assembly.add_lane({TaskKind.NIGHTLY_CHECK: Handler(NightlyCheck(ledger, all_checks(parts)).run)})
     if pager := _pager(parts):
         assembly.add_lane({TaskKind.PAGE: Handler(Paging(ledger, pager).run)})

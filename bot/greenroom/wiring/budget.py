@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from greenroom.judging.budget import Budget, Staff
+from greenroom.judging.budget import Budget, Judges
 from greenroom.ledger.books import LedgerVectors
 from greenroom.wiring.parts import Parts
 from greenroom_agents.acts import ActReader
@@ -20,9 +20,9 @@ def build_budget(parts: Parts) -> Budget:
         reader = RemoteActReader(parts.model_server)
 
     @cache
-    def free_staff() -> Staff:
+    def free_judges() -> Judges:
         embedder = parts.embedder if settings.embeddings == "local" else LocalEmbedder()
         embeddings = StoredEmbeddings(embedder, LedgerVectors(parts.ledger))
-        return Staff(local_agents(embeddings), local_reader, over_budget=True)
+        return Judges(local_agents(embeddings), local_reader, over_budget=True)
 
-    return Budget(parts.ledger, parts.policy, Staff(parts.agents, reader), free_staff)
+    return Budget(parts.ledger, parts.policy, Judges(parts.agents, reader), free_judges)

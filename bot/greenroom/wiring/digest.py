@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from greenroom.digest.weekly import Editor, request_weekly_digest
+from greenroom.digest.weekly import DigestWriter, request_weekly_digest
 from greenroom.domain.records.figures import Digest
 from greenroom.ledger.running.tasks import Lease, TaskKind
 from greenroom.runtime.worker import Handler
@@ -30,14 +30,16 @@ def _request_if_due(parts: Parts) -> None:
 def _digest(parts: Parts, lease: Lease) -> None:
     """Without Slack the digest is still made, so that its audit can be answered at the terminal."""
     is_summarised = parts.slack is not None and parts.settings.uses_a_model
-    Editor(parts.ledger, parts.policy, partial(_summarise, parts) if is_summarised else None).make(lease)
+    DigestWriter(parts.ledger, parts.policy, partial(_summarise, parts) if is_summarised else None).make(
+        lease
+    )
     if parts.slack is None:
         return
-    from greenroom.slack.posting.digest_messages import DigestBoard
+    from greenroom.slack.posting.digest_messages import DigestMessages
     from greenroom.slack.posting.publisher import Publisher
 
     publisher = Publisher(parts.ledger, parts.slack)
-    DigestBoard(parts.ledger, publisher, parts.policy, draw_chart).draw(lease)
+    DigestMessages(parts.ledger, publisher, parts.policy, draw_chart).draw(lease)
 
 
 def _summarise(parts: Parts, figures: str, meter: Meter) -> str:

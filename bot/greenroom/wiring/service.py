@@ -3,20 +3,20 @@
 from functools import partial
 
 from greenroom.booking.briefs import brief
-from greenroom.booking.calendar_sync import Diarist
-from greenroom.cases.daily_jobs import Schedule
+from greenroom.booking.calendar_sync import CalendarSync
+from greenroom.cases.daily_jobs import DailyJobs
 from greenroom.conversations.asking import ask_next
-from greenroom.inbox.mailbox import Postroom
-from greenroom.judging.context import BackgroundReader
+from greenroom.inbox.mailbox import MailboxSync
+from greenroom.judging.context import ContextReader
 from greenroom.ledger.books import LedgerVectors
 from greenroom.ledger.running.tasks import TaskKind
 from greenroom.refunds.desk import BillingDesk
-from greenroom.refunds.execution import Cashier
+from greenroom.refunds.execution import RefundIssuer
 from greenroom.refunds.watching import RefundWatch
 from greenroom.review.recovery import wake
 from greenroom.runtime.service import Service, Source
 from greenroom.runtime.worker import Handler, Worker
-from greenroom.sending.delivery import Courier
+from greenroom.sending.delivery import ReplySender
 from greenroom.show.episodes import refresh_episodes
 from greenroom.show.related import related_episodes
 from greenroom.triage.steps import Triage
@@ -40,7 +40,7 @@ _SMTP_BACKOFF_SECONDS = (5, 600)
 
 def build_service(parts: Parts, *, listening: bool = False) -> Service:
     assembly = Assembly(listening)
-    postroom = _wire_mailbox(parts, assembly)
+    mailbox_sync = _wire_mailbox(parts, assembly)
     for wire in (
         wire_author_check,
         wire_slack,
@@ -52,7 +52,7 @@ def build_service(parts: Parts, *, listening: bool = False) -> Service:
         wire_alerts,
     ):
         wire(parts, assembly)
-    wire_upkeep(parts, assembly, postroom)
+    wire_upkeep(parts, assembly, mailbox_sync)
     worker = Worker(parts.ledger, assembly.lanes, parts.settings.lease_seconds)
     listeners = web_listeners(parts, assembly)
     return Service(parts.ledger, worker, assembly.ticks, assembly.sources, listeners, assembly.preparations)
@@ -60,55 +60,57 @@ def build_service(parts: Parts, *, listening: bool = False) -> Service:
 
 def _wire_triage(parts: Parts, assembly: Assembly) -> None:
     ledger = parts.ledger
-    diarist = _wire_booking(parts, assembly)
-    background = BackgroundReader(ledger, parts.library)
-    triage = Triage(ledger, background, build_budget(parts).staff, parts.policy, diarist.read_if_stale)
+    calendar_sync = _wire_booking(parts, assembly)
+    context = ContextReader(ledger, parts.library)
+    triage = Triage(ledger, context, build_budget(parts).judges, parts.policy, calendar_sync.read_if_stale)
     assembly.add_lane({TaskKind.TRIAGE: Handler(triage.run, triage.give_up)}, parts.judges)
     assembly.add_lane({TaskKind.REFRESH_FEED: Handler(lambda _: refresh_episodes(ledger, _episodes_in))})
-    assembly.ticks.append(Schedule(ledger, parts.policy, has_slack=parts.slack is not None).tick)
+    assembly.ticks.append(DailyJobs(ledger, parts.policy, has_slack=parts.slack is not None).tick)
 
 
-def _wire_booking(parts: Parts, assembly: Assembly) -> Diarist:
+def _wire_booking(parts: Parts, assembly: Assembly) -> CalendarSync:
     related = partial(
         related_episodes, parts.library, StoredEmbeddings(parts.embedder, LedgerVectors(parts.ledger))
     )
-    diarist = Diarist(parts.ledger, parts.calendar, parts.policy)
-    assembly.sources.append(Source("calendar", diarist.watch_once, diarist.catch_up))
-    assembly.last_looks.append(diarist.last_look)
+    calendar_sync = CalendarSync(parts.ledger, parts.calendar, parts.policy)
+    assembly.sources.append(Source("calendar", calendar_sync.watch_once, calendar_sync.catch_up))
+    assembly.last_looks.append(calendar_sync.last_look)
     assembly.add_lane(
         {
-            TaskKind.CALENDAR: Handler(diarist.write),
-            TaskKind.EXPIRE_HOLDS: Handler(diarist.expire_holds),
+            TaskKind.CALENDAR: Handler(calendar_sync.write),
+            TaskKind.EXPIRE_HOLDS: Handler(calendar_sync.expire_holds),
             TaskKind.BRIEF: Handler(partial(brief, parts.ledger, parts.policy, related)),
         }
     )
-    return diarist
+    return calendar_sync
 
 
-def _wire_mailbox(parts: Parts, assembly: Assembly) -> Postroom | None:
+def _wire_mailbox(parts: Parts, assembly: Assembly) -> MailboxSync | None:
     if parts.mailbox is None:
         return None
-    postroom = Postroom(parts.ledger, parts.mailbox, parts.policy, take_in_reply, parts.settings.backlog_days)
-    assembly.sources.append(Source("mailbox", postroom.watch_once, postroom.catch_up))
-    assembly.last_looks.append(postroom.last_look)
+    mailbox_sync = MailboxSync(
+        parts.ledger, parts.mailbox, parts.policy, take_in_reply, parts.settings.backlog_days
+    )
+    assembly.sources.append(Source("mailbox", mailbox_sync.watch_once, mailbox_sync.catch_up))
+    assembly.last_looks.append(mailbox_sync.last_look)
     assembly.add_lane(
         {
-            TaskKind.SETTLE: Handler(postroom.settle),
-            TaskKind.FILE_SENT: Handler(postroom.file_sent),
-            TaskKind.TAG: Handler(postroom.tag),
+            TaskKind.SETTLE: Handler(mailbox_sync.settle),
+            TaskKind.FILE_SENT: Handler(mailbox_sync.file_sent),
+            TaskKind.TAG: Handler(mailbox_sync.tag),
         }
     )
-    return postroom
+    return mailbox_sync
 
 
 def _wire_delivery(parts: Parts, assembly: Assembly) -> None:
     has_mailbox = parts.mailbox is not None
-    courier = Courier(parts.ledger, parts.transport, parts.policy, assembly.last_looks, has_mailbox)
-    send = Handler(courier.send, courier.give_up, _SMTP_BACKOFF_SECONDS)
+    reply_sender = ReplySender(parts.ledger, parts.transport, parts.policy, assembly.last_looks, has_mailbox)
+    send = Handler(reply_sender.send, reply_sender.give_up, _SMTP_BACKOFF_SECONDS)
     assembly.add_lane({TaskKind.SEND: send, TaskKind.SEND_TIMES: send}, 2)
     assembly.add_lane(
         {
-            TaskKind.CARRY_OUT: Handler(courier.carry_out, courier.give_up),
+            TaskKind.CARRY_OUT: Handler(reply_sender.carry_out, reply_sender.give_up),
             TaskKind.NEXT_QUESTION: Handler(partial(ask_next, parts.ledger, parts.policy)),
             TaskKind.WAKE: Handler(partial(wake, parts.ledger)),
         }
@@ -117,10 +119,10 @@ def _wire_delivery(parts: Parts, assembly: Assembly) -> None:
 
 def _wire_billing(parts: Parts, assembly: Assembly) -> None:
     desk = BillingDesk(parts.ledger, parts.billing, parts.policy)
-    cashier = Cashier(parts.ledger, parts.billing, parts.policy, assembly.last_looks)
+    issuer = RefundIssuer(parts.ledger, parts.billing, parts.policy, assembly.last_looks)
     handlers = {
         TaskKind.BILLING: Handler(desk.prepare, desk.give_up),
-        TaskKind.REFUND: Handler(cashier.execute, cashier.give_up),
+        TaskKind.REFUND: Handler(issuer.execute, issuer.give_up),
     }
     if parts.billing:
         watch = RefundWatch(parts.ledger, parts.billing, parts.policy)

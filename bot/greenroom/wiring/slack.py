@@ -10,26 +10,26 @@ from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts, reveal
 
 if TYPE_CHECKING:
-    from greenroom.slack.listeners.context import Office
+    from greenroom.slack.listeners.context import ListenerContext
 
 
 def wire_slack(parts: Parts, assembly: Assembly) -> None:
     if parts.slack is None:
         return
-    from greenroom.slack.posting.case_messages import Board
+    from greenroom.slack.posting.case_messages import CaseMessages
     from greenroom.slack.posting.erasing import delete_erased_posts
     from greenroom.slack.posting.polling import Poller
     from greenroom.slack.posting.publisher import Publisher
 
     publisher = Publisher(parts.ledger, parts.slack)
-    board = Board(parts.ledger, publisher, parts.policy)
+    messages = CaseMessages(parts.ledger, publisher, parts.policy)
     # A lane each, so that Slack's limit on one method does not hold up the others.
     for kind, run in {
-        TaskKind.CARD: board.draw_card,
-        TaskKind.CARD_REACTIONS: board.seed_reactions,
-        TaskKind.CARD_THREAD: board.fill_thread,
-        TaskKind.LISTING: board.draw_listing,
-        TaskKind.NOTICE: board.draw_notice,
+        TaskKind.CARD: messages.draw_card,
+        TaskKind.CARD_REACTIONS: messages.seed_reactions,
+        TaskKind.CARD_THREAD: messages.fill_thread,
+        TaskKind.LISTING: messages.draw_listing,
+        TaskKind.NOTICE: messages.draw_notice,
     }.items():
         assembly.add_lane({kind: Handler(run)})
     assembly.add_lane({TaskKind.DELETE_ERASED_POSTS: Handler(partial(delete_erased_posts, publisher))})
@@ -40,12 +40,12 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
         _listen(parts, assembly)
 
 
-def build_office(parts: Parts) -> "Office":
-    from greenroom.slack.listeners.context import Office
+def build_listener_context(parts: Parts) -> "ListenerContext":
+    from greenroom.slack.listeners.context import ListenerContext
 
     assert parts.slack is not None
     reader = parts.reader
-    return Office(
+    return ListenerContext(
         parts.ledger, parts.policy, parts.library, parts.agents, parts.slack, reader.read, reader.read_fields
     )
 
@@ -56,7 +56,7 @@ def _listen(parts: Parts, assembly: Assembly) -> None:
     from greenroom.slack.manifest import EVENTS_PATH
 
     signing_secret = reveal(parts.settings.slack_signing_secret)
-    bolt = build_app(build_office(parts), signing_secret)
+    bolt = build_app(build_listener_context(parts), signing_secret)
     if app_token := reveal(parts.settings.slack_app_token):
         assembly.sources.append(Source("socket", partial(listen_on_socket, bolt, app_token, parts.ledger)))
     if signing_secret:

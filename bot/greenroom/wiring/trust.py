@@ -17,22 +17,22 @@ from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.matching.space import Spaces
 
 if TYPE_CHECKING:
-    from greenroom.slack.posting.trust_messages import TrustBoard
+    from greenroom.slack.posting.trust_messages import TrustMessages
 
 
 def wire_trust(parts: Parts, assembly: Assembly) -> None:
     spaces = Spaces(StoredEmbeddings(parts.embedder, LedgerVectors(parts.ledger)))
-    suggester, board = Suggester(parts.ledger, parts.policy, spaces), _board(parts)
+    suggester, messages = Suggester(parts.ledger, parts.policy, spaces), _messages(parts)
     assembly.ticks += [
         FallBack(parts.ledger, parts.policy).tick,
         suggester.tick,
         partial(sum_up_old_weeks, parts.ledger),
     ]
     assembly.add_lane({TaskKind.FIND_SUGGESTIONS: Handler(suggester.search)})
-    if board:
-        assembly.add_lane({TaskKind.SUGGESTION: Handler(board.draw_suggestion)})
+    if messages:
+        assembly.add_lane({TaskKind.SUGGESTION: Handler(messages.draw_suggestion)})
         # It costs model calls, so it is not tried again unasked.
-        assembly.add_lane({TaskKind.WHATIF: Handler(board.answer_whatif, tell_the_host)})
+        assembly.add_lane({TaskKind.WHATIF: Handler(messages.answer_whatif, tell_the_host)})
 
 
 class BorrowedVectors(LedgerVectors):
@@ -42,11 +42,11 @@ class BorrowedVectors(LedgerVectors):
         pass
 
 
-def _board(parts: Parts) -> "TrustBoard | None":
+def _messages(parts: Parts) -> "TrustMessages | None":
     if parts.slack is None:
         return None
     from greenroom.slack.posting.publisher import Publisher
-    from greenroom.slack.posting.trust_messages import TrustBoard
+    from greenroom.slack.posting.trust_messages import TrustMessages
 
     replayer = Replayer(parts.ledger, parts.agents, parts.policy, parts.judges)
-    return TrustBoard(parts.ledger, Publisher(parts.ledger, parts.slack), parts.library, replayer)
+    return TrustMessages(parts.ledger, Publisher(parts.ledger, parts.slack), parts.library, replayer)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from greenroom.inbox.mailbox import Postroom
+from greenroom.inbox.mailbox import MailboxSync
 from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
@@ -16,17 +16,17 @@ if TYPE_CHECKING:
     from greenroom.slack.posting.lost_posts import LostPosts
 
 
-def wire_upkeep(parts: Parts, assembly: Assembly, postroom: Postroom | None) -> None:
+def wire_upkeep(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | None) -> None:
     ledger, forgotten = parts.ledger, parts.forgotten
     clock = ClockWatch(ledger, parts.policy, parts.settings.lease_seconds)
     posts = wire_lost_posts(parts, assembly)
     catching_up = CatchingUp(
-        ledger, parts.policy, forgotten, parts.reader.read, parts.calendar, posts, postroom
+        ledger, parts.policy, forgotten, parts.reader.read, parts.calendar, posts, mailbox_sync
     )
     assembly.preparations += [lambda _stop: clock.tick(), catching_up.at_start]
     assembly.ticks.insert(0, clock.tick)
     assembly.sources.append(Source("catching-up", catching_up.watch_once))
-    if postroom is None:
+    if mailbox_sync is None:
         keep = (lambda _lease: None) if parts.settings.wiped_disk else partial(forgotten.copies.keep, ledger)
         assembly.add_lane({TaskKind.FILE_SENT: Handler(keep)})
 

@@ -34,7 +34,7 @@ def build_web(parts: Parts, assembly: Assembly) -> "FastAPI":
             ledger,
             parts.policy,
             parts.library,
-            build_budget(parts).staff,
+            build_budget(parts).judges,
             reader.read,
             reader.read_fields,
         )

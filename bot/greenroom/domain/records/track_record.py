@@ -18,7 +18,7 @@ _ROUTES = {rule.name: rule.route for rule in RULES}
 _TAKEN_BACK = ("undone", "edited", "overruled")
 
 
-class Answer(StrEnum):
+class HostsAnswer(StrEnum):
     WANTED = "wanted"
     UNWANTED = "unwanted"
     NOT_A_PITCH = "not-a-pitch"
@@ -26,13 +26,13 @@ class Answer(StrEnum):
 
 # Taking over and asking for more say neither yes nor no.
 ANSWERS = {
-    Verdict.APPROVE: Answer.WANTED,
-    Verdict.WAITLIST: Answer.WANTED,
-    Verdict.DECLINE: Answer.UNWANTED,
-    Verdict.DISCARD: Answer.UNWANTED,
-    Verdict.BLOCK_SENDER: Answer.UNWANTED,
-    Verdict.BLOCK_DOMAIN: Answer.UNWANTED,
-    Verdict.NOT_A_PITCH: Answer.NOT_A_PITCH,
+    Verdict.APPROVE: HostsAnswer.WANTED,
+    Verdict.WAITLIST: HostsAnswer.WANTED,
+    Verdict.DECLINE: HostsAnswer.UNWANTED,
+    Verdict.DISCARD: HostsAnswer.UNWANTED,
+    Verdict.BLOCK_SENDER: HostsAnswer.UNWANTED,
+    Verdict.BLOCK_DOMAIN: HostsAnswer.UNWANTED,
+    Verdict.NOT_A_PITCH: HostsAnswer.NOT_A_PITCH,
 }
 
 
@@ -43,7 +43,7 @@ def hosts_verdict(approvals: Iterable[Approval]) -> Approval | None:
 
 
 def wants_the_guest(verdict: Approval | None) -> bool:
-    return verdict is not None and ANSWERS.get(verdict.verdict) is Answer.WANTED
+    return verdict is not None and ANSWERS.get(verdict.verdict) is HostsAnswer.WANTED
 
 
 def would_auto_decline(rules: Sequence[str]) -> bool:
@@ -83,16 +83,16 @@ class RoutedPitch:
         return self.verdict is None and not self.resorted
 
     @property
-    def answer(self) -> Answer | None:
+    def answer(self) -> HostsAnswer | None:
         if self.audited_as_wrong is not None:
-            return Answer.WANTED if self.audited_as_wrong else Answer.UNWANTED
+            return HostsAnswer.WANTED if self.audited_as_wrong else HostsAnswer.UNWANTED
         if self.verdict is None:
-            return Answer.NOT_A_PITCH if self.resorted else None
+            return HostsAnswer.NOT_A_PITCH if self.resorted else None
         return None if self.in_bulk else ANSWERS[self.verdict.verdict]
 
     @property
     def is_mistake(self) -> bool:
-        return self.auto_declined and self.answer in (Answer.WANTED, Answer.NOT_A_PITCH)
+        return self.auto_declined and self.answer in (HostsAnswer.WANTED, HostsAnswer.NOT_A_PITCH)
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def wrong_trials(samples: Iterable[Sample]) -> list[tuple[Sample, Trial]]:
 
 def lost_trials(samples: Iterable[Sample]) -> list[tuple[Sample, Trial]]:
     """One for each good guest. Those who got a card prove little while lost ones would go unnoticed."""
-    wanted = (each for each in samples if each.pitch.answer is Answer.WANTED)
+    wanted = (each for each in samples if each.pitch.answer is HostsAnswer.WANTED)
     return [(each, Trial(each.pitch.auto_declined, each.chance)) for each in wanted]
 
 

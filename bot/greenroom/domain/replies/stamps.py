@@ -41,7 +41,7 @@ def proof_of(at: datetime) -> str:
     return hashlib.sha256(f"{at.timestamp():.6f}".encode()).hexdigest()[:12]
 
 
-class Answer(Frozen):
+class CaseOutcome(Frozen):
     """What a reply did to one case. Its recipient can read this, so it holds no judgement and no address."""
 
     opening: str
@@ -67,7 +67,7 @@ class ReplyRecord(Frozen):
     message_id: str
     """Ours, which a provider may replace."""
     automatic: bool = False
-    answers: Annotated[tuple[Answer, ...], Field(min_length=1)]
+    answers: Annotated[tuple[CaseOutcome, ...], Field(min_length=1)]
 
     @classmethod
     def in_mail(cls, raw: bytes) -> Self | None:

@@ -50,7 +50,7 @@ class Availability:
 
 
 @dataclass(frozen=True)
-class Diary:
+class BusyTimes:
     busy: Sequence[Span] = ()
     """The calendar's own events."""
     booked: Sequence[Span] = ()
@@ -61,7 +61,7 @@ class Diary:
 
 def choose_offers(
     availability: Availability,
-    diary: Diary,
+    taken: BusyTimes,
     now: datetime,
     avoid: Mapping[datetime, int] = MappingProxyType({}),
     count: int = 3,
@@ -74,8 +74,8 @@ def choose_offers(
         return bisect_left(shown, start + reach) - bisect_right(shown, start - reach)
 
     best_of_days: list[tuple[int, datetime]] = []
-    for starts in _open_days(availability, diary, now):
-        if best := _first_free(sorted(starts, key=rivals), availability, diary, now):
+    for starts in _open_days(availability, taken, now):
+        if best := _first_free(sorted(starts, key=rivals), availability, taken, now):
             best_of_days.append((rivals(best), best))
         # No later day can beat one without rivals.
         if sum(not cards for cards, _ in best_of_days) >= count:
@@ -83,25 +83,25 @@ def choose_offers(
     return tuple(sorted(start for _, start in sorted(best_of_days)[:count]))
 
 
-def next_free(availability: Availability, diary: Diary, now: datetime) -> datetime | None:
+def next_free(availability: Availability, taken: BusyTimes, now: datetime) -> datetime | None:
     firsts = (
-        _first_free(starts, availability, diary, now) for starts in _open_days(availability, diary, now)
+        _first_free(starts, availability, taken, now) for starts in _open_days(availability, taken, now)
     )
     return next(filter(None, firsts), None)
 
 
 def why_not_free(
-    start: datetime, availability: Availability, diary: Diary, now: datetime, *, chosen: bool = False
+    start: datetime, availability: Availability, taken: BusyTimes, now: datetime, *, chosen: bool = False
 ) -> str | None:
     """A time that a person has `chosen` is exempt from windows, notice and the horizon.
 
-    The diary must then cover that time, however far off it is.
+    `taken` must then cover that time, however far off it is.
     """
     start, now = _utc(start), _utc(now)
     if start <= now:
         return "That time has passed."
     unwanted = None if chosen else _why_not_offered(start, availability, now)
-    return unwanted or _why_taken(start, availability, diary) or _why_full(start, availability, diary)
+    return unwanted or _why_taken(start, availability, taken) or _why_full(start, availability, taken)
 
 
 def spell_time(start: datetime, host_zone: tzinfo, guest_zone: tzinfo | None = None) -> str:
@@ -115,7 +115,7 @@ def spell_time(start: datetime, host_zone: tzinfo, guest_zone: tzinfo | None = N
     return f"{line}, which is {day}{_spell_clock(guest)}"
 
 
-def _open_days(availability: Availability, diary: Diary, now: datetime) -> Iterator[Sequence[datetime]]:
+def _open_days(availability: Availability, taken: BusyTimes, now: datetime) -> Iterator[Sequence[datetime]]:
     """The starts of each day that is past the notice period and in a week with room."""
     today = _utc(now).astimezone(availability.zone).date()
     for ahead in range(HORIZON.days + 1):
@@ -123,18 +123,18 @@ def _open_days(availability: Availability, diary: Diary, now: datetime) -> Itera
         if (
             starts
             and starts[-1] >= _utc(now) + availability.notice
-            and not _why_full(starts[0], availability, diary)
+            and not _why_full(starts[0], availability, taken)
         ):
             yield starts
 
 
 def _first_free(
-    starts: Sequence[datetime], availability: Availability, diary: Diary, now: datetime
+    starts: Sequence[datetime], availability: Availability, taken: BusyTimes, now: datetime
 ) -> datetime | None:
     now = _utc(now)
     for start in starts:
         if start > now and not (
-            _why_not_offered(start, availability, now) or _why_taken(start, availability, diary)
+            _why_not_offered(start, availability, now) or _why_taken(start, availability, taken)
         ):
             return start
     return None
@@ -176,13 +176,13 @@ def _in_a_window(start: datetime, availability: Availability) -> bool:
     )
 
 
-def _why_taken(start: datetime, availability: Availability, diary: Diary) -> str | None:
+def _why_taken(start: datetime, availability: Availability, taken: BusyTimes) -> str | None:
     recording = Span(start, start + availability.length)
     with_buffer = Span(recording.start - availability.buffer, recording.end + availability.buffer)
     for spans, what in (
-        (diary.booked, "another recording"),
-        (diary.busy, "an event in the calendar"),
-        ([span for offers in diary.held for span in offers], "a time held for another guest"),
+        (taken.booked, "another recording"),
+        (taken.busy, "an event in the calendar"),
+        ([span for offers in taken.held for span in offers], "a time held for another guest"),
     ):
         if near := [span for span in spans if span.overlaps(with_buffer)]:
             clashes = any(span.overlaps(recording) for span in near)
@@ -190,12 +190,12 @@ def _why_taken(start: datetime, availability: Availability, diary: Diary) -> str
     return None
 
 
-def _why_full(start: datetime, availability: Availability, diary: Diary) -> str | None:
+def _why_full(start: datetime, availability: Availability, taken: BusyTimes) -> str | None:
     day = start.astimezone(availability.zone).date()
     monday = datetime.combine(day - timedelta(days=day.weekday()), time(), availability.zone)
     week, limit = Span(monday, monday + timedelta(weeks=1)), availability.per_week
-    booked = sum(week.start <= span.start < week.end for span in diary.booked)
-    promised = sum(any(week.start <= span.start < week.end for span in offers) for offers in diary.held)
+    booked = sum(week.start <= span.start < week.end for span in taken.booked)
+    promised = sum(any(week.start <= span.start < week.end for span in offers) for offers in taken.held)
     if booked >= limit:
         return f"That week is at its limit of {limit}."
     if booked + promised >= limit:

@@ -18,7 +18,7 @@ from greenroom.domain.mode import Mode
 from greenroom.refunds.drafting import choose_cancelling
 from greenroom.review import recovery, verdicts
 from greenroom.slack.listeners import digest, trust
-from greenroom.slack.listeners.context import Office
+from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.listeners.reactions import NOT_AN_APPROVER
 from greenroom.slack.listeners.requests import Outcome
 from greenroom.slack.taps import Action, Tap
@@ -35,8 +35,8 @@ _USUAL_DELAY = timedelta(days=7)
 
 
 @dataclass(frozen=True)
-class Tapping:
-    office: Office
+class ButtonHandler:
+    context: ListenerContext
 
     def handle(self, ack: Ack, body: dict[str, Any]) -> None:
         chosen = body["actions"][0]
@@ -45,92 +45,92 @@ class Tapping:
             tap = Tap.from_value(value)
         except ValueError:
             ack()
-            self.office.afterwards(lambda: self.answer(body, None, "I do not know that button any more."))
+            self.context.afterwards(lambda: self.answer(body, None, "I do not know that button any more."))
             return
         try:
             self._check_may(body["user"]["id"], tap)
         except UserError as refusal:
             ack()
-            self.office.afterwards(partial(self.answer, body, None, str(refusal)))
+            self.context.afterwards(partial(self.answer, body, None, str(refusal)))
             return
         try:
             outcome = self._act(tap, Actor(body["user"]["id"], Via.BUTTON), _is_in_a_dialog(body))
         except UserError as refusal:
             outcome = str(refusal)
         ack()
-        self.office.afterwards(lambda: self.answer(body, tap, outcome))
+        self.context.afterwards(lambda: self.answer(body, tap, outcome))
 
     def answer(self, body: dict[str, Any], tap: Tap | None, outcome: Outcome) -> None:
-        office, hours = self.office, self.office.policy.hours
+        context, hours = self.context, self.context.policy.hours
         if isinstance(outcome, dict):
             if _is_in_a_dialog(body):
-                office.api.call("views.update", view_id=body["view"]["id"], view=outcome)
+                context.api.call("views.update", view_id=body["view"]["id"], view=outcome)
             else:
-                office.api.call("views.open", trigger_id=body["trigger_id"], view=outcome)
+                context.api.call("views.open", trigger_id=body["trigger_id"], view=outcome)
             return
-        banner = [*office.saying(outcome).blocks, DIVIDER] if outcome else []
+        banner = [*context.saying(outcome).blocks, DIVIDER] if outcome else []
         if "view" in body:
             if _is_in_a_dialog(body):
                 about_a_case = (
-                    tap and tap.targets and dialogs.case_view(office.dossier(tap.case_id), hours, banner)
+                    tap and tap.targets and dialogs.case_view(context.dossier(tap.case_id), hours, banner)
                 )
-                view = about_a_case or modal("Greenroom", banner or office.saying("Done.").blocks)
-                office.api.call("views.update", view_id=body["view"]["id"], view=view)
-            office.publish_home(body["user"]["id"], [] if _is_in_a_dialog(body) else banner)
+                view = about_a_case or modal("Greenroom", banner or context.saying("Done.").blocks)
+                context.api.call("views.update", view_id=body["view"]["id"], view=view)
+            context.publish_home(body["user"]["id"], [] if _is_in_a_dialog(body) else banner)
         elif outcome:
-            office.respond(body, office.saying(outcome))
+            context.respond(body, context.saying(outcome))
         elif tap and body.get("container", {}).get("is_ephemeral"):
-            office.respond(body, card(office.dossier(tap.case_id), hours), replace=True)
+            context.respond(body, card(context.dossier(tap.case_id), hours), replace=True)
 
     def _check_may(self, user: str, tap: Tap) -> None:
         if tap.targets and tap.action not in _ELSEWHERE:
-            self.office.check_may(user, tap.case_id, only_reading=tap.action is Action.OPEN)
+            self.context.check_may(user, tap.case_id, only_reading=tap.action is Action.OPEN)
         # A block reaches every desk, so it is not one desk's to make.
         is_for_a_desk = tap.targets and tap.action not in _ELSEWHERE and tap.choice not in _BLOCKS
-        if not is_for_a_desk and user not in self.office.policy.staffing.main.approvers:
+        if not is_for_a_desk and user not in self.context.policy.staffing.main.approvers:
             raise UserError(NOT_AN_APPROVER)
 
     def _act(self, tap: Tap, actor: Actor, from_view: bool) -> Outcome:
-        office, policy = self.office, self.office.policy
+        context, policy = self.context, self.context.policy
         if handler := _ELSEWHERE.get(tap.action):
-            return handler(office, tap, actor)
+            return handler(context, tap, actor)
         match tap.action:
             case Action.OPEN:
-                return dialogs.case_view(office.dossier(tap.case_id), policy.hours)
+                return dialogs.case_view(context.dossier(tap.case_id), policy.hours)
             case Action.EDIT:
                 return dialogs.edit_dialog(self._still_open(tap), from_view=from_view)
             case Action.WRITE:
                 return dialogs.write_dialog(self._still_open(tap), from_view=from_view)
             case Action.LATER:
-                suggested = policy.hours.day(office.ledger.clock()) + _USUAL_DELAY
+                suggested = policy.hours.day(context.ledger.clock()) + _USUAL_DELAY
                 return dialogs.later_dialog(self._still_open(tap), suggested, from_view=from_view)
             case Action.PICK_TIME if not tap.choice:
-                dossier = office.dossier(tap.case_id)
-                suggested = policy.hours.day(dossier.case.booking.next_free or office.ledger.clock())
+                dossier = context.dossier(tap.case_id)
+                suggested = policy.hours.day(dossier.case.booking.next_free or context.ledger.clock())
                 return dialogs.time_dialog(dossier, suggested, policy.hours, from_view=from_view)
             case Action.PEOPLE:
-                return people_dialog(office.dossier(tap.case_id), from_view=from_view)
+                return people_dialog(context.dossier(tap.case_id), from_view=from_view)
             case Action.MERGE:
-                return merge_dialog(office.dossier(tap.case_id), from_view=from_view)
+                return merge_dialog(context.dossier(tap.case_id), from_view=from_view)
             case Action.SPLIT if not tap.choice:
-                return split_dialog(office.dossier(tap.case_id), policy.hours, from_view=from_view)
+                return split_dialog(context.dossier(tap.case_id), policy.hours, from_view=from_view)
             case Action.SPLIT:
                 new = people.split(
-                    office.ledger, policy, actor, tap.case_id, mail_id=int(tap.choice), guest=None
+                    context.ledger, policy, actor, tap.case_id, mail_id=int(tap.choice), guest=None
                 )
                 return f"That mail is case {new.id} now."
             case Action.ACCEPT:
-                people.accept(office.ledger, policy, actor, tap.case_id, int(tap.choice), version=tap.number)
+                people.accept(context.ledger, policy, actor, tap.case_id, int(tap.choice), version=tap.number)
                 return None
             case Action.EDIT_PREFERENCES:
-                return preferences_dialog(office, int(tap.choice) if tap.choice else None)
+                return preferences_dialog(context, int(tap.choice) if tap.choice else None)
             case Action.RETRY:
-                return recovery.retry(office.ledger, policy, office.read_mail, tap.case_id, actor)
+                return recovery.retry(context.ledger, policy, context.read_mail, tap.case_id, actor)
         return self._change(tap, actor)
 
     def _change(self, tap: Tap, actor: Actor) -> str | None:
-        policy = self.office.policy
-        with self.office.ledger.write() as books:
+        policy = self.context.policy
+        with self.context.ledger.write() as books:
             match tap.action:
                 case Action.DECIDE:
                     case = verdicts.decide(
@@ -180,14 +180,14 @@ class Tapping:
         return None
 
     def _still_open(self, tap: Tap) -> Dossier:
-        with self.office.ledger.read() as books:
-            verdicts.check_open(books, self.office.policy, books.cases.get(tap.case_id), tap.number)
-        return self.office.dossier(tap.case_id)
+        with self.context.ledger.read() as books:
+            verdicts.check_open(books, self.context.policy, books.cases.get(tap.case_id), tap.number)
+        return self.context.dossier(tap.case_id)
 
 
-def preferences_dialog(office: Office, version_id: int | None) -> Block:
-    in_force = office.library.preferences()
-    with office.ledger.read() as books:
+def preferences_dialog(context: ListenerContext, version_id: int | None) -> Block:
+    in_force = context.library.preferences()
+    with context.ledger.read() as books:
         shown = (books.preferences.get(version_id) if version_id else None) or in_force
     return dialogs.preferences_dialog(shown.text, in_force.id)
 

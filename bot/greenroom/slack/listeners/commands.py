@@ -16,7 +16,7 @@ from greenroom.domain.mode import Mode
 from greenroom.review import recovery, senders
 from greenroom.slack.listeners import digest, trust
 from greenroom.slack.listeners.buttons import preferences_dialog
-from greenroom.slack.listeners.context import FAILED, Office
+from greenroom.slack.listeners.context import FAILED, ListenerContext
 from greenroom.slack.listeners.requests import Reply, Request, Slow, Subcommand
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views import overview, show
@@ -54,95 +54,99 @@ def _help(_: Request) -> Reply:
 
 
 def _queue(request: Request) -> Reply:
-    now = request.office.overview()
+    now = request.context.overview()
     return [
         *overview.mode_blocks(now),
         *overview.queue_blocks(now),
-        *overview.held_blocks(now, request.office.policy.hours),
+        *overview.held_blocks(now, request.context.policy.hours),
     ]
 
 
 def _show(request: Request) -> Reply:
-    dossier = request.office.dossier(request.case_id)
+    dossier = request.context.dossier(request.case_id)
     read_it = section(formatted("Read the mail itself:"), open_button(dossier.case))
-    return [*card(dossier, request.office.policy.hours).blocks, read_it]
+    return [*card(dossier, request.context.policy.hours).blocks, read_it]
 
 
 def _search(request: Request) -> list[Block]:
     if not request.words:
         raise UserError("Give some words to look for: a guest, a sender or a topic.")
-    with request.office.ledger.read() as books:
+    with request.context.ledger.read() as books:
         return case_lines(
             books.cases.search(request.words, overview.LINES), 0, "No case has all those words."
         )
 
 
 def _ignored(request: Request) -> Reply:
-    with request.office.ledger.read() as books:
+    with request.context.ledger.read() as books:
         return case_lines(
             books.cases.latest({State.IGNORED, State.REFUSED}, overview.LINES), 0, "Nothing was skipped."
         )
 
 
 def _stats(request: Request) -> Reply:
-    now = request.office.overview()
+    now = request.context.overview()
     return [*overview.mode_blocks(now), *overview.week_blocks(now)]
 
 
 def _prefs(request: Request) -> Reply:
-    office = request.office
+    context = request.context
     if request.words.lower() == "edit":
-        return preferences_dialog(office, None)
-    in_force = office.library.preferences()
-    with office.ledger.read() as books:
+        return preferences_dialog(context, None)
+    in_force = context.library.preferences()
+    with context.ledger.read() as books:
         history = books.preferences.latest(_PREFERENCE_VERSIONS_SHOWN)
-    return show.preferences_blocks(in_force, history, office.policy.hours)
+    return show.preferences_blocks(in_force, history, context.policy.hours)
 
 
 def _mode(request: Request) -> Reply | Slow:
-    office = request.office
+    context = request.context
     if not request.words:
-        return overview.mode_blocks(office.overview())
+        return overview.mode_blocks(context.overview())
     if request.words.lower() not in tuple(Mode):
         raise UserError("The modes are shadow, review and auto.")
     mode = Mode(request.words.lower())
     if mode is Mode.AUTO:
         return Slow(_offer_auto)
-    with office.ledger.write() as books:
-        return str(modes.switch_mode(books, office.policy, mode, request.actor))
+    with context.ledger.write() as books:
+        return str(modes.switch_mode(books, context.policy, mode, request.actor))
 
 
 def _offer_auto(request: Request) -> list[Block]:
-    with request.office.ledger.read() as books:
-        record, warning = modes.case_against_auto(books, request.office.policy)
+    with request.context.ledger.read() as books:
+        record, warning = modes.case_against_auto(books, request.context.policy)
     confirm = button("Switch to auto", Tap(Action.SWITCH_MODE, Mode.AUTO), "danger" if warning else "primary")
     return [*literal("\n".join(record)), *literal(warning or ""), actions(confirm)]
 
 
 def _pause(paused: bool, request: Request) -> Reply:
-    with request.office.ledger.write() as books:
+    with request.context.ledger.write() as books:
         return modes.set_paused(books, paused, request.actor)
 
 
 def _retry(request: Request) -> Reply:
-    request.office.check_may(request.actor.name, request.case_id)
+    request.context.check_may(request.actor.name, request.case_id)
     return recovery.retry(
-        request.office.ledger, request.office.policy, request.office.read_mail, request.case_id, request.actor
+        request.context.ledger,
+        request.context.policy,
+        request.context.read_mail,
+        request.case_id,
+        request.actor,
     )
 
 
 def _set_standing(standing: Standing, request: Request) -> Reply:
-    with request.office.ledger.write() as books:
+    with request.context.ledger.write() as books:
         if request.words:
             return senders.set_standing(
-                books, request.office.policy, request.address, standing, request.actor
+                books, request.context.policy, request.address, standing, request.actor
             )
         listed = [pattern for pattern, rule in books.contacts.rules().items() if rule is standing]
     return literal(clip(f"{standing.capitalize()}: {', '.join(listed) or 'nobody'}", 9000))
 
 
 def _remove_standing(standing: Standing, request: Request) -> Reply:
-    with request.office.ledger.write() as books:
+    with request.context.ledger.write() as books:
         return senders.remove_standing(books, request.address, standing, request.actor)
 
 
@@ -152,7 +156,7 @@ SUBCOMMANDS = {
     "people": Subcommand(
         "CASE",
         "who is who on a case; split or merge it",
-        lambda request: people_dialog(request.office.dossier(request.case_id), from_view=False),
+        lambda request: people_dialog(request.context.dossier(request.case_id), from_view=False),
     ),
     "search": Subcommand("WORDS", "find a case", lambda _: Slow(_search)),
     "ignored": Subcommand("", "what was skipped, and why", _ignored),
@@ -161,7 +165,7 @@ SUBCOMMANDS = {
     **trust.SUBCOMMANDS,
     "prefs": Subcommand("[edit]", "your preferences and their history", _prefs),
     "guests": Subcommand(
-        "", "recent guests", lambda request: show.guests_blocks(request.office.library.show())
+        "", "recent guests", lambda request: show.guests_blocks(request.context.library.show())
     ),
     "pitch": Subcommand("", "paste a pitch that came another way", lambda _: pitch_dialog()),
     "mode": Subcommand("[shadow, review or auto]", "show or switch the mode", _mode),
@@ -184,21 +188,21 @@ SUBCOMMANDS = {
 }
 
 
-def handle_command(office: Office, ack: Ack, body: dict[str, Any]) -> None:
+def handle_command(context: ListenerContext, ack: Ack, body: dict[str, Any]) -> None:
     name, *rest = body.get("text", "").split() or ["help"]
-    request = Request(office, Actor(body["user_id"], Via.COMMAND), " ".join(rest))
+    request = Request(context, Actor(body["user_id"], Via.COMMAND), " ".join(rest))
     try:
         reply = _subcommand(name.lower()).run(request)
     except UserError as refusal:
         reply = str(refusal)
     if isinstance(reply, Slow):
         ack()
-        office.afterwards(lambda: office.respond(body, _message(office, name, _read(reply, request))))
+        context.afterwards(lambda: context.respond(body, _message(context, name, _read(reply, request))))
     elif isinstance(reply, dict):
         ack()
-        office.afterwards(lambda: office.api.call("views.open", trigger_id=body["trigger_id"], view=reply))
+        context.afterwards(lambda: context.api.call("views.open", trigger_id=body["trigger_id"], view=reply))
     else:
-        ack(_message(office, name, reply).payload | {"response_type": "ephemeral"})
+        ack(_message(context, name, reply).payload | {"response_type": "ephemeral"})
 
 
 def _read(slow: Slow, request: Request) -> str | list[Block]:
@@ -212,8 +216,8 @@ def _read(slow: Slow, request: Request) -> str | list[Block]:
         return FAILED
 
 
-def _message(office: Office, name: str, reply: str | list[Block]) -> Message:
-    return office.saying(reply) if isinstance(reply, str) else Message(f"Greenroom: {name}", reply)
+def _message(context: ListenerContext, name: str, reply: str | list[Block]) -> Message:
+    return context.saying(reply) if isinstance(reply, str) else Message(f"Greenroom: {name}", reply)
 
 
 def _subcommand(name: str) -> Subcommand:

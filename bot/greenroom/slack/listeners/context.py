@@ -33,7 +33,7 @@ def in_a_thread(work: Callable[[], None]) -> None:
 
 
 @dataclass(frozen=True)
-class Office:
+class ListenerContext:
     ledger: Ledger
     policy: Policy
     library: Library

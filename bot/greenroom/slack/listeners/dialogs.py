@@ -19,7 +19,7 @@ from greenroom.domain.replies.drafts import why_unsendable
 from greenroom.inbox.intake import store
 from greenroom.ledger.books import Books
 from greenroom.review import verdicts
-from greenroom.slack.listeners.context import Office
+from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.listeners.requests import read_case_id
 from greenroom.slack.views.blocks import Block, clip, formatted, modal, plain, section
 from greenroom.slack.views.dialogs import Dialog, case_view, typed_preferences
@@ -34,8 +34,8 @@ class FieldError(UserError):
 
 
 @dataclass(frozen=True)
-class Submitting:
-    office: Office
+class DialogHandler:
+    context: ListenerContext
 
     def handle(self, ack: Ack, body: dict[str, Any]) -> None:
         view, actor = body["view"], Actor(body["user"]["id"], Via.BUTTON)
@@ -59,11 +59,11 @@ class Submitting:
             return self._paste_pitch(typed, actor)
         if dialog is Dialog.PREFERENCES:
             return self._save_preferences(typed, about, actor)
-        policy, case_id, version = self.office.policy, about["case"], about["version"]
+        policy, case_id, version = self.context.policy, about["case"], about["version"]
         if dialog in (Dialog.PEOPLE, Dialog.SPLIT, Dialog.MERGE):
             return modal("Greenroom", [section(plain(self._correct(dialog, typed, case_id, version, actor)))])
-        self.office.check_may(actor.name, case_id)
-        with self.office.ledger.write() as books:
+        self.context.check_may(actor.name, case_id)
+        with self.context.ledger.write() as books:
             if dialog is Dialog.TIME:
                 start = datetime.fromisoformat(f"{typed['day']}T{typed['clock']}").replace(
                     tzinfo=policy.hours.zone
@@ -75,12 +75,12 @@ class Submitting:
                 )
             else:
                 self._save_reply(books, dialog, books.cases.get(case_id), version, typed, actor)
-        return case_view(self.office.dossier(case_id), policy.hours) if about["from_view"] else None
+        return case_view(self.context.dossier(case_id), policy.hours) if about["from_view"] else None
 
     def _correct(
         self, dialog: Dialog, typed: dict[str, str], case_id: int, version: int, actor: Actor
     ) -> str:
-        asking = self.office.ledger, self.office.policy, actor, case_id
+        asking = self.context.ledger, self.context.policy, actor, case_id
         if dialog is Dialog.SPLIT:
             mail_id = int(typed["mail"]) if typed.get("mail") else None
             return f"Case {people.split(*asking, mail_id=mail_id, guest=typed['guest']).id} is being judged."
@@ -93,7 +93,7 @@ class Submitting:
     def _save_reply(
         self, books: Books, dialog: Dialog, case: Case, version: int, typed: dict[str, str], actor: Actor
     ) -> None:
-        policy, drafts = self.office.policy, books.drafts.current(case.id)
+        policy, drafts = self.context.policy, books.drafts.current(case.id)
         verdicts.check_open(books, policy, case, version, also_decided=dialog is Dialog.EDIT)
         if dialog is Dialog.EDIT:
             edited = {
@@ -108,17 +108,17 @@ class Submitting:
         if not is_address(parseaddr(typed["sender"])[1]):
             raise FieldError("sender", "Give an address, such as Jo Lee <jo@example.com>.")
         fields = {"from": typed["sender"], "subject": typed["subject"], "body": typed["body"]}
-        incoming = self.office.read_fields(fields, f"pasted in Slack by {actor.name}")
+        incoming = self.context.read_fields(fields, f"pasted in Slack by {actor.name}")
         if incoming.refusal:
             raise FieldError("body", incoming.refusal)
-        with self.office.ledger.write() as books:
-            stored = store(books, incoming, self.office.policy, pasted_by=actor)
+        with self.context.ledger.write() as books:
+            stored = store(books, incoming, self.context.policy, pasted_by=actor)
         news = "is being judged, and its card will follow" if stored.is_new else "has this very mail already"
         return modal("Paste a pitch", [section(plain(f"Case {stored.case_id} {news}."))])
 
     def _save_preferences(self, typed: dict[str, str], about: dict[str, Any], actor: Actor) -> Block:
         text = typed_preferences(typed, about)
-        saved = self.office.library.edit_preferences(text, actor, based_on=about["based_on"])
+        saved = self.context.library.edit_preferences(text, actor, based_on=about["based_on"])
         return modal(
             "Preferences", [section(formatted(f"Saved. New pitches are judged by {source_of(saved)}"))]
         )

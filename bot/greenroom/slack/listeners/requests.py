@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.approval import Actor
-from greenroom.slack.listeners.context import Office
+from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.taps import Tap
 from greenroom.slack.views.blocks import Block
 
@@ -15,7 +15,7 @@ Reply = str | list[Block] | Block
 """Words, a message's blocks, or a dialog."""
 Outcome = str | Block | None
 """Words for the person, a dialog to show them, or None where the redrawn message is the answer."""
-TapHandler = Callable[[Office, Tap, Actor], Outcome]
+TapHandler = Callable[[ListenerContext, Tap, Actor], Outcome]
 
 
 def read_case_id(typed: str) -> int:
@@ -26,7 +26,7 @@ def read_case_id(typed: str) -> int:
 
 @dataclass(frozen=True)
 class Request:
-    office: Office
+    context: ListenerContext
     actor: Actor
     words: str
 

@@ -49,7 +49,7 @@ def replace_card(books: Books, post: Post) -> None:
 
 
 @dataclass(frozen=True)
-class Board:
+class CaseMessages:
     ledger: Ledger
     publisher: Publisher
     policy: Policy

@@ -23,7 +23,7 @@ _FILE_IS_GONE = ("file_not_found", "file_deleted")
 
 
 @dataclass(frozen=True)
-class DigestBoard:
+class DigestMessages:
     ledger: Ledger
     publisher: Publisher
     policy: Policy

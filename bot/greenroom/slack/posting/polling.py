@@ -11,7 +11,7 @@ from greenroom.domain.cases.case import Case
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.running.posts import Post
-from greenroom.review.reactions import Answer, Mark, note_poll
+from greenroom.review.reactions import Mark, ReactionReply, note_poll
 from greenroom.runtime.notices import outage_over
 from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused, is_deleted, is_out_of_reach
 from greenroom.slack.emoji import verdict_of
@@ -23,7 +23,7 @@ from greenroom.slack.views.blocks import Message, formatted, section, with_menti
 POLLS_PER_MINUTE = 40
 
 
-def whisper(api: SlackApi, policy: Policy, channel: str, answers: Sequence[Answer]) -> None:
+def whisper(api: SlackApi, policy: Policy, channel: str, answers: Sequence[ReactionReply]) -> None:
     """An answer that cannot be delivered is dropped: the card itself shows what is true."""
     for answer in answers:
         message = Message(

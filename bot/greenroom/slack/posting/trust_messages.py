@@ -15,7 +15,7 @@ from greenroom.slack.views.trust import suggestion_message, whatif_message
 
 
 @dataclass(frozen=True)
-class TrustBoard:
+class TrustMessages:
     ledger: Ledger
     publisher: Publisher
     library: Library
