@@ -4,7 +4,7 @@ import pytest
 
 from greenroom.cli.demo import SAMPLE
 from greenroom.settings import Settings
-from tests.reading.mails import raw_mail
+from tests.mail.mails import raw_mail
 from tests.support.process import Greenroom
 
 

@@ -6,8 +6,8 @@ from greenroom.booking.calendars.opening import open_calendar
 from greenroom.booking.itip import stored_event
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own
-from tests.booking.web_stand_ins import serving
 from tests.support.radicale import Radicale
+from tests.support.web_stand_ins import serving
 
 
 @pytest.fixture

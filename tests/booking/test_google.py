@@ -4,8 +4,8 @@ import requests
 from greenroom.booking.calendars.opening import open_calendar
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, march, meeting, own
-from tests.booking.web_stand_ins import StrictGoogle, serving
 from tests.support.emulate import emulate_google
+from tests.support.web_stand_ins import StrictGoogle, serving
 
 
 def calendar(api_url, token="good-token", name="google:"):

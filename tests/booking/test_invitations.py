@@ -12,7 +12,7 @@ from greenroom.mail.accounts import parse_account
 from greenroom.mail.compose import compose
 from greenroom.mail.smtp import SmtpTransport
 from tests.booking.samples import meeting
-from tests.mail_servers.samples import reply
+from tests.mail.servers.samples import reply
 from tests.support.smtp import SmtpServer
 
 

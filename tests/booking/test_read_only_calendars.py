@@ -7,7 +7,7 @@ from greenroom.booking.calendars import web
 from greenroom.booking.calendars.opening import open_calendar
 from greenroom_agents.errors import Outage
 from tests.booking.samples import FORTNIGHT, NEW_YORK, ics, march, meeting, own
-from tests.booking.web_stand_ins import serving
+from tests.support.web_stand_ins import serving
 
 HOUR = "DTSTART:20270309T100000Z DTEND:20270309T110000Z"
 DAILY = f"{HOUR} RRULE:FREQ=DAILY;COUNT=3"
