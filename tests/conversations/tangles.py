@@ -9,6 +9,7 @@ from contextlib import suppress
 from email.utils import parseaddr
 
 from greenroom.actions import people
+from greenroom.actions.context import Context
 from greenroom.base.errors import UserError
 from greenroom.upkeep.forgetting import erase, find_traces
 from tests.support.bench import PERSON
@@ -106,7 +107,7 @@ class Tangle:
     def _accept(self):
         for case in self._cases("awaiting-review"):
             with suppress(UserError):
-                now = people.accept(self.bench.ledger, self.bench.policy, PERSON, case.id, None).correspondent
+                now = people.accept(Context(self.bench.parts, PERSON), case.id, None).correspondent
                 self.accepted[case.id].add(now)
                 self.story.append(f"the host accepts {now} on case {case.id}")
         self.bench.work()

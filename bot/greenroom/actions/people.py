@@ -2,29 +2,26 @@
 
 from collections.abc import Sequence
 
-from greenroom.actions.permission import check_may
+from greenroom.actions.context import Context
+from greenroom.actions.permission import decides, its_desk, its_desk_or_main, reads
 from greenroom.base.errors import UserError
 from greenroom.conversations import corrections, regrouping
 from greenroom.conversations.corrections import PersonChange
-from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.people import Cast
-from greenroom.domain.policy import Policy
-from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.books import Books
 from greenroom.review.verdicts import check_version
 
 
-def of_case(ledger: Ledger, policy: Policy, actor: Actor, case_id: int) -> Cast:
-    with ledger.read() as books:
-        case = books.cases.get(case_id)
-        check_may(policy, actor, case, only_reading=True)
-        return books.people.of(case)
+@reads(its_desk_or_main)
+def of_case(context: Context, case_id: int) -> Cast:
+    with context.ledger.read() as books:
+        return books.people.of(books.cases.get(case_id))
 
 
+@decides(its_desk)
 def correct(
-    ledger: Ledger,
-    policy: Policy,
-    actor: Actor,
+    context: Context,
     case_id: int,
     changes: Sequence[PersonChange] = (),
     *,
@@ -32,27 +29,20 @@ def correct(
     version: int | None = None,
 ) -> Case:
     """All of it, or none."""
-    with ledger.write() as books:
-        case = _correctable(books, policy, actor, case_id, version)
+    with context.ledger.write() as books:
+        case = _correctable(books, case_id, version)
         if guest_name is not None:
-            case = corrections.rename_guest(books, policy, case, guest_name, actor)
+            case = corrections.rename_guest(books, context.policy, case, guest_name, context.actor)
         for change in changes:
-            case = corrections.change_person(books, policy, case, change, actor)
+            case = corrections.change_person(books, context.policy, case, change, context.actor)
         return case
 
 
-def accept(
-    ledger: Ledger,
-    policy: Policy,
-    actor: Actor,
-    case_id: int,
-    who: int | str | None,
-    *,
-    version: int | None = None,
-) -> Case:
+@decides(its_desk)
+def accept(context: Context, case_id: int, who: int | str | None, *, version: int | None = None) -> Case:
     """Makes someone whom the card proposes the correspondent. `who` is their id or address, if there are several."""
-    with ledger.write() as books:
-        case = _correctable(books, policy, actor, case_id, version)
+    with context.ledger.write() as books:
+        case = _correctable(books, case_id, version)
         proposed = books.people.of(case).proposed
         meant = [each for each in proposed if who in (None, each.id, each.address)]
         if not proposed:
@@ -61,36 +51,33 @@ def accept(
             raise UserError(
                 f"Say whom to accept on case {case.id}: {' or '.join(each.address for each in proposed)}."
             )
-        return corrections.change_person(
-            books, policy, case, PersonChange(meant[0].address, gets_replies=True), actor
-        )
+        change = PersonChange(meant[0].address, gets_replies=True)
+        return corrections.change_person(books, context.policy, case, change, context.actor)
 
 
-def split(
-    ledger: Ledger, policy: Policy, actor: Actor, case_id: int, *, mail_id: int | None, guest: str | None
-) -> Case:
+@decides(its_desk)
+def split(context: Context, case_id: int, *, mail_id: int | None, guest: str | None) -> Case:
     """The new case."""
-    with ledger.write() as books:
-        case = _correctable(books, policy, actor, case_id)
+    with context.ledger.write() as books:
+        case = _correctable(books, case_id)
         if mail_id is not None and not guest:
-            return regrouping.split_mail(books, policy, case, mail_id, actor)
+            return regrouping.split_mail(books, context.policy, case, mail_id, context.actor)
         if guest and mail_id is None:
-            return regrouping.split_guest(books, policy, case, guest, actor)
+            return regrouping.split_guest(books, context.policy, case, guest, context.actor)
         raise UserError("Name either one mail or one guest to split off.")
 
 
-def merge(ledger: Ledger, policy: Policy, actor: Actor, case_id: int, into_id: int) -> Case:
+@decides(its_desk)
+def merge(context: Context, case_id: int, into_id: int) -> Case:
     """The case that is left."""
-    with ledger.write() as books:
-        case, into = (_correctable(books, policy, actor, each) for each in (case_id, into_id))
-        return regrouping.merge_cases(books, policy, case, into, actor)
+    its_desk(context, into_id)
+    with context.ledger.write() as books:
+        case, into = _correctable(books, case_id), _correctable(books, into_id)
+        return regrouping.merge_cases(books, context.policy, case, into, context.actor)
 
 
-def _correctable(
-    books: Books, policy: Policy, actor: Actor, case_id: int, version: int | None = None
-) -> Case:
+def _correctable(books: Books, case_id: int, version: int | None = None) -> Case:
     case = books.cases.get(case_id)
-    check_may(policy, actor, case)
     check_version(case, version)
     corrections.check_correctable(case)
     return case

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from greenroom.actions.context import Context
 from greenroom.actions.viewing import view
 from greenroom.base.errors import UserError
 from greenroom.base.saved_text import clean_text
@@ -46,7 +47,7 @@ def decide(case_id: int, choice: str, text: str | None, to: str | None) -> None:
             f"Case {case.id} has changed since you saw it, so nothing was done. Decide again if this is right."
         )
     if case.state is State.AWAITING_REVIEW:
-        drafts = view(parts.ledger, parts.policy, person(), case.id).drafts
+        drafts = view(Context(parts, person()), case.id).drafts
         print_draft("The new text", drafts.get(Verdict(choice)) or drafts[Verdict.DECLINE])
         raise UserError(case.note)
     for line in other_questions_of(before):
@@ -110,7 +111,7 @@ def retry(case_id: int) -> None:
 def _put_question(parts: Parts, ask: Callable[[Books], Case]) -> None:
     with parts.ledger.write() as books:
         case = ask(books)
-    print_what_waits(view(parts.ledger, parts.policy, person(), case.id), parts.policy.hours)
+    print_what_waits(view(Context(parts, person()), case.id), parts.policy.hours)
 
 
 def _give_verdict(

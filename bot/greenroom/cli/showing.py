@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.panel import Panel
 
+from greenroom.actions.context import Context
 from greenroom.actions.viewing import view
 from greenroom.cases.dossier import Dossier
 from greenroom.cases.evidence import (
@@ -36,7 +37,7 @@ from greenroom.ledger.running.trail import Event, Handoff
 def show_case(case_id: int, as_json: bool) -> None:
     parts = open_parts()
     hours = parts.policy.hours
-    dossier = view(parts.ledger, parts.policy, person(), case_id)
+    dossier = view(Context(parts, person()), case_id)
     with parts.ledger.read() as books:
         handoffs, events = books.handoffs.of_case(case_id), books.audit.of_case(case_id)
         approvals, replies = books.approvals.of_case(case_id), books.outbox.of_case(case_id)

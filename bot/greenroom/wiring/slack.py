@@ -46,7 +46,14 @@ def build_listener_context(parts: Parts) -> "ListenerContext":
     assert parts.slack is not None
     reader = parts.reader
     return ListenerContext(
-        parts.ledger, parts.policy, parts.library, parts.agents, parts.slack, reader.read, reader.read_fields
+        parts,
+        parts.ledger,
+        parts.policy,
+        parts.library,
+        parts.agents,
+        parts.slack,
+        reader.read,
+        reader.read_fields,
     )
 
 

@@ -61,7 +61,12 @@ class Via(StrEnum):
     RECOVERED = "recovered"
     """A person, in a way that a restore has lost: only the reply was found."""
     POLICY = "policy"
-    """The host's standing policy in auto mode. Every other way is a person."""
+    """The host's standing policy in auto mode."""
+    API = "api"
+    """A program with the API's token."""
+
+
+_PEOPLE = (Via.REACTION, Via.BUTTON, Via.BULK, Via.COMMAND, Via.TERMINAL, Via.RECOVERED)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ class Actor:
 
     @property
     def is_person(self) -> bool:
-        return self.via is not Via.POLICY
+        return self.via in _PEOPLE
 
 
 STANDING_POLICY = Actor("policy", Via.POLICY)

@@ -9,6 +9,7 @@ from typing import Any
 from slack_bolt import Ack
 
 from greenroom.actions import people
+from greenroom.actions.context import Context
 from greenroom.autonomy.modes import switch_mode
 from greenroom.base.errors import UserError
 from greenroom.cases.dossier import Dossier
@@ -116,11 +117,11 @@ class ButtonHandler:
                 return split_dialog(context.dossier(tap.case_id), policy.hours, from_view=from_view)
             case Action.SPLIT:
                 new = people.split(
-                    context.ledger, policy, actor, tap.case_id, mail_id=int(tap.choice), guest=None
+                    Context(context.ports, actor), tap.case_id, mail_id=int(tap.choice), guest=None
                 )
                 return f"That mail is case {new.id} now."
             case Action.ACCEPT:
-                people.accept(context.ledger, policy, actor, tap.case_id, int(tap.choice), version=tap.number)
+                people.accept(Context(context.ports, actor), tap.case_id, int(tap.choice), version=tap.number)
                 return None
             case Action.EDIT_PREFERENCES:
                 return preferences_dialog(context, int(tap.choice) if tap.choice else None)

@@ -9,7 +9,8 @@ from typing import Any
 import structlog
 from slack_sdk.webhook import WebhookClient
 
-from greenroom.actions.permission import check_may
+from greenroom.actions.context import Context, Ports
+from greenroom.actions.permission import its_desk, its_desk_or_main
 from greenroom.cases.dossier import Dossier, read_dossier
 from greenroom.cases.overview import Overview, read_overview
 from greenroom.domain.cases.approval import Actor, Via
@@ -34,6 +35,7 @@ def in_a_thread(work: Callable[[], None]) -> None:
 
 @dataclass(frozen=True)
 class ListenerContext:
+    ports: Ports
     ledger: Ledger
     policy: Policy
     library: Library
@@ -62,10 +64,8 @@ class ListenerContext:
         return Message(text, [section(formatted(with_mentions(text, self.policy.staffing.everyone)))])
 
     def check_may(self, user: str, case_id: int, *, only_reading: bool = False) -> None:
-        with self.ledger.read() as books:
-            check_may(
-                self.policy, Actor(user, Via.BUTTON), books.cases.get(case_id), only_reading=only_reading
-            )
+        rule = its_desk_or_main if only_reading else its_desk
+        rule(Context(self.ports, Actor(user, Via.BUTTON)), case_id)
 
     def dossier(self, case_id: int) -> Dossier:
         with self.ledger.read() as books:

@@ -9,6 +9,7 @@ from typing import Any
 from slack_bolt import Ack
 
 from greenroom.actions import people
+from greenroom.actions.context import Context
 from greenroom.base.errors import UserError
 from greenroom.base.saved_text import clean_text
 from greenroom.conversations import host_questions
@@ -80,7 +81,7 @@ class DialogHandler:
     def _correct(
         self, dialog: Dialog, typed: dict[str, str], case_id: int, version: int, actor: Actor
     ) -> str:
-        asking = self.context.ledger, self.context.policy, actor, case_id
+        asking = Context(self.context.ports, actor), case_id
         if dialog is Dialog.SPLIT:
             mail_id = int(typed["mail"]) if typed.get("mail") else None
             return f"Case {people.split(*asking, mail_id=mail_id, guest=typed['guest']).id} is being judged."

@@ -1,0 +1,39 @@
+"""Who asks, and of which show."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from greenroom.domain.cases.approval import Actor
+from greenroom.domain.policy import Policy
+from greenroom.ledger.books import Ledger
+
+if TYPE_CHECKING:
+    from greenroom.mail.reading.reader import MailReader
+    from greenroom.show.library import Library
+
+
+class Ports(Protocol):
+    """What actions use of a show. `wiring` builds each on first use, so a quick command stays quick."""
+
+    @property
+    def policy(self) -> Policy: ...
+    @property
+    def ledger(self) -> Ledger: ...
+    @property
+    def library(self) -> "Library": ...
+    @property
+    def reader(self) -> "MailReader": ...
+
+
+@dataclass(frozen=True)
+class Context:
+    ports: Ports
+    actor: Actor
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.ports.ledger
+
+    @property
+    def policy(self) -> Policy:
+        return self.ports.policy
