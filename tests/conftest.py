@@ -5,8 +5,13 @@ import pytest
 from hypothesis import settings
 
 from greenroom.settings import NAMES
+from greenroom_agents.embeddings import LocalEmbedder
 from tests.support.bench import Bench
+from tests.support.databases import write_migrated_sqlite
+from tests.support.nursery import Nursery
 from tests.support.postgres import postgres_server
+from tests.support.process import Greenroom
+from tests.support.vectors import remembering_in
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,6 +25,18 @@ def no_real_settings(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shared_start_up(tmp_path_factory, worker_id):
+    """Tests share the embedding model's answers, and commands share their imports."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "vectors"
+    folder.mkdir(exist_ok=True)
+    with pytest.MonkeyPatch.context() as patch, Nursery(folder) as nursery:
+        patch.setattr(LocalEmbedder, "embed", remembering_in(folder))
+        patch.setattr(Greenroom, "nursery", nursery)
+        yield
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with postgres_server() as server:
@@ -28,9 +45,23 @@ def postgres():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request, tmp_path):
+    """Migrated, and without any rows."""
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/ledger.db"
-    return request.getfixturevalue("postgres").new_database()
+        write_migrated_sqlite(tmp_path / "ledger.db")
+        yield f"sqlite:///{tmp_path}/ledger.db"
+    else:
+        with request.getfixturevalue("postgres").database(migrated=True) as url:
+            yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def empty_database_url(request, tmp_path):
+    """Without even tables, for loading an older release's data."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path}/ledger.db"
+    else:
+        with request.getfixturevalue("postgres").database(migrated=False) as url:
+            yield url
 
 
 @pytest.fixture

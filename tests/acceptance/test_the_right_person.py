@@ -1,12 +1,10 @@
 """Conversations with several people, through the real command and with the local agents."""
 
-import subprocess
 from datetime import datetime, timedelta
 from email import message_from_bytes, policy
 
 import pytest
 
-from tests.faults.nursery import Nursery
 from tests.support.fake_stripe import FakeStripe
 from tests.support.mails import HOST, calendar_reply, mail
 from tests.support.process import Greenroom
@@ -24,17 +22,10 @@ CLIENTS = {
 
 
 class Show(Greenroom):
-    """Each command is a process of its own, forked so that a long conversation stays quick."""
-
-    def __init__(self, home, nursery, smtp):
+    def __init__(self, home, smtp):
         settings = {"GREENROOM_FROM": HOST, "SMTP_URL": smtp.url, "GREENROOM_RECORDING_LINK": LINK}
         super().__init__(home, **settings, GREENROOM_TIMEZONE="UTC", GREENROOM_RECORDINGS_PER_WEEK=10)
-        self._nursery, self.smtp = nursery, smtp
-
-    def attempt(self, *arguments, typed=""):
-        log = self.home / f"{len(list(self.home.iterdir()))}.log"
-        status = self._nursery.start(arguments, self.env, log).wait(300)
-        return subprocess.CompletedProcess(arguments, status, log.read_text(), "")
+        self.smtp = smtp
 
     def receive(self, *mails):
         self.ingest(*mails)
@@ -81,16 +72,10 @@ def pitch_of(guest, sender=PAT, **headers):
     return mail(text, sender, f"Guest idea: {guest}", **headers)
 
 
-@pytest.fixture(scope="module")
-def nursery():
-    with Nursery() as forks:
-        yield forks
-
-
 @pytest.fixture
-def show(tmp_path, nursery):
+def show(tmp_path):
     with SmtpServer() as smtp:
-        command = Show(tmp_path, nursery, smtp)
+        command = Show(tmp_path, smtp)
         command("mode", "review")
         yield command
 

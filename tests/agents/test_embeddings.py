@@ -11,6 +11,7 @@ from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, Stored
 from greenroom_agents.embeddings.local import RETRY_SECONDS, default_cache_dir
 from greenroom_agents.errors import Outage
 from tests.agents.samples import FakeEmbedder, unmetered
+from tests.support.vectors import embed_afresh
 
 
 class CountingStore(MemoryVectorStore):
@@ -55,7 +56,8 @@ def test_memory_keeps_only_the_latest_vectors() -> None:
 
 def test_a_vector_does_not_depend_on_its_batch() -> None:
     embedder = LocalEmbedder()
-    alone, together = embedder.embed(["bees"], unmetered), embedder.embed(["bees", "tax " * 900], unmetered)
+    alone = embed_afresh(embedder, ["bees"], unmetered)
+    together = embed_afresh(embedder, ["bees", "tax " * 900], unmetered)
     assert np.array_equal(alone[0], together[0])
 
 

@@ -14,12 +14,12 @@ from tests.faults.crew import Crew
 from tests.faults.evidence import Inside, Outside, look_inside, look_outside
 from tests.faults.host import Host
 from tests.faults.launcher import LEASE_SECONDS, Launcher
-from tests.faults.nursery import Nursery
 from tests.faults.saboteur import Saboteur, Stage
 from tests.faults.script import cast
 from tests.faults.senders import Senders
 from tests.faults.watch import Watch
 from tests.faults.world import World
+from tests.support.nursery import Nursery
 from tests.support.servers import wait_until
 
 FAULT_RATES = {"slack": 0.01, "model": 0.01, "smtp": 0.06, "calendar": 0.03, "stripe": 0.04}

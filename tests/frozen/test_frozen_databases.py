@@ -62,10 +62,10 @@ def stripe(release):
 
 
 @pytest.fixture
-def bench(release, database_url, new_bench, stripe):
-    dump.load(release, database_url)
+def bench(release, empty_database_url, new_bench, stripe):
+    dump.load(release, empty_database_url)
     frozen_at = datetime.fromisoformat(rows_of(release, "events")[-1]["at"]).replace(tzinfo=UTC)
-    bench = new_bench(slack=True, mode="auto", start=frozen_at, DATABASE_URL=database_url, **stripe.env)
+    bench = new_bench(slack=True, mode="auto", start=frozen_at, DATABASE_URL=empty_database_url, **stripe.env)
     bench.slack.restore(dump.read_lines(release / "slack.jsonl"))
     return bench
 
@@ -90,12 +90,12 @@ def test_a_release_is_not_frozen_twice():
 
 
 @each_release
-def test_migrating_gives_todays_schema_and_loses_nothing(release, bench, database_url):
+def test_migrating_gives_todays_schema_and_loses_nothing(release, bench, empty_database_url):
     """A migration that moves or rewrites data has to be allowed for here."""
     with bench.ledger.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
-    today = dump.read_rows(database_url)
+    today = dump.read_rows(empty_database_url)
     for old in dump.read_lines(release / "rows.jsonl"):
         kept = any(new["table"] == old["table"] and new["row"].items() >= old["row"].items() for new in today)
         assert kept or old["table"] == "alembic_version", old

@@ -11,11 +11,11 @@ from tests.support.fake_stripe import FakeStripe
 ROWS = Path(__file__).with_name("misaddressed")
 
 
-def test_cards_drafted_for_a_bystander_are_replaced_and_reach_the_right_people(new_bench, database_url):
-    dump.load(RELEASES / "0.1.0", database_url, ROWS)
+def test_cards_drafted_for_a_bystander_are_replaced_and_reach_the_right_people(new_bench, empty_database_url):
+    dump.load(RELEASES / "0.1.0", empty_database_url, ROWS)
     with FakeStripe() as stripe:
         stripe.restore(dump.read_lines(ROWS / "stripe.jsonl"))
-        bench = new_bench(slack=True, start=START, DATABASE_URL=database_url, **stripe.env)
+        bench = new_bench(slack=True, start=START, DATABASE_URL=empty_database_url, **stripe.env)
         bench.slack.restore(dump.read_lines(ROWS / "slack.jsonl"))
         for case_id in (1, 2, 3):
             bench.slack.react(ANN, bench.card(case_id), "white_check_mark")

@@ -22,6 +22,7 @@ from greenroom.slack.manifest import manifest
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
 from greenroom.wiring.slack import build_listener_context
+from tests.support.databases import share_compiled_statements, write_migrated_sqlite
 from tests.support.judges import ScriptedJudges
 from tests.support.mails import HOST
 from tests.support.shared import ROOT
@@ -83,8 +84,12 @@ class Bench:
             values["GREENROOM_APPROVERS"] = f"{ANN},{BEN}"
         self.parts = Parts(Settings(**values | self._settings), self.clock)
         self.parts.agents = self.judges.agents
+        usual_file = self.parts.settings.data_folder / "greenroom.db"
+        if not (self.parts.settings.database_url or usual_file.exists()):
+            write_migrated_sqlite(usual_file)
         self.ledger, self.policy = self.parts.ledger, self.parts.policy
         self._stack.callback(self.ledger.close)
+        share_compiled_statements(self.ledger.engine)
         if self.parts.mailbox:
             self._stack.callback(self.parts.mailbox.close)
         self.switch(self._mode)

@@ -5,10 +5,12 @@ import subprocess
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import psycopg
 
+from greenroom.ledger.books import Ledger
 from tests.support import servers
 from tests.support.servers import HOST
 
@@ -18,8 +20,9 @@ class Postgres:
 
     def __init__(self, program: Path, folder: Path, durable: bool) -> None:
         self.port = servers.free_port()
-        fsync = f"fsync={'on' if durable else 'off'}"
-        self._command = [program, "-D", "data", "-h", HOST, "-p", str(self.port), "-k", folder, "-c", fsync]
+        self._command = [program, "-D", "data", "-h", HOST, "-p", str(self.port), "-k", folder]
+        if not durable:
+            self._command += ["--fsync=off", "--autovacuum=off"]
         self._log = folder / "log"
 
     def start(self) -> None:
@@ -33,11 +36,29 @@ class Postgres:
         self._process.send_signal(signal.SIGQUIT if crash else signal.SIGINT)
         servers.stop_process(self._process)
 
-    def new_database(self) -> str:
+    def new_database(self, template: str = "template1") -> str:
         name = f"test_{uuid.uuid4().hex}"
-        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self._url(name)
+
+    @contextmanager
+    def database(self, *, migrated: bool) -> Iterator[str]:
+        """Dropped afterwards: hundreds of them would fill gigabytes, and take long to delete at the end."""
+        url = self.new_database(self._migrated) if migrated else self.new_database()
+        try:
+            yield url
+        finally:
+            self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    @cached_property
+    def _migrated(self) -> str:
+        url = self.new_database()
+        Ledger(url).close()
+        return url.rpartition("/")[2]
+
+    def _execute(self, sql: str) -> None:
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(sql)
 
     def is_ready(self) -> bool:
         try:

@@ -15,6 +15,9 @@ COMMAND = str(Path(sys.executable).with_name("greenroom"))
 
 
 class Greenroom:
+    nursery = None
+    """While one is set, commands are forked from it. `running` always starts the installed script."""
+
     def __init__(self, home, *, with_show=True, **settings):
         self.home = home
         self.settings = {"GREENROOM_UNDO_SECONDS": "0", "GREENROOM_SPOT_CHECK_RATE": "0"} | settings
@@ -31,6 +34,8 @@ class Greenroom:
         return os.environ | {name: str(value) for name, value in ours.items()}
 
     def attempt(self, *arguments, typed=""):
+        if self.nursery and self.nursery.suits(self.env):
+            return self.nursery.run(arguments, self.env, typed)
         command = [COMMAND, *map(str, arguments)]
         return subprocess.run(command, env=self.env, input=typed, capture_output=True, text=True, timeout=300)
 

@@ -1,0 +1,197 @@
+"""Starts `greenroom` commands by forking a process that has done their imports.
+
+A cold start costs seconds of CPU, and the tests have hundreds. Each child is a process of its own, which enters
+at the command's own `main` with nothing open and no thread running.
+"""
+
+import atexit
+import gc
+import importlib
+import json
+import os
+import pkgutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.support.shared import ROOT
+
+_LIBRARIES = (
+    "alembic.command",
+    "apscheduler.schedulers.background",
+    "apscheduler.triggers.interval",
+    "icalendar",
+    "openai.resources.chat",
+    "openai.resources.embeddings",
+    "psycopg",
+    "recurring_ical_events",
+    "sqlalchemy.dialects.postgresql",
+    "sqlalchemy.dialects.sqlite",
+)
+_NOT_NEEDED = (".migrations", ".chart", ".calibration_plot", ".web")
+_READ_AT_START = ("PYTHON", "LANG", "LC_", "HF_", "HOME", "XDG_CACHE_")
+
+
+class Nursery:
+    """Use as a context manager. With a folder for `vectors`, children share the embedding model's answers."""
+
+    def __init__(self, vectors=None):
+        self._command = [sys.executable, "-m", __name__, *([vectors] if vectors else [])]
+        self._env, self._lock, self._parent = dict(os.environ), threading.Lock(), None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self._parent:
+            self._parent.communicate()
+
+    def suits(self, env):
+        """Python and some libraries read their settings as they start, which for a child is too late."""
+        differing = {name for name, _ in env.items() ^ self._env.items()}
+        return not any(name.startswith(_READ_AT_START) for name in differing)
+
+    def start(self, arguments, env, log):
+        log.touch()
+        return self._fork(arguments, env, [os.devnull, log, log])
+
+    def run(self, arguments, env, typed):
+        with tempfile.TemporaryDirectory() as folder:
+            streams = given, out, err = [Path(folder, name) for name in ("in", "out", "err")]
+            given.write_text(typed)
+            child = self._fork(arguments, env, streams)
+            try:
+                return subprocess.CompletedProcess(arguments, child.wait(), out.read_text(), err.read_text())
+            finally:
+                child.kill()
+
+    def _fork(self, arguments, env, streams):
+        arguments, streams = list(map(str, arguments)), list(map(str, streams))
+        return Child(self, self.ask(arguments=arguments, env=env, streams=streams, folder=str(Path.cwd())))
+
+    def ask(self, **request):
+        with self._lock:
+            self._parent = self._parent or subprocess.Popen(
+                self._command,
+                cwd=ROOT,
+                env=self._env | {"OPENBLAS_NUM_THREADS": "1"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+            print(json.dumps(request), file=self._parent.stdin, flush=True)
+            return json.loads(self._parent.stdout.readline())
+
+
+class Child:
+    """As much of Popen as the tests use."""
+
+    def __init__(self, nursery, pid):
+        self.pid, self.returncode = pid, None
+        self._nursery, self._lock = nursery, threading.RLock()
+
+    def poll(self):
+        with self._lock:
+            if self.returncode is None:
+                self.returncode = self._nursery.ask(poll=self.pid)
+            return self.returncode
+
+    def wait(self, timeout=300):
+        deadline = time.monotonic() + timeout
+        while self.poll() is None:
+            if time.monotonic() > deadline:
+                raise subprocess.TimeoutExpired("greenroom", timeout)
+            time.sleep(0.01)
+        return self.returncode
+
+    def send_signal(self, number):
+        # Its id is not given to another process until a poll has found it dead.
+        with self._lock:
+            if self.returncode is None:
+                os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+
+def _warm_up():
+    for package in map(importlib.import_module, ("greenroom", "greenroom_agents")):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            if not any(part in module.name for part in _NOT_NEEDED):
+                importlib.import_module(module.name)
+    for name in _LIBRARIES:
+        importlib.import_module(name)
+
+    from greenroom_agents.remote.prices import priced
+
+    # The price list is loaded on first use.
+    priced("gpt-6-luna", 1, 1)
+
+
+def _share_vectors(folder):
+    from greenroom_agents.embeddings import LocalEmbedder
+    from greenroom_agents.errors import Outage
+    from tests.support.vectors import load_model, remembering_in
+
+    LocalEmbedder.embed = remembering_in(folder)
+    # A child that needs the model will say that it is missing.
+    with suppress(Outage):
+        load_model()
+
+
+def _serve():
+    """Returns only in a child, with what it is to run."""
+    for line in sys.stdin:
+        request = json.loads(line)
+        if "poll" in request:
+            pid, status = os.waitpid(request["poll"], os.WNOHANG)
+            answer = os.waitstatus_to_exitcode(status) if pid else None
+        elif (answer := os.fork()) == 0:
+            return request
+        print(json.dumps(answer), flush=True)
+    sys.exit()
+
+
+def _become(arguments, env, streams, folder):
+    from greenroom.cli import main
+
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT if number else os.O_RDONLY), number)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(env)
+    time.tzset()
+    tempfile.tempdir = None
+    sys.argv = ["greenroom", *arguments]
+    try:
+        main()
+    except SystemExit as leaving:
+        if isinstance(leaving.code, int):
+            _status.append(leaving.code)
+        raise
+
+
+def _leave_early():
+    """The last exit handler to run. Taking every module apart would double the cost of a short command."""
+    if _status:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(*_status)
+
+
+if __name__ == "__main__":
+    _status = []
+    atexit.register(_leave_early)
+    _warm_up()
+    if sys.argv[1:]:
+        _share_vectors(Path(sys.argv[1]))
+    gc.freeze()
+    _become(**_serve())
