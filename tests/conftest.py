@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 
-from greenroom.settings import NAMES
+from greenroom.wiring.settings import NAMES
 from greenroom_agents.embeddings import LocalEmbedder
 from tests.support.bench import Bench
 from tests.support.databases import write_migrated_sqlite

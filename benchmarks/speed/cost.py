@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 from greenroom.domain.mail import Mail
 from greenroom.judging.judge import pitch_input
 from greenroom.mail.files.sources import read_paths
-from greenroom.settings import Settings
+from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
 from greenroom_agents.contracts import PastVerdict, Show
 from greenroom_agents.ports import Agents

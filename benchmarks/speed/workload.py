@@ -13,7 +13,7 @@ from greenroom.cli.terminal import start_logging
 from greenroom.domain.mail import Reply
 from greenroom.ledger.books import Clock, system_clock
 from greenroom.mail.ports import Receipt
-from greenroom.settings import Settings
+from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
 from tests.support.bench import copy_show_files
 from tests.support.judges import ScriptedJudges

@@ -27,7 +27,7 @@ from greenroom.inbox.intake import store
 from greenroom.judging.passing_steps import PassingSteps
 from greenroom.learning.suggestions import apply_suggestion
 from greenroom.review import verdicts
-from greenroom.settings import Settings
+from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
 from greenroom_agents.contracts import Kind, Recommendation

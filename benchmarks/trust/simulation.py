@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from greenroom.autonomy.settings import AutonomySettings
 from greenroom.domain.cases.approval import Actor, Approval, Verdict, Via
 from greenroom.domain.mode import Mode
 from greenroom.domain.records.bounds import RISK, Trial, first_alarm, rules_out
@@ -24,13 +25,12 @@ from greenroom.domain.records.track_record import (
     lost_trials,
     wrong_trials,
 )
-from greenroom.domain.trust_policy import TrustPolicy
 from greenroom_agents.contracts import Recommendation
 
 PER_DAY, GOOD, HANDLED_ALONE = 20, 0.05, 0.7
 PER_WEEK = 7 * PER_DAY
 MONDAY = datetime(2027, 1, 4, tzinfo=UTC)
-LIMITS = TrustPolicy()
+LIMITS = AutonomySettings()
 _YES, _NO = (
     Approval(verdict, Actor("host", Via.BUTTON), MONDAY, 1, "", False)
     for verdict in (Verdict.APPROVE, Verdict.DECLINE)

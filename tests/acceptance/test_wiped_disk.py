@@ -3,7 +3,7 @@
 import pytest
 
 from greenroom.cli.demo import SAMPLE
-from greenroom.settings import Settings
+from greenroom.wiring.features import Settings
 from tests.mail.mails import raw_mail
 from tests.support.process import Greenroom
 

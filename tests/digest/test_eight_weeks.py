@@ -12,7 +12,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from greenroom.ledger.running.tasks import TaskKind, Tasks
+from greenroom.cases.tasks import CaseTask
+from greenroom.learning.tasks import LearningTask
+from greenroom.ledger.running.tasks import Tasks
 from greenroom.monitoring.crashes import CrashDetector
 from greenroom.wiring.service import build_service
 from greenroom_agents.errors import BadAnswer, Outage
@@ -211,7 +213,7 @@ def check_the_numbers(week, entries, digest, message):
 
 def test_eight_weeks_give_one_true_digest_a_week_and_each_alert_on_its_day(new_bench, monitors, monkeypatch):
     # Drawing cards, lists and charts would take most of the time, and no figure or alert reads them.
-    request, left_out = Tasks.request, (TaskKind.CARD, TaskKind.LISTING, TaskKind.SUGGESTION)
+    request, left_out = Tasks.request, (CaseTask.CARD, CaseTask.LISTING, LearningTask.SUGGESTION)
     monkeypatch.setattr(
         Tasks,
         "request",

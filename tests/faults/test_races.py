@@ -10,9 +10,10 @@ from slack_sdk import WebClient
 
 from greenroom.booking.calendar_sync import CalendarSync
 from greenroom.booking.offers import why_gone
+from greenroom.cases.tasks import CaseTask
 from greenroom.conversations import host_questions
 from greenroom.inbox.mailbox import MailboxSync
-from greenroom.ledger.running.tasks import LeaseLost, TaskKind
+from greenroom.ledger.running.tasks import LeaseLost
 from greenroom.review import recovery, verdicts
 from greenroom.sending import delivery
 from greenroom.slack.connection import listen_on_socket
@@ -56,7 +57,7 @@ def claim(bench, kind):
 
 def draw_card(bench):
     board = CaseMessages(bench.ledger, Publisher(bench.ledger, bench.parts.slack), bench.policy)
-    board.draw_card(claim(bench, TaskKind.CARD))
+    board.draw_card(claim(bench, CaseTask.CARD))
 
 
 def diarist_of(bench):
@@ -96,7 +97,7 @@ def test_a_hold_that_a_frozen_worker_writes_after_its_release_is_removed(new_ben
     bench.decide(bench.receive(pitch()), "approve")
     just_before(bench.parts.calendar, "put", undo_and_take_over)
     with pytest.raises(LeaseLost):
-        diarist_of(bench).write(claim(bench, TaskKind.CALENDAR))
+        diarist_of(bench).write(claim(bench, CaseTask.CALENDAR))
     assert len(radicale.events()) == 1
     bench.work()
 
@@ -118,10 +119,10 @@ def test_a_recording_that_a_frozen_worker_writes_after_its_move_is_moved_back(
     book(first)
     with bench.ledger.write() as books:
         books.slots.tell_again(*books.slots.of_case(1))
-        books.tasks.request(TaskKind.CALENDAR, 1)
+        books.tasks.request(CaseTask.CALENDAR, 1)
     just_before(bench.parts.calendar, "put", lambda: book(second))
     with pytest.raises(LeaseLost):
-        diarist_of(bench).write(claim(bench, TaskKind.CALENDAR))
+        diarist_of(bench).write(claim(bench, CaseTask.CALENDAR))
     bench.work()
 
     assert [event.start for event in radicale.events()] == [second]

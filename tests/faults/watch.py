@@ -6,13 +6,15 @@ from datetime import timedelta
 
 from sqlalchemy import func, select
 
+from greenroom.booking.tasks import BookingTask
+from greenroom.cases.tasks import CaseTask
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.ledger.schema import cases, events, mails, tasks, vectors
+from greenroom.runtime.tasks import NoticeTask
 
 _UNDER_WAY = {"received", "held", "decided", "sending", "refunding"}
 # Without PagerDuty nobody takes a page.
-_LATER_BY_DESIGN = (TaskKind.EXPIRE_HOLDS, TaskKind.BRIEF, TaskKind.SETTLE, TaskKind.PAGE)
+_LATER_BY_DESIGN = (BookingTask.EXPIRE_HOLDS, BookingTask.BRIEF, CaseTask.SETTLE, NoticeTask.PAGE)
 
 
 class Watch:
@@ -34,13 +36,13 @@ class Watch:
         return dict(self._rows(query))
 
     def backlog(self):
-        return self._count(tasks, tasks.c.due_at <= self.ledger.clock(), tasks.c.kind != TaskKind.PAGE)
+        return self._count(tasks, tasks.c.due_at <= self.ledger.clock(), tasks.c.kind != NoticeTask.PAGE)
 
     def leased(self):
         return self._count(tasks, tasks.c.leased_until > self.ledger.clock())
 
     def being_judged(self):
-        query = select(tasks.c.key).where(tasks.c.kind == TaskKind.TRIAGE, tasks.c.leased_until.is_not(None))
+        query = select(tasks.c.key).where(tasks.c.kind == CaseTask.TRIAGE, tasks.c.leased_until.is_not(None))
         return [int(key) for (key,) in self._rows(query)]
 
     def lapsed_leases(self):

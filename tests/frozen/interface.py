@@ -15,14 +15,14 @@ from greenroom.domain.doubts import Doubt
 from greenroom.domain.mail import Automatic, SenderSource
 from greenroom.domain.mode import Mode
 from greenroom.domain.payments.refunds import Rule
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.ledger.schema import metadata
-from greenroom.settings import NAMES, Settings
 from greenroom.slack.listeners.commands import SUBCOMMANDS
 from greenroom.slack.manifest import EVENTS_PATH
 from greenroom.slack.taps import Action
 from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.features import FEATURES, Settings
 from greenroom.wiring.parts import Parts
+from greenroom.wiring.settings import NAMES
 from greenroom.wiring.web import build_web
 from greenroom_agents.contracts import Recommendation
 from tests.frozen import dump
@@ -30,7 +30,7 @@ from tests.frozen.stories import START, address_of
 from tests.support.process import Greenroom
 
 # Those that are stored as text or inside a document. The ones that have a column are found by it.
-_STORED = (Action, Automatic, Doubt, ListingKind, Mode, Recommendation, Rule, SenderSource, TaskKind)
+_STORED = (Action, Automatic, Doubt, ListingKind, Mode, Recommendation, Rule, SenderSource)
 _PITCH = (
     "I ran Leeds' sewers for twenty years, and would like to come on the show to talk about storm drains."
 )
@@ -82,7 +82,8 @@ def _stored_names():
     in_columns = [
         getattr(column.type, "members", StrEnum) for t in metadata.tables.values() for column in t.c
     ]
-    return (f"stored {names.__name__} {name}" for names in (*_STORED, *in_columns) for name in names)
+    yield from (f"stored TaskKind {kind}" for kind in FEATURES.task_kinds)
+    yield from (f"stored {names.__name__} {name}" for names in (*_STORED, *in_columns) for name in names)
 
 
 def _web(home, url):

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 from greenroom.conversations import host_questions
 from greenroom.domain.cases.approval import Verdict
-from greenroom.ledger.running.tasks import LeaseLost, TaskKind
+from greenroom.learning.tasks import LearningTask
+from greenroom.ledger.running.tasks import LeaseLost
 from greenroom.review import verdicts
 from greenroom.upkeep.forgetting import erase, find_traces
 from tests.support.bench import ANN, PERSON
@@ -72,7 +73,7 @@ class Stories:
             tomorrow = books.now.date() + timedelta(days=1)
             verdicts.put_off(books, policy, later.id, tomorrow, PERSON, version=later.version)
             suggestion = books.learning.suggest(False, "Drains", [self.ids["declined"]])
-            books.tasks.request(TaskKind.SUGGESTION, suggestion)
+            books.tasks.request(LearningTask.SUGGESTION, suggestion)
         traces = find_traces(self.bench.ledger, policy, address_of("erased"), with_mentions=False)
         erase(self.bench.ledger, policy, traces, PERSON)
 

@@ -11,10 +11,12 @@ from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from greenroom.base.errors import UserError
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.case import Role
 from greenroom.ledger.books import Ledger, LedgerVectors
-from greenroom.ledger.running.tasks import LeaseLost, TaskKind
+from greenroom.ledger.running.tasks import LeaseLost
 from greenroom.ledger.schema import metadata
+from greenroom.review.tasks import ReviewTask
 from tests.support.mails import pitch
 
 LEASE = timedelta(minutes=2)
@@ -22,7 +24,7 @@ LEASE = timedelta(minutes=2)
 
 def claim(bench):
     with bench.ledger.write() as books:
-        return books.tasks.claim(TaskKind.TRIAGE, LEASE)
+        return books.tasks.claim(CaseTask.TRIAGE, LEASE)
 
 
 def test_migrations_give_exactly_the_declared_schema(bench):
@@ -92,7 +94,7 @@ def test_a_task_asked_for_while_it_runs_runs_again(bench):
     bench.store(pitch())
     lease = claim(bench)
     with bench.ledger.write() as books:
-        books.tasks.request(TaskKind.TRIAGE, 1)
+        books.tasks.request(CaseTask.TRIAGE, 1)
     assert claim(bench) is None
 
     with bench.ledger.write() as books:
@@ -102,7 +104,7 @@ def test_a_task_asked_for_while_it_runs_runs_again(bench):
 
 def test_a_naive_time_is_refused(bench):
     with pytest.raises(ValueError, match="naive"), bench.ledger.write() as books:
-        books.tasks.request(TaskKind.WAKE, 1, datetime(2027, 1, 1))  # noqa: DTZ001
+        books.tasks.request(ReviewTask.WAKE, 1, datetime(2027, 1, 1))  # noqa: DTZ001
 
 
 def test_vectors_are_kept_by_model_and_hash(bench):

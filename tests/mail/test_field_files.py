@@ -14,8 +14,8 @@ from greenroom.domain.times.slots import Span
 from greenroom.judging.preview import preview
 from greenroom.mail.files.sources import read_paths
 from greenroom.mail.reading.reader import MailReader
-from greenroom.settings import Settings
 from greenroom.show.feed import read_feed
+from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
 from greenroom_agents.contracts import Show
 from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings

@@ -6,10 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.monitoring.crashes import CrashDetector
 from greenroom.runtime.notices import clear_notice, raise_notice
-from greenroom.wiring import alerts
+from greenroom.runtime.tasks import NoticeTask
 from greenroom.wiring.service import build_service
 from greenroom_agents.errors import BadAnswer, Outage
 from tests.support.mails import bad_pitches, pitch
@@ -148,7 +147,7 @@ def test_a_refused_routing_key_is_told_and_not_tried_again(new_bench, monitors):
 
     assert has_alert(bench, "check PAGERDUTY_ROUTING_KEY")
     with bench.ledger.read() as books:
-        assert books.tasks.count(TaskKind.PAGE) == 0
+        assert books.tasks.count(NoticeTask.PAGE) == 0
 
 
 def test_the_heartbeat_goes_on_after_a_miss(new_bench, monitors):
@@ -206,7 +205,7 @@ def test_the_nightly_check_tries_each_thrice_records_all_and_tells_once(new_benc
         return "Fine."
 
     checks = {name: lambda name=name: check(name) for name in failures}
-    monkeypatch.setattr(alerts, "build_checks", lambda _: dict(checks))
+    monkeypatch.setattr("greenroom.wiring.monitoring.build_checks", lambda _: dict(checks))
     bench = new_bench(slack=True, DATABASE_URL=database_url, GREENROOM_CHECK_TIME="03:00")
     bench.work()
     bench.wait(days=1)

@@ -11,14 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greenroom.base.cells import as_text
-from greenroom.domain.oversight_policy import OversightPolicy
 from greenroom.domain.records.figures import Change, Routed, rounds
 from greenroom.domain.routing import Route
 from greenroom.domain.times.periods import Week, latest_due
 from greenroom.monitoring.drift import WELL, Tally, confidence_drift, decline_drift
-from greenroom.settings import check_setting
+from greenroom.monitoring.settings import MonitoringSettings
+from greenroom.wiring.settings import check_setting
 
-POLICY = OversightPolicy()
+POLICY = MonitoringSettings()
 NOON = datetime(2027, 1, 4, 12, tzinfo=UTC)
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -70,7 +70,7 @@ def test_auto_declines_alarm_only_when_high_for_days_and_beyond_doubt(tallies, b
 
 
 def test_a_baseline_that_the_host_set_replaces_the_measured_one():
-    policy = OversightPolicy(decline_baseline=0.9)
+    policy = MonitoringSettings(alert_decline_baseline=0.9)
     assert decline_drift(days(*[(18, 20)] * 3), UTC, Tally(20, 100), policy) == WELL
 
 

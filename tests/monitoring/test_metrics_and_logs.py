@@ -7,7 +7,7 @@ from urllib.request import Request, urlopen
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.cases.tasks import CaseTask
 from greenroom.runtime.notices import report_outage
 from greenroom.web.metrics import LedgerMetrics
 from greenroom.web.server import serving
@@ -57,7 +57,7 @@ def test_cards_that_wait_for_slack_are_no_backlog_and_appear_once_it_is_set_up(n
     bench.answer(2, "decline")
     bench.store(pitch("Cleo Marsh", sender="cleo@c.example"))
     assembly = Assembly(listening=True)
-    assembly.add_lane({TaskKind.TRIAGE: None, TaskKind.SEND: None})
+    assembly.add_lane({CaseTask.TRIAGE: None, CaseTask.SEND: None})
     with serving(build_web(bench.parts, assembly), "127.0.0.1", port):
         due = {key[1]: count for key, count in scrape(port, TOKEN).items() if key[0] == "greenroom_tasks_due"}
     assert due == {"triage": 1, "send": 0}

@@ -2,11 +2,11 @@
 
 import threading
 
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.cases.tasks import CaseTask
 from greenroom.runtime.worker import Handler, Lane, Worker
 from greenroom_agents.errors import BadAnswer
 
-CARD, LISTING = TaskKind.CARD, TaskKind.LISTING
+CARD, LISTING = CaseTask.CARD, CaseTask.LISTING
 
 
 def work(bench, handlers, stop=None):

@@ -9,10 +9,10 @@ import pytest
 
 from greenroom.base.errors import UserError
 from greenroom.cases.changes import move
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.replies.sending import Delivery
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.review import recovery, verdicts
 from tests.support.bench import PERSON
 from tests.support.mails import bad_pitches, pitch
@@ -214,7 +214,7 @@ def test_a_worker_that_died_while_sending_leaves_the_reply_unconfirmed(bench):
     bench.decide(bench.receive(pitch()), "approve")
     bench.clock.advance(minutes=2)
     with bench.ledger.write() as books:
-        books.tasks.claim(TaskKind.SEND, timedelta(minutes=2))
+        books.tasks.claim(CaseTask.SEND, timedelta(minutes=2))
         books.outbox.mark(1, Delivery.SENDING)
         move(books, books.cases.get(1), State.SENDING, "sending")
     bench.wait(minutes=3)

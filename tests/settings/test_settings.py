@@ -3,8 +3,8 @@ from datetime import time
 import pytest
 
 from greenroom.base.errors import UserError
-from greenroom.settings import NAMES, load_settings
 from greenroom.settings.env_file import add_to_env_file
+from greenroom.wiring.settings import NAMES, load_settings
 from tests.support.shared import ROOT
 
 

@@ -15,10 +15,10 @@ from greenroom.domain.cases.approval import Actor, Verdict, Via
 from greenroom.domain.mode import Mode
 from greenroom.inbox.intake import store
 from greenroom.review import recovery, verdicts
-from greenroom.settings import Settings
 from greenroom.slack.app import build_app
 from greenroom.slack.connection import answer_request
 from greenroom.slack.manifest import manifest
+from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
 from greenroom.wiring.slack import build_listener_context

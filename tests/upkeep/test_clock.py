@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from greenroom.cases.tasks import CaseTask
 from greenroom.conversations import host_questions
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.review import verdicts
 from greenroom.runtime.service import _bring_forward
 from tests.support.bench import ANN, PERSON
@@ -74,7 +74,7 @@ def test_the_lease_of_a_process_that_died_meanwhile_ends(bench):
     bench.clock.advance(days=YEAR)
     (case_id,) = bench.store(*bad_pitches(1))
     with bench.ledger.write() as books:
-        assert books.tasks.claim(TaskKind.TRIAGE, timedelta(seconds=120))
+        assert books.tasks.claim(CaseTask.TRIAGE, timedelta(seconds=120))
     bench.wait(days=-YEAR)
     assert bench.state(case_id) == "received"
     bench.wait(minutes=3)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from greenroom.autonomy.fall_back_rules import Alarm, find_alarm
 from greenroom.autonomy.modes import switch_mode
+from greenroom.autonomy.settings import AutonomySettings
 from greenroom.autonomy.track_record import FELL_BACK, read_pitches
 from greenroom.domain.cases.approval import STANDING_POLICY
 from greenroom.domain.mode import Mode
@@ -42,7 +43,9 @@ class FallBack:
         switches = books.track_record.show_events("mode-switched")
         since = switches[-1].at if switches else None
         pitches = read_pitches(books, since=since, given_before=books.now - self._undo_window)
-        return find_alarm([each for each in pitches if each.mode is Mode.AUTO], self._policy.trust)
+        return find_alarm(
+            [each for each in pitches if each.mode is Mode.AUTO], self._policy.of(AutonomySettings)
+        )
 
     def _fall_back(self, books: Books, alarm: Alarm) -> None:
         switched = switch_mode(books, self._policy, Mode.REVIEW, STANDING_POLICY)

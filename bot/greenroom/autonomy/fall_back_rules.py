@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate
 
+from greenroom.autonomy.settings import AutonomySettings
 from greenroom.domain.records.bounds import first_alarm, lower_bound
 from greenroom.domain.records.track_record import RoutedPitch, fair_samples, lost_trials, wrong_trials
-from greenroom.domain.trust_policy import TrustPolicy
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Alarm:
     case_ids: tuple[int, ...]
 
 
-def find_alarm(pitches: Sequence[RoutedPitch], limits: TrustPolicy) -> Alarm | None:
+def find_alarm(pitches: Sequence[RoutedPitch], limits: AutonomySettings) -> Alarm | None:
     """`pitches` are those routed since auto mode was switched on."""
     samples = fair_samples(pitches)
     for checked, limit, finding in (

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from greenroom.autonomy.trust import read_trust
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend, ask_a_person
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Actor, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 
 _AUTO_WARNING = "In auto mode, confident declines go out in your name without anyone reading them."
 
@@ -52,7 +52,7 @@ def switch_mode(books: Books, policy: Policy, mode: Mode, actor: Actor) -> Switc
         # Cards say whether answers are sent, so a tap on the old wording must not count.
         for case in books.cases.in_states(DECIDABLE - {State.HELD}):
             amend(books, case, version=case.version + 1)
-    books.tasks.hasten({TaskKind.CALENDAR, TaskKind.REFUND})
+    books.tasks.hasten({CaseTask.CALENDAR, CaseTask.REFUND})
     held = books.cases.in_states({State.HELD})
     for case in held:
         ask_a_person(
@@ -67,7 +67,7 @@ def set_paused(books: Books, paused: bool, actor: Actor) -> str:
     if paused != books.controls.paused:
         books.controls.set("paused", paused)
         books.audit.record(None, "paused" if paused else "resumed", actor.name)
-        books.tasks.hasten({TaskKind.CALENDAR, TaskKind.REFUND})
+        books.tasks.hasten({CaseTask.CALENDAR, CaseTask.REFUND})
         for case in books.cases.in_states(PENDING):
             amend(books, case, note="")
             if not paused:
@@ -101,6 +101,6 @@ def _confine_to_shadow(books: Books) -> int:
     for case in unsent:
         assert case.approval_id is not None
         books.approvals.confine_to_shadow(case.approval_id)
-        books.tasks.request(TaskKind.CARRY_OUT, case.id, case.due_at)
+        books.tasks.request(CaseTask.CARRY_OUT, case.id, case.due_at)
         amend(books, case, note="")
     return len(unsent)

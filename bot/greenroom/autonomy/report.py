@@ -3,18 +3,18 @@
 import math
 from dataclasses import dataclass
 
+from greenroom.autonomy.settings import AutonomySettings
 from greenroom.base.wording import counted
 from greenroom.domain.mode import Mode
 from greenroom.domain.records.bounds import successes_needed
 from greenroom.domain.records.track_record import Rate
-from greenroom.domain.trust_policy import TrustPolicy
 
 _NO_BOUND = 0.999
 
 
 @dataclass(frozen=True)
 class TrustReport:
-    limits: TrustPolicy
+    limits: AutonomySettings
     mode: Mode
     shadow_days: float
     agreed: int

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from greenroom.autonomy.report import TrustReport
+from greenroom.autonomy.settings import AutonomySettings
 from greenroom.autonomy.track_record import FELL_BACK, read_totals
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
@@ -12,7 +13,7 @@ from greenroom.ledger.books import Books
 def read_trust(books: Books, policy: Policy) -> TrustReport:
     totals, first = read_totals(books), books.history.first_routing()
     return TrustReport(
-        limits=policy.trust,
+        limits=policy.of(AutonomySettings),
         mode=books.controls.mode,
         shadow_days=_time_in_shadow(books, first) / timedelta(days=1) if first else 0,
         agreed=totals.agreed,

@@ -17,6 +17,7 @@ from greenroom.booking.scheduling import meeting_of
 from greenroom.booking.waitlist import serve_waitlist
 from greenroom.cases.changes import amend
 from greenroom.cases.questions import raise_question
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Approval, Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import PENDING, State
@@ -26,7 +27,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.times.slots import HORIZON, Span
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.casework.slots import Slot
-from greenroom.ledger.running.tasks import Lease, LeaseLost, TaskKind
+from greenroom.ledger.running.tasks import Lease, LeaseLost
 from greenroom.runtime.notices import outage_over, report_outage
 from greenroom_agents.errors import Outage
 
@@ -144,7 +145,7 @@ class CalendarSync:
             if is_silent and not booking.nudged:
                 raise_question(books, case, Question.NUDGE, _NO_ANSWER_YET)
                 amend(books, case, booking=booking.changed(nudged=True, holds_until=until))
-                books.tasks.request(TaskKind.NEXT_QUESTION, case.id)
+                books.tasks.request(CaseTask.NEXT_QUESTION, case.id)
                 return until
             note = (
                 "No time was agreed, so the held times were released."
@@ -166,7 +167,7 @@ class CalendarSync:
             # Our write may have landed on top of a newer one by the worker that took over.
             with self._ledger.write() as books:
                 books.slots.tell_again(slot)
-                books.tasks.request(TaskKind.CALENDAR, slot.case_id)
+                books.tasks.request(CaseTask.CALENDAR, slot.case_id)
             raise
 
 

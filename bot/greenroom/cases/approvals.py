@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 from email.utils import parseaddr
 
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Actor, Approval, Draft, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 
 
 def grant(
@@ -33,11 +33,11 @@ def grant(
         books.outbox.add(case.id, approval.id, draft, new_message_id(policy), automatic=not actor.is_person)
         books.tasks.request(executor_of(case, draft), case.id, due_at, urgent=actor.is_person)
     else:
-        books.tasks.request(TaskKind.CARRY_OUT, case.id, due_at)
+        books.tasks.request(CaseTask.CARRY_OUT, case.id, due_at)
     return approval
 
 
-def executor_of(case: Case, draft: Draft) -> TaskKind:
+def executor_of(case: Case, draft: Draft) -> CaseTask:
     """A confirmation is not the mail task's to send until Stripe has done what it says.
 
     Replies that need the calendar have a kind of their own, so that its outage holds up no others.
@@ -45,8 +45,8 @@ def executor_of(case: Case, draft: Draft) -> TaskKind:
     if draft.terms and case.question is Question.REFUND:
         is_cancelled = case.validation is not None and case.validation.cancelled
         if draft.terms.refund or (draft.terms.subscription and not is_cancelled):
-            return TaskKind.REFUND
-    return TaskKind.SEND_TIMES if draft.times else TaskKind.SEND
+            return CaseTask.REFUND
+    return CaseTask.SEND_TIMES if draft.times else CaseTask.SEND
 
 
 def resume_waiting_reply(books: Books, case: Case) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.holds import align_slots, without_lapsed_holds
 from greenroom.cases.listings import LINES_PER_PAGE, Listing, ListingKind
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Actor, Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import (
@@ -21,7 +22,6 @@ from greenroom.domain.cases.lifecycle import (
 from greenroom.domain.mode import Mode
 from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 
 
 def move(
@@ -43,7 +43,7 @@ def move(
     moved = amend(books, case, urgent=actor is not None and actor.is_person, state=state, **(fresh | changes))
     books.audit.record(case.id, event, actor.name if actor else None, state=state, **(detail or {}))
     if state is State.RECEIVED or (case.state in IN_DOUBT and books.mails.has_unread(case.id)):
-        books.tasks.request(TaskKind.TRIAGE, case.id, urgent=actor is not None)
+        books.tasks.request(CaseTask.TRIAGE, case.id, urgent=actor is not None)
     if state not in (case.state, State.RECEIVED):
         request_tag(books, moved)
     if actor or state in SETTLED:
@@ -56,7 +56,7 @@ def move(
 
 def request_tag(books: Books, case: Case) -> None:
     if case.in_mailbox and case.state is not State.RECORDED and books.controls.mode is not Mode.SHADOW:
-        books.tasks.request(TaskKind.TAG, case.id)
+        books.tasks.request(CaseTask.TAG, case.id)
 
 
 def amend(books: Books, case: Case, *, urgent: bool = False, **changes: Any) -> Case:
@@ -67,10 +67,10 @@ def amend(books: Books, case: Case, *, urgent: bool = False, **changes: Any) -> 
     books.cases.save(amended)
     align_slots(books, amended)
     if amended.card_number:
-        books.tasks.request(TaskKind.CARD, case.id, urgent=urgent)
+        books.tasks.request(CaseTask.CARD, case.id, urgent=urgent)
     for listing in {case.listing, amended.listing}:
         if listing:
-            books.tasks.request(TaskKind.LISTING, listing, urgent=urgent)
+            books.tasks.request(CaseTask.LISTING, listing, urgent=urgent)
     return amended
 
 

@@ -5,10 +5,10 @@ from datetime import timedelta
 
 from greenroom.cases.changes import amend, page_with_room
 from greenroom.cases.listings import ListingKind
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, PENDING
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.notices import clear_notice, raise_notice
 
 # How long the batch waits for mail that is still being judged.
@@ -26,7 +26,6 @@ class DailyJobs:
             if self.has_slack:
                 self._daily_batch(books)
                 self._reminder(books)
-            self._refresh_feed(books)
             _clear_cap_notices(books)
 
     def _daily_batch(self, books: Books) -> None:
@@ -38,7 +37,7 @@ class DailyJobs:
             return  # A new install's first batch comes as soon as there is something in it.
         oldest = min((case.updated_at for case in waiting), default=books.now)
         due_since = max(self.policy.hours.morning_of(day), oldest)
-        if books.tasks.count(TaskKind.TRIAGE) and books.now < due_since + _BATCH_PATIENCE:
+        if books.tasks.count(CaseTask.TRIAGE) and books.now < due_since + _BATCH_PATIENCE:
             return
         books.controls.record_run("batch", str(day))
         for case in waiting:
@@ -63,12 +62,6 @@ class DailyJobs:
         clear_notice(books, "reminder")
         text = f"{count} still waiting for you. Nothing is decided until you answer."
         raise_notice(books, "reminder", text, [case.id for case in overdue])
-
-    def _refresh_feed(self, books: Books) -> None:
-        today = str(self.policy.hours.day(books.now))
-        if books.controls.get("feed") and not books.controls.has_run("feed", today):
-            books.controls.record_run("feed", today)
-            books.tasks.request(TaskKind.REFRESH_FEED, "feed")
 
 
 def _clear_cap_notices(books: Books) -> None:

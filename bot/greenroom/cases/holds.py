@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.times.booking import Booking
 from greenroom.domain.times.slots import Span
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 
 _HOLDS_NOTHING = (State.DECLINED, State.IGNORED, State.PASSED_ON, State.WAITLISTED, State.CANCELLED)
 
@@ -27,14 +27,14 @@ def align_slots(books: Books, case: Case) -> None:
     if booking.booked:
         wanted[booking.uid] = Span(booking.booked, booking.booked + booking.length), True
     if books.slots.keep_only(case.id, wanted):
-        books.tasks.request(TaskKind.CALENDAR, case.id)
+        books.tasks.request(CaseTask.CALENDAR, case.id)
 
 
 def rewrite_events(books: Books, case: Case) -> None:
     """For when what they say has changed, and not their times."""
     for slot in books.slots.of_case(case.id):
         books.slots.tell_again(slot)
-        books.tasks.request(TaskKind.CALENDAR, case.id)
+        books.tasks.request(CaseTask.CALENDAR, case.id)
 
 
 def _holds(booking: Booking) -> dict[str, tuple[Span, bool]]:

@@ -1,11 +1,11 @@
 """A reply of which nobody knows whether it left."""
 
 from greenroom.cases.changes import move
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 
 
 def mark_unconfirmed(books: Books, case: Case, reason: str, has_mailbox: bool = False) -> None:
@@ -16,4 +16,4 @@ def mark_unconfirmed(books: Books, case: Case, reason: str, has_mailbox: bool = 
             books.outbox.mark(each.id, Delivery.UNCONFIRMED)
             move(books, its, State.UNCONFIRMED, "unconfirmed", note=reason, card_number=its.card_number + 1)
             if has_mailbox:
-                books.tasks.request(TaskKind.SETTLE, its.id)
+                books.tasks.request(CaseTask.SETTLE, its.id)

@@ -6,7 +6,7 @@ from typing import Any
 from greenroom.cases.changes import move, void_approval
 from greenroom.cases.people import follow_the_verdict
 from greenroom.cases.questions import close_answered
-from greenroom.domain.cases.approval import Actor, Approval, Draft, Question, Verdict
+from greenroom.domain.cases.approval import Actor, Approval, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.contacts import Standing
 from greenroom.domain.cases.lifecycle import State
@@ -14,7 +14,6 @@ from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.routing import Route
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.outbox import Outgoing
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.contracts import Kind
 
 _ASKED_AGAIN = (State.AWAITING_REVIEW, State.LATER, State.DECIDED)
@@ -40,7 +39,9 @@ def record_delivery(
     elif approval.verdict is Verdict.APPROVE and approval.question is Question.PITCH:
         case = replace(case, invited_at=books.now)
     detail = {"approval": approval.id, "message_id": outgoing.message_id}
-    case = _keep_promises(books, follow_the_verdict(books, case, approval, outgoing), outgoing.draft)
+    case = follow_the_verdict(books, case, approval, outgoing)
+    for follow_up in books.features.after_delivery:
+        case = follow_up(books, case, outgoing)
     close_answered(books, case, approval)
     return move(books, case, outcome, event, actor, detail)
 
@@ -87,20 +88,3 @@ def conclude_without_reply(books: Books, case: Case, approval: Approval) -> Case
     elif approval.verdict is Verdict.DISCARD and approval.question is Question.NUDGE:
         changes = {"booking": case.booking.changed(holds_until=None)}
     return move(books, case, case.outcome_of(approval.verdict), "carried-out", detail=detail, **changes)
-
-
-def _keep_promises(books: Books, case: Case, sent: Draft) -> Case:
-    """What the mail told the guest becomes true here; the calendar follows."""
-    terms, booking = sent.terms, case.booking.changed(reserved=())
-    if terms and terms.books:
-        booking = booking.changed(booked=terms.books, attendees=sent.recipients, offered=(), holds_until=None)
-        books.tasks.request(TaskKind.BRIEF, case.id)
-    elif terms and terms.cancels:
-        booking = booking.changed(booked=None, offered=(), holds_until=None)
-        case = replace(case, invited_at=None)
-        books.tasks.request(TaskKind.BRIEF, case.id)
-    elif sent.times:
-        nudged = case.question is Question.NUDGE
-        booking = booking.changed(offered=sent.times, holds_until=books.now + booking.hold, nudged=nudged)
-        books.tasks.request(TaskKind.EXPIRE_HOLDS, case.id, booking.holds_until)
-    return replace(case, booking=booking)

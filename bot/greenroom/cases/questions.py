@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Approval, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.questions import SCHEDULING, Closing, Matter, OpenQuestion, quoted_beside
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 
 _END_THE_CONVERSATION = (Verdict.TAKEOVER, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
 
@@ -60,7 +60,7 @@ def close_questions(
         books.questions.close(each.id, Closing.ANSWERED, approval_id=approval_id)
     left = books.questions.open_on(case.id)
     if left:
-        books.tasks.request(TaskKind.NEXT_QUESTION, case.id, urgent=True)
+        books.tasks.request(CaseTask.NEXT_QUESTION, case.id, urgent=True)
     if not any(each.kind is Question.CONTACT for each in left):
         for person in books.people.of(case).people:
             if person.proposed:

@@ -18,8 +18,8 @@ from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.review import verdicts
-from greenroom.settings import Settings
 from greenroom.show.folder import GUESTS, PREFERENCES
+from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
 
 SAMPLE = Path(__file__).parents[1] / "sample"

@@ -2,7 +2,7 @@
 
 from greenroom.cli.terminal import open_parts, out, plain, print_json
 from greenroom.monitoring.checks import run_checks
-from greenroom.wiring.alerts import all_checks
+from greenroom.wiring.monitoring import all_checks
 
 
 def examine(as_json: bool) -> bool:

@@ -11,7 +11,7 @@ from greenroom.evaluation.replay import stored_pitches
 from greenroom.evaluation.whatif import USUAL_LIMIT, Flip, Replayer
 from greenroom.show.files import read_preferences_file
 from greenroom.show.library import check_understood
-from greenroom.wiring.trust import BorrowedVectors
+from greenroom.wiring.learning import BorrowedVectors
 
 
 def whatif(path: Path, limit: int | None, as_json: bool) -> None:

@@ -11,12 +11,12 @@ import structlog
 from greenroom.base.wording import counted
 from greenroom.cases.dossier import read_progress
 from greenroom.cases.status import status_of
+from greenroom.cases.tasks import CaseTask
 from greenroom.cli.stopping import stop_on_signal
 from greenroom.cli.terminal import err, open_parts, plain, progress_bar, say
 from greenroom.domain.cases.lifecycle import PENDING, State
 from greenroom.domain.mail import Incoming
 from greenroom.inbox.intake import store
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.wiring.parts import Parts
 
 log = structlog.get_logger()
@@ -72,7 +72,7 @@ def work_until_idle(parts: Parts, stop: threading.Event) -> None:
         def advance() -> None:
             nonlocal most
             with parts.ledger.read() as books:
-                left = books.tasks.count(TaskKind.TRIAGE)
+                left = books.tasks.count(CaseTask.TRIAGE)
             most = max(most, left)
             bar.update(judging, total=most or None, completed=most - left)
 

@@ -11,13 +11,13 @@ from greenroom.base.disk import cannot_write, check_writable, save
 from greenroom.base.errors import UserError
 from greenroom.cli.show_files import import_feed, print_understood
 from greenroom.cli.terminal import is_interactive, open_parts, say
-from greenroom.settings import check_setting, home_folder
 from greenroom.settings.env_file import add_to_env_file, read_env_file
-from greenroom.settings.loading import storage_from_environment
+from greenroom.settings.loading import home_folder, storage_from_environment
 from greenroom.show.feed import Feed, read_feed
 from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.show.starter import starter_preferences
 from greenroom.slack.manifest import creation_link, manifest
+from greenroom.wiring.settings import check_setting
 
 _GMAIL = ("gmail.com", "googlemail.com")
 

@@ -16,8 +16,8 @@ from rich.text import Text
 
 from greenroom.base.saved_text import clean_text
 from greenroom.domain.cases.approval import Actor, Via
-from greenroom.settings import load_settings
 from greenroom.wiring.parts import Parts
+from greenroom.wiring.settings import load_settings
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,6 +6,7 @@ from greenroom.booking.scheduling import is_being_scheduled
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.questions import raise_question, withdraw_questions
+from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import correspondence
 from greenroom.conversations import writers
 from greenroom.conversations.asking import has_own_question, update_card
@@ -20,7 +21,6 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.replies.letters import mentions_a_time
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.mails import StoredMail
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
 from greenroom_agents.contracts import Kind
 
@@ -81,7 +81,7 @@ def file_as(books: Books, case: Case, stored: StoredMail, role: Role) -> Case:
     if role in (Role.NUDGE, Role.NOTED):
         books.audit.record(case.id, "nudged" if role is Role.NUDGE else "noted", mail=stored.id)
     if case.card_number:
-        books.tasks.request(TaskKind.CARD_THREAD, case.id)
+        books.tasks.request(CaseTask.CARD_THREAD, case.id)
     resume_waiting_reply(books, case)
     return amend(books, case)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from greenroom.cases.changes import amend, move, void_approval
+from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import MEMORY, expects_an_answer
 from greenroom.domain.cases.approval import Actor, Question
 from greenroom.domain.cases.case import Case, Role
@@ -18,7 +19,6 @@ from greenroom.domain.cases.conversation import (
 from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.mail import Mail
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act
 from greenroom_agents.contracts import Extraction, Kind, Sorting
 
@@ -114,7 +114,7 @@ def merge(books: Books, case: Case, into: Case, actor: Actor | None = None) -> N
     )
     amend(books, into, in_mailbox=into.in_mailbox or case.in_mailbox)
     books.audit.record(into.id, "mail-joined", actor.name if actor else None, from_case=case.id)
-    books.tasks.request(TaskKind.TRIAGE, into.id, urgent=True)
+    books.tasks.request(CaseTask.TRIAGE, into.id, urgent=True)
 
 
 def _answers(mail: Mail, case: Case) -> bool:

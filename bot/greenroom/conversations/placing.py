@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend
+from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import MEMORY, cases_of_thread, expects_an_answer
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.conversation import guest_key, has_reply_prefix, same_subject
@@ -12,7 +13,6 @@ from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.cases.people import bears_name
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.mails import StoredMail
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, Reading
 from greenroom_agents.contracts import Kind
 from greenroom_agents.reading.mentions import mentions, unknown_subjects
@@ -85,7 +85,7 @@ def place(books: Books, case: Case, stored: StoredMail, division: Division, unna
             target = books.cases.get(case_id)
             amend(books, target, in_mailbox=target.in_mailbox or case.in_mailbox)
             books.audit.record(case_id, "mail-joined", from_case=case.id)
-            books.tasks.request(TaskKind.TRIAGE, case_id, urgent=True)
+            books.tasks.request(CaseTask.TRIAGE, case_id, urgent=True)
     if case.id not in shares:
         books.audit.record(case.id, "mail-moved", mail=stored.id, into=targets[0])
         resume_waiting_reply(books, books.cases.get(case.id))

@@ -7,13 +7,13 @@ from typing import Any
 from greenroom.cases.approvals import resume_waiting_reply
 from greenroom.cases.changes import amend, ask_a_person
 from greenroom.cases.people import open_case
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.cases.people import PersonRole, bears_name
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.mails import StoredMail
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.contracts import Kind
 
 
@@ -64,5 +64,5 @@ def _open(books: Books, policy: Policy, case: Case, stored: StoredMail, **more: 
     new = open_case(books, policy, stored.mail, State.RECEIVED, **more)
     books.audit.record(new.id, "received", mail=stored.id, from_case=case.id)
     books.audit.record(case.id, "split", into=new.id)
-    books.tasks.request(TaskKind.TRIAGE, new.id, urgent=True)
+    books.tasks.request(CaseTask.TRIAGE, new.id, urgent=True)
     return new

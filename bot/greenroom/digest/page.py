@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from greenroom.digest.settings import DigestSettings
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
@@ -26,7 +27,7 @@ def read_page(books: Books, policy: Policy, digest: Digest, audits: list[Audit] 
     """Without a sample of its own, it asks again about earlier ones."""
     span = Week(digest.last_day, policy.hours.zone).span
     if audits is None:
-        audits = books.digests.open_audits(policy.oversight.audit_size)
+        audits = books.digests.open_audits(policy.of(DigestSettings).audit_size)
     return DigestPage(
         digest,
         [books.notices.get(notice_id).text for notice_id in digest.problems[:_LINES]],

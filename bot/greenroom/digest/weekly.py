@@ -9,6 +9,8 @@ import structlog
 
 from greenroom.autonomy.trust import read_trust
 from greenroom.base.errors import UserError
+from greenroom.digest.settings import DigestSettings
+from greenroom.digest.tasks import DigestTask
 from greenroom.digest.text import digest_facts
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, State
@@ -16,7 +18,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.records.figures import Digest, Figures, count_week
 from greenroom.domain.times.periods import DAY, Week, latest_due, moment_of
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.monitoring.alerts import overseen_since
 from greenroom.review.recovery import reconsider
 from greenroom.runtime.spending import budget_left, note_spending
@@ -53,15 +55,15 @@ def read_digest(books: Books, policy: Policy, last_day: date | None = None) -> D
 
 def request_weekly_digest(books: Books, policy: Policy) -> None:
     """After a long stop only the latest is caught up, and moving the day never brings an older one."""
-    limits, zone = policy.oversight, policy.hours.zone
-    if limits.digest_weekday is None or books.lineage.is_catching_up:
+    limits, zone = policy.of(DigestSettings), policy.hours.zone
+    if limits.digest_day is None or books.lineage.is_catching_up:
         return
-    day = latest_due(books.now, limits.digest_at, zone, limits.digest_weekday)
-    is_owed = moment_of(day, limits.digest_at, zone) > overseen_since(books)
+    day = latest_due(books.now, limits.digest_time, zone, limits.digest_day)
+    is_owed = moment_of(day, limits.digest_time, zone) > overseen_since(books)
     if is_owed and str(day) > (books.controls.get("last-digest") or ""):
         books.controls.set("last-digest", str(day))
         books.controls.record_run("digest", str(day))
-        books.tasks.request(TaskKind.DIGEST, str(day - DAY))
+        books.tasks.request(DigestTask.DIGEST, str(day - DAY))
 
 
 def note_digest_posted(books: Books, key: str) -> None:
@@ -77,7 +79,7 @@ def disown_future_digests(books: Books, policy: Policy) -> None:
     if (books.controls.get("last-digest") or "") <= today:
         return
     books.controls.set("last-digest", "")
-    books.future.drop_digest_tasks(today)
+    books.future.drop_tasks(DigestTask.DIGEST, today)
     for key in filter(is_weekly, books.digests.all()):
         if key < today:
             note_digest_posted(books, key)
@@ -87,7 +89,7 @@ def disown_future_digests(books: Books, policy: Policy) -> None:
 
 def request_digest_now(books: Books, policy: Policy) -> None:
     key = f"{policy.hours.day(books.now)}{_ASKED_AT}{books.now:%H:%M:%S}"
-    books.tasks.request(TaskKind.DIGEST, key, urgent=True)
+    books.tasks.request(DigestTask.DIGEST, key, urgent=True)
 
 
 def is_weekly(key: str) -> bool:
@@ -103,7 +105,7 @@ def answer_audit(books: Books, case_id: int, actor: Actor, *, wrong: bool) -> st
         return f"Case {case_id} is on record as a {call} call already."
     books.digests.answer_audit(case_id, wrong=wrong, by=actor.name)
     books.audit.record(case_id, "audited", actor.name, wrong=wrong)
-    books.tasks.request(TaskKind.DIGEST, audit.week, urgent=True)
+    books.tasks.request(DigestTask.DIGEST, audit.week, urgent=True)
     noted = f"Noted as a {call} call."
     if wrong:
         return f"{noted} {reconsider(books, case_id, actor)}"
@@ -138,7 +140,7 @@ class DigestWriter:
     def _draw_sample(self, books: Books, key: str, week: Week) -> None:
         declined = books.digests.auditable(week.span)
         if declined:
-            drawn = random.sample(declined, min(self.policy.oversight.audit_size, len(declined)))
+            drawn = random.sample(declined, min(self.policy.of(DigestSettings).audit_size, len(declined)))
             books.digests.add_audits(key, drawn, len(drawn) / len(declined))
 
     def _add_summary(self, lease: Lease, digest: Digest, summarise: Summarise) -> None:

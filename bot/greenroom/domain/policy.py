@@ -1,15 +1,16 @@
 """The host's standing choices."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.desks import Staffing
 from greenroom.domain.mode import Mode
-from greenroom.domain.oversight_policy import OversightPolicy
-from greenroom.domain.payments.refunds import RefundPolicy
 from greenroom.domain.times.booking import BookingPolicy
 from greenroom.domain.times.hours import Hours
-from greenroom.domain.trust_policy import TrustPolicy
+
+Group = TypeVar("Group")
 
 
 @dataclass(frozen=True)
@@ -31,25 +32,28 @@ class Caps:
 
 @dataclass(frozen=True)
 class Policy:
-    thresholds: Thresholds = field(default_factory=Thresholds)
-    caps: Caps = field(default_factory=Caps)
-    hours: Hours = field(default_factory=Hours)
-    undo_seconds: float = 60
-    decline_hold_seconds: float = 14400
-    remind_after_hours: float = 24
-    recent_guests: int = 30
-    from_header: str = ""
-    own_addresses: frozenset[str] = frozenset()
-    show_name: str = ""
-    host_name: str = ""
-    mailbox_lacks_smtp: bool = False
-    outbox_is_wiped: bool = False
-    daily_budget_usd: float | None = None
-    booking: BookingPolicy = field(default_factory=BookingPolicy)
-    staffing: Staffing = field(default_factory=Staffing)
-    refunds: RefundPolicy = field(default_factory=RefundPolicy)
-    trust: TrustPolicy = field(default_factory=TrustPolicy)
-    oversight: OversightPolicy = field(default_factory=OversightPolicy)
+    """The fields are what several features share. A feature's own settings come from `of`."""
+
+    thresholds: Thresholds
+    caps: Caps
+    hours: Hours
+    undo_seconds: float
+    decline_hold_seconds: float
+    remind_after_hours: float
+    recent_guests: int
+    from_header: str
+    own_addresses: frozenset[str]
+    show_name: str
+    host_name: str
+    mailbox_lacks_smtp: bool
+    outbox_is_wiped: bool
+    daily_budget_usd: float | None
+    booking: BookingPolicy
+    staffing: Staffing
+    groups: Mapping[type, Any] = field(repr=False, hash=False)
+
+    def of(self, group: type[Group]) -> Group:
+        return cast(Group, self.groups[group])
 
     @property
     def author(self) -> str:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.questions import close_questions
+from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import MEMORY, cases_of_thread
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case, Role
@@ -12,7 +13,6 @@ from greenroom.domain.cases.lifecycle import DECIDABLE, IN_FLIGHT, SETTLED, Stat
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 
 _STANDS_DOWN = DECIDABLE | {
     State.RECEIVED,
@@ -47,7 +47,7 @@ def note_host_mail(books: Books, incoming: Incoming, policy: Policy) -> None:
 
 def _stand_down(books: Books, case: Case, mail_id: int, recipients: list[str]) -> None:
     if case.card_number:
-        books.tasks.request(TaskKind.CARD_THREAD, case.id)
+        books.tasks.request(CaseTask.CARD_THREAD, case.id)
     waiting = books.questions.open_on(case.id)
     if any(map(books.people.of(case).has_a_say, recipients)):
         # They are in touch, so a nudge from us would be out of place.

@@ -6,6 +6,7 @@ from greenroom.cases.changes import amend
 from greenroom.cases.ignoring import is_machine_written, why_ignored
 from greenroom.cases.outcomes import note_proof_of_delivery
 from greenroom.cases.people import copied_on, note_people, open_case, with_a_say
+from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import cases_of_thread, expects_an_answer
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.case import Case, Role
@@ -19,7 +20,6 @@ from greenroom.inbox.host_replies import note_host_mail
 from greenroom.inbox.refusals import open_refused
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.mails import AWAITED, StoredMail
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.sending.bounces import note_bounce
 from greenroom_agents.contracts import Kind
 
@@ -72,12 +72,12 @@ def store(books: Books, incoming: Incoming, policy: Policy, *, pasted_by: Actor 
     if earlier:
         stored = _file(books, earlier, incoming, Role.UNREAD, "mail-joined")
         if earlier.state in IN_DOUBT:
-            books.tasks.request(TaskKind.CARD_THREAD, earlier.id)
+            books.tasks.request(CaseTask.CARD_THREAD, earlier.id)
     else:
         case = open_case(books, policy, mail, State.RECEIVED, asked_for=pasted_by is not None)
         stored = _file(books, case, incoming, Role.OPENING, "received", pasted_by)
     books.mails.link(stored.mail_id, mail)
-    books.tasks.request(TaskKind.TRIAGE, stored.case_id, urgent=bool(earlier or pasted_by))
+    books.tasks.request(CaseTask.TRIAGE, stored.case_id, urgent=bool(earlier or pasted_by))
     return stored
 
 

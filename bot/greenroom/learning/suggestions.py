@@ -19,9 +19,10 @@ from greenroom.domain.records.suggestions import (
 )
 from greenroom.domain.records.track_record import wants_the_guest
 from greenroom.learning.preference_lines import with_line
+from greenroom.learning.tasks import LearningTask
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.show import PreferenceVersion
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.show.library import Library
 from greenroom_agents.matching.space import Space, Spaces
 
@@ -53,7 +54,7 @@ class Suggester:
                 return
         with self.ledger.write() as books:
             books.controls.set(_SEARCHED_UP_TO, latest)
-            books.tasks.request(TaskKind.FIND_SUGGESTIONS, "all")
+            books.tasks.request(LearningTask.FIND_SUGGESTIONS, "all")
 
     def search(self, lease: Lease) -> None:
         with self.ledger.read() as books:
@@ -69,7 +70,9 @@ class Suggester:
             )
             with self.ledger.write(lease) as books:
                 for line, case_ids in found:
-                    books.tasks.request(TaskKind.SUGGESTION, books.learning.suggest(wanted, line, case_ids))
+                    books.tasks.request(
+                        LearningTask.SUGGESTION, books.learning.suggest(wanted, line, case_ids)
+                    )
 
     def _unused_verdicts(self, books: Books) -> list[_Judged]:
         latest = books.track_record.judged_cases(_LATEST_PITCHES)
@@ -109,7 +112,7 @@ def apply_suggestion(library: Library, suggestion_id: int, line: str, actor: Act
 def settle(books: Books, suggestion_id: int, fate: Fate, actor: Actor) -> None:
     books.learning.settle_suggestion(suggestion_id, fate)
     books.audit.record(None, f"suggestion-{fate}", actor.name, suggestion=suggestion_id)
-    books.tasks.request(TaskKind.SUGGESTION, suggestion_id, urgent=True)
+    books.tasks.request(LearningTask.SUGGESTION, suggestion_id, urgent=True)
 
 
 def _common_subjects(

@@ -3,17 +3,20 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from greenroom.base.errors import UserError
+from greenroom.domain.cases.case import Case
 from greenroom.ledger.casework.cases import Cases
 from greenroom.ledger.casework.contacts import Contacts
 from greenroom.ledger.casework.mails import Mails
-from greenroom.ledger.casework.outbox import Outbox
+from greenroom.ledger.casework.outbox import Outbox, Outgoing
 from greenroom.ledger.casework.people import People
 from greenroom.ledger.casework.questions import Questions, Viewings
 from greenroom.ledger.casework.slots import Slots
@@ -29,9 +32,10 @@ from greenroom.ledger.running.alerts import Alerts
 from greenroom.ledger.running.controls import Controls
 from greenroom.ledger.running.notices import Notices
 from greenroom.ledger.running.posts import Posts
-from greenroom.ledger.running.tasks import Lease, Tasks
+from greenroom.ledger.running.tasks import Lease, TaskKind, Tasks
 from greenroom.ledger.running.trail import Audit, Handoffs
 from greenroom.ledger.running.vectors import Vectors
+from greenroom.ledger.section import Section
 from greenroom.ledger.upkeep.erasure import Erasure
 from greenroom.ledger.upkeep.future import Future
 from greenroom.ledger.upkeep.lineage import Lineage
@@ -39,17 +43,27 @@ from greenroom.ledger.upkeep.marks import Marks
 from greenroom_agents.errors import Outage
 
 Clock = Callable[[], datetime]
+SomeSection = TypeVar("SomeSection", bound=Section)
 
 
 def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
+@dataclass(frozen=True)
+class Features:
+    """What the features in higher rows bring to every transaction."""
+
+    task_kinds: Sequence[TaskKind] = ()
+    after_delivery: Sequence[Callable[["Books", Case, Outgoing], Case]] = ()
+    """Each is given a case whose reply has left, and returns it as it is to be saved."""
+
+
 class Books:
     """One transaction. Do no I/O while holding it."""
 
-    def __init__(self, connection: Connection, now: datetime) -> None:
-        self.now = now
+    def __init__(self, connection: Connection, now: datetime, features: Features) -> None:
+        self._connection, self.now, self.features = connection, now, features
         self.alerts = Alerts(connection, now)
         self.approvals = Approvals(connection, now)
         self.audit = Audit(connection, now)
@@ -59,7 +73,6 @@ class Books:
         self.digests = Digests(connection, now)
         self.drafts = Drafts(connection, now)
         self.episodes = Episodes(connection, now)
-        self.erasure = Erasure(connection, now)
         self.future = Future(connection, now)
         self.handoffs = Handoffs(connection, now)
         self.history = History(connection, now)
@@ -78,10 +91,18 @@ class Books:
         self.vectors = Vectors(connection, now)
         self.viewings = Viewings(connection, now)
 
+    def of(self, section: type[SomeSection]) -> SomeSection:
+        """A feature's own section. Only those that many features share are named above."""
+        return section(self._connection, self.now)
+
+    @property
+    def erasure(self) -> Erasure:
+        return Erasure(self._connection, self.now, self.features.task_kinds)
+
 
 class Ledger:
-    def __init__(self, url: str, clock: Clock = system_clock) -> None:
-        self.clock = clock
+    def __init__(self, url: str, clock: Clock = system_clock, features: Features | None = None) -> None:
+        self.clock, self.features = clock, features or Features()
         self.marks: Marks | None = None
         self.work_requested = threading.Event()
         try:
@@ -133,7 +154,7 @@ class Ledger:
     def _transaction(self, *, writes: bool, alone: bool) -> Iterator[Books]:
         try:
             with self._begin(writes=writes, alone=alone) as connection:
-                yield Books(connection, self.clock())
+                yield Books(connection, self.clock(), self.features)
                 try:
                     connection.commit()
                 except DBAPIError:

@@ -9,6 +9,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.times.periods import DAY, WEEK, Week
 from greenroom.ledger.books import Books, Ledger
 from greenroom.monitoring.drift import WELL, Finding, Tally, confidence_drift, decline_drift
+from greenroom.monitoring.settings import MonitoringSettings
 from greenroom.runtime.notices import ALERT, clear_notice, raise_notice
 
 _BASELINE_PITCHES = 30
@@ -55,28 +56,28 @@ def embeddings(books: Books) -> Finding:
 
 
 def backlog(books: Books, policy: Policy) -> Finding | None:
-    limits, hours = policy.oversight, policy.hours
+    limits, hours = policy.of(MonitoringSettings), policy.hours
     if books.controls.mode is Mode.SHADOW:
         return WELL
-    waits = books.alerts.longest_waits(limits.backlog_cases + 1)
+    waits = books.alerts.longest_waits(limits.alert_backlog_cases + 1)
     if (
-        len(waits) <= limits.backlog_cases
-        or hours.after_waking(waits[-1], limits.backlog_hours * 3600) >= books.now
+        len(waits) <= limits.alert_backlog_cases
+        or hours.after_waking(waits[-1], limits.alert_backlog_hours * 3600) >= books.now
     ):
         return WELL
     if hours.is_quiet(books.now):
         return None
     return Finding(
-        f"More than {limits.backlog_cases} cases have waited for you for over {limits.backlog_hours:g} hours. "
-        "`/greenroom queue` lists them, best first."
+        f"More than {limits.alert_backlog_cases} cases have waited for you "
+        f"for over {limits.alert_backlog_hours:g} hours. `/greenroom queue` lists them, best first."
     )
 
 
 def silence(books: Books, policy: Policy) -> Finding | None:
     """Compares with the same hours of earlier weeks, so that a weekend or a small show is not an alarm."""
-    limits, history = policy.oversight, books.history
+    limits, history = policy.of(MonitoringSettings), books.history
     last = history.last_arrival()
-    if last is None or books.now - last < timedelta(hours=limits.silent_hours):
+    if last is None or books.now - last < timedelta(hours=limits.alert_silent_hours):
         return WELL
     if policy.hours.is_quiet(books.now):
         return None
@@ -89,7 +90,7 @@ def silence(books: Books, policy: Policy) -> Finding | None:
         for back in range(1, _WEEKS_COMPARED + 1)
         if last - back * WEEK >= known_since
     ]
-    if not earlier or median_low(earlier) < limits.silent_min_mails:
+    if not earlier or median_low(earlier) < limits.alert_silent_mails:
         return None
     return Finding(
         f"No mail has come since {policy.hours.spell(last)}, though about {median_low(earlier)} usually "
@@ -105,7 +106,7 @@ def measure_baseline(books: Books, policy: Policy, last_day: date) -> Tally | No
     week, routings = Week(policy.hours.day(first) + WEEK - DAY, policy.hours.zone), []
     while week.last_day <= last_day:
         routings += books.history.routings(week.span)
-        if len(routings) >= max(_BASELINE_PITCHES, policy.oversight.drift_min_pitches):
+        if len(routings) >= max(_BASELINE_PITCHES, policy.of(MonitoringSettings).alert_min_pitches):
             return Tally.of(routings)
         week = week.after
     return None
@@ -138,7 +139,7 @@ class AlertMonitor:
 
     def _look_for_drift(self) -> None:
         """Once a day, over whole days, when the host is up."""
-        hours, limits = self.policy.hours, self.policy.oversight
+        hours, limits = self.policy.hours, self.policy.of(MonitoringSettings)
         with self.ledger.read() as books:
             week = Week(hours.day(books.now) - DAY, hours.zone)
             if hours.is_quiet(books.now) or books.controls.has_run("drift", str(week.last_day)):

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import date, tzinfo
 from statistics import fmean
 
-from greenroom.domain.oversight_policy import OversightPolicy
 from greenroom.domain.records.figures import Routed
 from greenroom.domain.routing import Route
+from greenroom.monitoring.settings import MonitoringSettings
 
 _FEWEST_A_DAY = 5
 # Chance alone puts one share this many standard errors above another once in a hundred times.
@@ -41,23 +41,23 @@ class Tally:
 
 
 def decline_drift(
-    recent: Iterable[Routed], zone: tzinfo, baseline: Tally | None, policy: OversightPolicy
+    recent: Iterable[Routed], zone: tzinfo, baseline: Tally | None, limits: MonitoringSettings
 ) -> Finding | None:
     """Days with hardly a pitch are passed over, so that a weekend does not break a run."""
     by_day: dict[date, list[Routed]] = defaultdict(list)
     for routed in recent:
         by_day[routed.at.astimezone(zone).date()].append(routed)
-    fewest = min(_FEWEST_A_DAY, policy.drift_min_pitches)
-    days = [by_day[day] for day in sorted(by_day) if len(by_day[day]) >= fewest][-policy.decline_days :]
+    fewest = min(_FEWEST_A_DAY, limits.alert_min_pitches)
+    days = [by_day[day] for day in sorted(by_day) if len(by_day[day]) >= fewest][-limits.alert_decline_days :]
     together = Tally.of([routed for day in days for routed in day])
-    if len(days) < policy.decline_days or together.pitches < policy.drift_min_pitches:
+    if len(days) < limits.alert_decline_days or together.pitches < limits.alert_min_pitches:
         return None
 
-    usual = policy.decline_baseline
+    usual = limits.alert_decline_baseline
     measured = baseline if usual is None else None
     if measured:
         usual = measured.share
-    limit = policy.decline_limit if usual is None else usual + policy.decline_rise * (1 - usual)
+    limit = limits.alert_decline_limit if usual is None else usual + limits.alert_decline_rise * (1 - usual)
     if together.share <= limit:
         return WELL
     if any(Tally.of(day).share <= limit for day in days) or (measured and _is_chance(together, measured)):
@@ -71,19 +71,19 @@ def decline_drift(
 
 
 def confidence_drift(
-    week: Sequence[Routed], before: Sequence[Routed], policy: OversightPolicy
+    week: Sequence[Routed], before: Sequence[Routed], limits: MonitoringSettings
 ) -> Finding | None:
-    if min(len(week), len(before)) < policy.drift_min_pitches:
+    if min(len(week), len(before)) < limits.alert_min_pitches:
         return None
     now, then = (fmean(routed.confidence for routed in each) for each in (week, before))
     drop = round(1 - now / then, 9) if then else 0
-    if drop >= policy.confidence_drop:
+    if drop >= limits.alert_confidence_drop:
         return Finding(
             f"Mean confidence fell by {drop:.0%}, from {then:.2f} to {now:.2f}, week on week. "
             "Check what changed in your preferences or the model."
         )
     # Clearing just under the line would raise it again the next day.
-    return WELL if drop < policy.confidence_drop / 2 else None
+    return WELL if drop < limits.alert_confidence_drop / 2 else None
 
 
 def _is_chance(recent: Tally, baseline: Tally) -> bool:

@@ -7,9 +7,11 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.times.periods import latest_due, moment_of
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.running.alerts import CheckResult
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.monitoring.alerts import overseen_since
 from greenroom.monitoring.checks import Check, Checked, run_checks
+from greenroom.monitoring.settings import MonitoringSettings
+from greenroom.monitoring.tasks import MonitoringTask
 from greenroom.runtime.notices import ALERT, clear_notice, raise_notice
 
 _JOB = "nightly-check"
@@ -18,13 +20,13 @@ RETRY_AFTER_SECONDS = (1, 4)
 
 
 def request_check(books: Books, policy: Policy) -> None:
-    clock, zone = policy.oversight.check_at, policy.hours.zone
+    clock, zone = policy.of(MonitoringSettings).check_time, policy.hours.zone
     if clock is None:
         return
     night = latest_due(books.now, clock, zone)
     if moment_of(night, clock, zone) > overseen_since(books) and not books.controls.has_run(_JOB, str(night)):
         books.controls.record_run(_JOB, str(night))
-        books.tasks.request(TaskKind.NIGHTLY_CHECK, str(night))
+        books.tasks.request(MonitoringTask.NIGHTLY_CHECK, str(night))
 
 
 @dataclass(frozen=True)

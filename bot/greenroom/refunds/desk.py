@@ -16,6 +16,7 @@ from greenroom.ledger.running.tasks import Lease
 from greenroom.refunds.billing_port import Billing
 from greenroom.refunds.drafting import Drafted, draft, last_failure, offer_answers, set_aside
 from greenroom.refunds.requests import mails_of_request, request_of
+from greenroom.refunds.settings import RefundSettings
 from greenroom.runtime.notices import outage_over
 
 
@@ -32,7 +33,7 @@ class BillingDesk:
                 return None
             asking = mails_of_request(books, case)
             request = request_of(books, case, asking)
-        mail, rules = asking[-1].said, self.policy.refunds
+        mail, rules = asking[-1].said, self.policy.of(RefundSettings).refund_policy
         # An account changes, so a case that comes round again is looked up again.
         steps = StoredSteps(self.ledger, lease, case.id, asking[-1].id, since=case.updated_at)
         accounts = steps.run(

@@ -13,6 +13,7 @@ from greenroom.domain.replies.drafts import letter
 from greenroom.domain.replies.terms import Terms
 from greenroom.ledger.books import Books
 from greenroom.refunds.letters import policy_message, refund_message
+from greenroom.refunds.settings import RefundSettings
 from greenroom.review.verdicts import check_open
 from greenroom.show.library import signature_of
 from greenroom_agents.contracts import Frozen
@@ -75,6 +76,6 @@ def choose_cancelling(
     if case.question is not Question.REFUND or not (case.validation and case.validation.may_cancel):
         raise UserError(f"Case {case.id} has no one subscription that its answer could cancel; use Stripe.")
     validation = case.validation.model_copy(update={"cancels": cancels})
-    offer_answers(books, policy, case, validation, draft(validation, policy.refunds))
+    offer_answers(books, policy, case, validation, draft(validation, policy.of(RefundSettings).refund_policy))
     event = "will-cancel-subscription" if cancels else "will-keep-subscription"
     return ask_a_person(books, case, event, actor, validation=validation)

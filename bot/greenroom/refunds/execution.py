@@ -7,6 +7,7 @@ from datetime import datetime
 
 from greenroom.cases.changes import amend, move, quarantine, void_approval
 from greenroom.cases.people import addressee
+from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import correspondence
 from greenroom.domain.cases.approval import Question, Verdict
 from greenroom.domain.cases.case import Case, Role
@@ -19,10 +20,12 @@ from greenroom.domain.replies.terms import Terms
 from greenroom.judging.handoffs import log_handoff
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.casework.outbox import Outgoing
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.refunds.billing_port import Billing, CancellationRefused, Issued, RefundRefused
 from greenroom.refunds.drafting import draft, note_failure, offer_answers, set_aside
 from greenroom.refunds.letters import refund_message
+from greenroom.refunds.settings import RefundSettings
+from greenroom.refunds.tasks import RefundTask
 from greenroom.refunds.watching import WHILE_PENDING, next_look, time_of
 from greenroom.runtime.notices import clear_notice, outage_over, raise_notice
 from greenroom.sending.clearance import RECHECK, clear
@@ -135,13 +138,13 @@ class RefundIssuer:
             books.drafts.offer(case.id, {Verdict.APPROVE: replace(outgoing.draft, terms=None)})
             changes = {"question": Question.CONFIRMATION, "refund_id": issued.id, "due_at": books.now}
             case = move(books, case, State.DECIDED, "refunded", None, {"refund": issued.id}, **changes)
-            books.tasks.request(TaskKind.WATCH_REFUND, case.id, books.now + RECHECK)
+            books.tasks.request(RefundTask.WATCH_REFUND, case.id, books.now + RECHECK)
         else:
             case = move(books, case, State.DECIDED, "stripe-answered", due_at=books.now)
         if refusal:
             self._ask_without_cancelling(books, case, refusal)
         else:
-            books.tasks.request(TaskKind.SEND, case.id, urgent=True)
+            books.tasks.request(CaseTask.SEND, case.id, urgent=True)
 
     def _ask_without_cancelling(self, books: Books, case: Case, refusal: str) -> None:
         """The approved text says that the subscription has ended, so it must not leave."""
@@ -153,7 +156,13 @@ class RefundIssuer:
             confirming = letter(addressee(books, case), signature_of(books, self.policy), text)
             books.drafts.offer(case.id, {Verdict.APPROVE: confirming})
         else:
-            offer_answers(books, self.policy, case, validation, draft(validation, self.policy.refunds))
+            offer_answers(
+                books,
+                self.policy,
+                case,
+                validation,
+                draft(validation, self.policy.of(RefundSettings).refund_policy),
+            )
         case = replace(void_approval(books, case, "not-cancelled"), validation=validation)
         quarantine(books, case, f"The subscription still runs, and nothing was sent. {refusal}")
 

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from greenroom.cases.changes import ask_a_person
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import GONE, IN_FLIGHT, State
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.refunds.billing_port import Billing, RefundRefused
 from greenroom.refunds.drafting import note_failure, set_aside
+from greenroom.refunds.tasks import RefundTask
 from greenroom.runtime.notices import outage_over
 from greenroom.sending.clearance import RECHECK
 
@@ -44,9 +46,9 @@ class RefundWatch:
         with self.ledger.write() as books:
             for case in books.cases.in_states({State.REFUNDING, State.REFUNDED}):
                 if case.state is State.REFUNDING:
-                    books.tasks.request(TaskKind.REFUND, case.id)
+                    books.tasks.request(CaseTask.REFUND, case.id)
                 elif case.refund_id and books.now - case.updated_at < _LOOKED_AT_ON_START:
-                    books.tasks.request(TaskKind.WATCH_REFUND, case.id)
+                    books.tasks.request(RefundTask.WATCH_REFUND, case.id)
 
     def catch_up_and_rest(self, stop: threading.Event) -> None:
         self.catch_up(stop)

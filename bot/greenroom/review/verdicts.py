@@ -20,7 +20,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import why_unsendable
 from greenroom.domain.times.booking import as_worded
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.review.tasks import ReviewTask
 
 _LONGEST_DELAY = timedelta(days=366)
 
@@ -125,7 +125,7 @@ def put_off(books: Books, policy: Policy, case_id: int, day: date, actor: Actor,
     if not timedelta() < day - policy.hours.day(books.now) <= _LONGEST_DELAY:
         raise UserError("Pick a day between tomorrow and a year from now.")
     due_at = policy.hours.morning_of(day)
-    books.tasks.request(TaskKind.WAKE, case.id, due_at)
+    books.tasks.request(ReviewTask.WAKE, case.id, due_at)
     return move(books, void_approval(books, case, "put-off"), State.LATER, "put-off", actor, due_at=due_at)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import structlog
 
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.runtime.tasks import NoticeTask
 from greenroom_agents.errors import Outage
 
 log = structlog.get_logger()
@@ -24,18 +24,18 @@ def raise_notice(books: Books, topic: str, text: str, case_ids: Sequence[int] = 
     if books.notices.standing(topic):
         return False
     notice_id = books.notices.add(topic, text, case_ids)
-    books.tasks.request(TaskKind.NOTICE, notice_id, urgent=True)
+    books.tasks.request(NoticeTask.NOTICE, notice_id, urgent=True)
     if is_an_alert(topic):
-        books.tasks.request(TaskKind.PAGE, notice_id)
+        books.tasks.request(NoticeTask.PAGE, notice_id)
     return True
 
 
 def clear_notice(books: Books, topic: str) -> None:
     for notice in books.notices.standing(topic):
         books.notices.clear(notice.id)
-        books.tasks.request(TaskKind.NOTICE, notice.id)
+        books.tasks.request(NoticeTask.NOTICE, notice.id)
         if is_an_alert(topic):
-            books.tasks.request(TaskKind.PAGE, notice.id)
+            books.tasks.request(NoticeTask.PAGE, notice.id)
 
 
 def report_outage(ledger: Ledger, outage: Outage) -> None:

@@ -10,8 +10,9 @@ import structlog
 
 from greenroom.base.errors import Refused
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.running.tasks import Lease, LeaseLost, TaskKind
+from greenroom.ledger.running.tasks import Lease, LeaseLost
 from greenroom.runtime.notices import clear_notice, raise_notice, report_outage
+from greenroom.runtime.tasks import NoticeTask
 from greenroom_agents.errors import BadAnswer, Outage
 
 log = structlog.get_logger()
@@ -26,7 +27,7 @@ _PATIENCE_WITH_RATE_LIMITS = 5
 
 
 def tell_the_host(books: Books, lease: Lease, reason: str) -> None:
-    if lease.kind != TaskKind.NOTICE:
+    if lease.kind != NoticeTask.NOTICE:
         text = f"A task keeps failing ({lease.kind} {lease.key}): {reason}"
         raise_notice(books, f"failed:{lease.kind}:{lease.key}", text)
 
@@ -38,6 +39,8 @@ class Handler:
     give_up: Callable[[Books, Lease, str], None] | None = None
     """Takes the work elsewhere. Without it the host is told and the task comes round again, so nothing is stranded."""
     backoff_seconds: tuple[float, float] = (1, 4)
+    is_awaited: bool = False
+    """Whether a run that ends when idle waits for a task that has put itself off for a moment."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Lane:
     """Kinds of task that share some threads, so that a slow service holds up only its own work."""
 
     threads: int
-    handlers: Mapping[TaskKind, Handler]
+    handlers: Mapping[str, Handler]
 
 
 @dataclass(frozen=True)
@@ -156,7 +159,7 @@ class Worker:
 
     def _attempt(self, lease: Lease, lane: Lane) -> Lease | None:
         """After a success, the next task is claimed in the same commit and returned."""
-        handler = lane.handlers[TaskKind(lease.kind)]
+        handler = lane.handlers[lease.kind]
         if lease.attempts > ATTEMPTS:
             self._fail(lease, handler, "Greenroom stopped each time it worked on this.")
             return None
@@ -225,8 +228,10 @@ class Worker:
             for kind in lane.handlers
             if (rest := self._resting.get(kind)) is None or rest.is_rate_limit
         ]
+        awaited = [kind for lane in self._lanes for kind, each in lane.handlers.items() if each.is_awaited]
         with self._ledger.read() as books:
-            return books.tasks.any_due_soon(kinds, books.now + timedelta(seconds=_WORTH_WAITING_SECONDS))
+            soon = books.now + timedelta(seconds=_WORTH_WAITING_SECONDS)
+            return books.tasks.any_due_soon(kinds, soon, awaited)
 
     def _renew_leases(self) -> None:
         if self._running and self._is_time_to_renew(self._ledger.clock()):

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from greenroom.cases.approvals import executor_of
 from greenroom.cases.changes import amend, ask_a_person
 from greenroom.cases.outcomes import conclude_without_reply
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import PENDING
 from greenroom.domain.policy import Policy
@@ -18,7 +19,6 @@ from greenroom.domain.replies.sending import (
     clear_to_send,
 )
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.notices import raise_notice
 
 RECHECK = timedelta(minutes=1)
@@ -40,7 +40,7 @@ def clear(books: Books, policy: Policy, case: Case, task_kind: str) -> Cleared |
             amend(books, case, note=_CATCHING_UP)
         return books.now + RECHECK
     # People often write again in a new thread, which joins the case only once it is judged.
-    is_wary = outgoing.automatic or task_kind == TaskKind.REFUND
+    is_wary = outgoing.automatic or task_kind == CaseTask.REFUND
     situation = Situation(
         now=books.now,
         mode=books.controls.mode,

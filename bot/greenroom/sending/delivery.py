@@ -25,12 +25,13 @@ from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.replies.stamps import ReplyRecord
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.casework.outbox import Outgoing
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.mail.ports import Connection, OutcomeUnknown, Receipt, Transport
 from greenroom.runtime.notices import outage_over
 from greenroom.sending.bounces import reopen_bounced
 from greenroom.sending.records import answer_of
 from greenroom.sending.rosters import Ready, clear_together
+from greenroom.sending.tasks import SendingTask
 from greenroom_agents.errors import Outage
 
 _RECORD_TRIES = 30
@@ -191,7 +192,7 @@ class ReplySender:
             for each in books.outbox.sent_together(outgoing):
                 _record_one(books, each, status, raw=receipt.raw, written_to=receipt.written_to)
             if status is Delivery.SENT:
-                books.tasks.request(TaskKind.FILE_SENT, outgoing.id)
+                books.tasks.request(SendingTask.FILE_SENT, outgoing.id)
 
 
 def _record_one(books: Books, outgoing: Outgoing, status: Delivery, **proof: Any) -> None:

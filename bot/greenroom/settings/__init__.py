@@ -1,6 +1,1 @@
-"""Settings, from the environment and from .env in the show's folder."""
-
-from greenroom.settings.core import Settings
-from greenroom.settings.loading import NAMES, check_setting, home_folder, load_settings
-
-__all__ = ["NAMES", "Settings", "check_setting", "home_folder", "load_settings"]
+"""How a feature declares its settings, and how they are read from the environment and .env."""

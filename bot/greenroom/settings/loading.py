@@ -3,20 +3,17 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from greenroom.base.disk import keep_private
 from greenroom.base.errors import UserError
-from greenroom.settings.core import Settings
 from greenroom.settings.env_file import read_env_file
-from greenroom.settings.fields import Group
+from greenroom.settings.group import MissingSetting
 from greenroom.settings.storage import StorageSettings
 
-SomeGroup = TypeVar("SomeGroup", bound=Group)
-
-NAMES = frozenset(str(field.alias) for field in Settings.model_fields.values())
+SomeSettings = TypeVar("SomeSettings", bound=StorageSettings)
 
 
 def home_folder() -> Path:
@@ -24,7 +21,7 @@ def home_folder() -> Path:
     return Path(os.path.realpath(os.path.expanduser(os.environ.get("GREENROOM_HOME") or ".")))  # noqa: PTH111
 
 
-def load_settings() -> Settings:
+def read_settings(kind: type[SomeSettings]) -> SomeSettings:
     """The environment wins over .env, and an empty value means the default."""
     home = home_folder()
     if not home.is_dir():
@@ -35,9 +32,11 @@ def load_settings() -> Settings:
     values = (
         {name: value for name, (value, _) in saved.items()} | dict(os.environ) | {"GREENROOM_HOME": str(home)}
     )
-    settings = _validate(
-        Settings, values, {name: f"{home / '.env'}, line {line}," for name, (_, line) in saved.items()}
-    )
+    places = {name: f"{home / '.env'}, line {line}," for name, (_, line) in saved.items()}
+    try:
+        settings = _validate(kind, values, places)
+    except MissingSetting as missing:
+        raise UserError(f"{missing}; set it in {home / '.env'} or the environment.") from None
     keep_private(settings.data_folder)
     return settings
 
@@ -47,11 +46,10 @@ def storage_from_environment() -> StorageSettings:
     return _validate(StorageSettings, os.environ, {})
 
 
-def check_setting(name: str, value: str) -> str | None:
+def fault_in(kind: type[StorageSettings], name: str, value: str) -> str | None:
     """What is wrong with one value, taken alone."""
-    given: dict[str, Any] = {name: value}
     try:
-        Settings(**given)
+        kind.model_validate({name: value})
     except ValidationError as invalid:
         return _fix_for(invalid)
     except UserError:
@@ -59,12 +57,10 @@ def check_setting(name: str, value: str) -> str | None:
     return None
 
 
-def _validate(group: type[SomeGroup], values: Mapping[str, str], places: Mapping[str, str]) -> SomeGroup:
-    given: dict[str, Any] = {
-        name: value.strip() for name, value in values.items() if name in NAMES and value.strip()
-    }
+def _validate(kind: type[SomeSettings], values: Mapping[str, str], places: Mapping[str, str]) -> SomeSettings:
+    given = {name: value.strip() for name, value in values.items() if value.strip()}
     try:
-        return group(**given)
+        return kind.model_validate(given, by_name=False)
     except ValidationError as invalid:
         name = str(invalid.errors()[0]["loc"][0])
         place = "the environment" if name in os.environ else places[name]

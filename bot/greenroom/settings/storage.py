@@ -6,20 +6,26 @@ from typing import Annotated, Literal
 from pydantic import SecretStr
 
 from greenroom.base.errors import UserError
-from greenroom.settings.fields import AnyCase, Group, named
+from greenroom.settings.group import AnyCase, SettingsGroup, setting
 
 
-class StorageSettings(Group):
-    home: Path = Path()
-    database_url: SecretStr | None = named("DATABASE_URL")
-    preferences_in: Annotated[Literal["file", "database"] | None, AnyCase] = None
-    disk: Annotated[Literal["kept", "wiped"] | None, AnyCase] = None
+class StorageSettings(SettingsGroup):
+    home: Path = setting(".", "The folder with preferences.md, recent_guests.json, .env and .greenroom/.")
+    database_url: SecretStr | None = setting(
+        None, "postgresql://… or sqlite:///…. Without it, SQLite in .greenroom/.", "DATABASE_URL"
+    )
+    preferences_in: Annotated[Literal["file", "database"] | None, AnyCase] = setting(
+        None, "Where an edit in Slack lives: file, as with SQLite, or database, as with PostgreSQL."
+    )
+    disk: Annotated[Literal["kept", "wiped"] | None, AnyCase] = setting(
+        None, "kept or wiped, if the platform does not tell. On a wiped disk nothing is stored in files."
+    )
+    lease_seconds: float = setting(120, "How long a dead process's work waits.", ge=1, le=86400)
 
-    # The platforms set these themselves.
-    heroku_dyno: str | None = named("DYNO")
-    cloud_run_service: str | None = named("K_SERVICE")
-    railway_replica: str | None = named("RAILWAY_REPLICA_ID")
-    railway_volume: str | None = named("RAILWAY_VOLUME_MOUNT_PATH")
+    heroku_dyno: str | None = setting(None, "Set by Heroku, whose disk is wiped.", "DYNO")
+    cloud_run_service: str | None = setting(None, "Set by Cloud Run, whose disk is wiped.", "K_SERVICE")
+    railway_replica: str | None = setting(None, "Set by Railway, whose disk is wiped.", "RAILWAY_REPLICA_ID")
+    railway_volume: str | None = setting(None, "Set by Railway for a volume.", "RAILWAY_VOLUME_MOUNT_PATH")
 
     @property
     def data_folder(self) -> Path:

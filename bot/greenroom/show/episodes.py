@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from greenroom.base.errors import UserError
+from greenroom.domain.times.hours import Hours
 from greenroom.ledger.books import Ledger
 from greenroom.runtime.notices import clear_notice, raise_notice
+from greenroom.show.tasks import ShowTask
 from greenroom_agents.contracts import RecentGuest
 
 ReadEpisodes = Callable[[str], Sequence[RecentGuest]]
@@ -29,3 +31,11 @@ def refresh_episodes(ledger: Ledger, read: ReadEpisodes) -> None:
     except UserError as error:
         with ledger.write() as books:
             raise_notice(books, "feed", f"The feed could not be refreshed, so its last copy is used. {error}")
+
+
+def request_daily_refresh(ledger: Ledger, hours: Hours) -> None:
+    with ledger.write() as books:
+        today = str(hours.day(books.now))
+        if books.controls.get("feed") and not books.controls.has_run("feed", today):
+            books.controls.record_run("feed", today)
+            books.tasks.request(ShowTask.REFRESH_FEED, "feed")

@@ -6,6 +6,7 @@ from greenroom.base.errors import UserError
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.people import addressee
 from greenroom.cases.questions import close_questions
+from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import correspondence
 from greenroom.domain.cases.approval import Actor, Question, Verdict
 from greenroom.domain.cases.case import Case
@@ -14,7 +15,6 @@ from greenroom.domain.replies.drafts import letter
 from greenroom.domain.routing import DESKS, Route, Routing
 from greenroom.judging.handoffs import log_handoff
 from greenroom.ledger.books import Books
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom_agents.contracts import Kind, Show, Sorting
 
 FAIRLY_SURE = 0.6
@@ -24,7 +24,7 @@ _CAN_BE_RESORTED = DECIDABLE | {State.IGNORED, State.PASSED_ON, State.CLOSED}
 def hand_to_desk(books: Books, case: Case, mail_id: int, sorting: Sorting, show: Show) -> None:
     route = DESKS[sorting.kind]
     if case.question is Question.REFUND and route is Route.BILLING and case.route is route:
-        books.tasks.request(TaskKind.BILLING, case.id)
+        books.tasks.request(CaseTask.BILLING, case.id)
         return
     books.handoffs.add(
         case.id, mail_id, "pick-desk", {"kind": sorting.kind}, Routing(route=route, rules=("desk",))
@@ -38,7 +38,7 @@ def hand_to_desk(books: Books, case: Case, mail_id: int, sorting: Sorting, show:
         # Its own task, so that trouble at Stripe holds up no pitch.
         amend(books, case, question=Question.REFUND, note=note)
         books.audit.record(case.id, "routed", state=case.state, route=route)
-        books.tasks.request(TaskKind.BILLING, case.id)
+        books.tasks.request(CaseTask.BILLING, case.id)
     elif sorting.vendor_spam and not is_known:
         move(books, case, State.IGNORED, "routed", None, {"route": route}, note="Vendor spam.")
     else:

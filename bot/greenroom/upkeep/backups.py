@@ -21,7 +21,7 @@ def back_up(ledger: Ledger, actor: Actor, path: Path) -> int:
     if path.exists():
         raise UserError(f"{path} exists already; give a new name.")
     with _scratch_file(path.parent) as scratch:
-        with closing(Ledger(f"sqlite:///{scratch}", ledger.clock)) as copy:
+        with closing(Ledger(f"sqlite:///{scratch}", ledger.clock, ledger.features)) as copy:
             copy_ledger(ledger, copy)
             with copy.write() as books:
                 set_paused(books, True, actor)
@@ -57,7 +57,7 @@ def restore(
     with _scratch_file(None) as scratch:
         copy_file(path, scratch)
         # It is migrated and made safe on the side, so that a failure leaves the database as it was.
-        with closing(Ledger(f"sqlite:///{scratch}", ledger.clock)) as copy:
+        with closing(Ledger(f"sqlite:///{scratch}", ledger.clock, ledger.features)) as copy:
             with copy.write() as books:
                 set_paused(books, True, actor)
                 books.controls.set(PLACE, place)

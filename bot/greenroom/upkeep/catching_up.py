@@ -8,8 +8,10 @@ from datetime import datetime
 from typing import Protocol
 
 from greenroom.booking.calendar_port import Calendar, OwnEvent, digest_of
+from greenroom.booking.tasks import BookingTask
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.questions import close_questions
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import IN_DOUBT, State
 from greenroom.domain.cases.questions import SCHEDULING
@@ -18,7 +20,6 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.replies.stamps import Forgotten, ReplyRecord, Stamp
 from greenroom.domain.times.slots import HORIZON, Span
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.review.recovery import ReadMail
 from greenroom.runtime.notices import outage_over
 from greenroom.upkeep.forgotten import ForgottenList
@@ -100,7 +101,7 @@ class CatchingUp:
             if books.lineage.went_back == went_back and not stop.is_set():
                 books.lineage.note(went_back.model_copy(update={"has_caught_up": True}))
                 books.audit.record(None, "caught-up")
-                books.tasks.hasten({TaskKind.SEND, TaskKind.SEND_TIMES, TaskKind.REFUND})
+                books.tasks.hasten({CaseTask.SEND, CaseTask.SEND_TIMES, CaseTask.REFUND})
                 outage_over(books, "disk")
 
     def _unread_in_sent(self) -> list[_Found]:
@@ -146,4 +147,4 @@ def _book(books: Books, case: Case, start: datetime) -> None:
     )
     case = replace(case, booking=booking, invited_at=case.invited_at or books.now, question_id=None)
     move(books, amend(books, case, state=State.UNCONFIRMED), State.BOOKED, "found-in-calendar")
-    books.tasks.request(TaskKind.BRIEF, case.id)
+    books.tasks.request(BookingTask.BRIEF, case.id)

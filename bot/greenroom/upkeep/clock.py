@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from greenroom.booking.offers import OFFERING, offer_times
+from greenroom.booking.tasks import BookingTask
 from greenroom.cases.changes import amend
 from greenroom.digest.weekly import disown_future_digests
 from greenroom.domain.cases.lifecycle import State
@@ -11,7 +12,6 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.times.slots import HORIZON
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.track_record import CLOCK_WENT_BACK
-from greenroom.ledger.running.tasks import TaskKind
 
 # Machines that share a database never agree exactly, and so short a wait ends by itself.
 _SLACK = timedelta(minutes=5)
@@ -60,7 +60,7 @@ class ClockWatch:
                 amend(books, case, booking=booking.changed(holds_until=longest))
             if booking.booked:
                 # The recording seemed to be over, so its brief was dropped.
-                books.tasks.request(TaskKind.BRIEF, case.id)
+                books.tasks.request(BookingTask.BRIEF, case.id)
         for case in books.cases.in_states({State.AWAITING_REVIEW}):
             is_far_off = any(start > books.now + HORIZON for start in case.proposed_times)
             if is_far_off and case.question in OFFERING:

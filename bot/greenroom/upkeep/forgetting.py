@@ -7,7 +7,9 @@ from pathlib import Path
 from greenroom.autonomy.track_record import drop_old_weeks
 from greenroom.base.errors import UserError
 from greenroom.cases.changes import amend, void_approval
+from greenroom.cases.tasks import CaseTask
 from greenroom.digest.review_sheet import sheet_key
+from greenroom.digest.tasks import DigestTask
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.contacts import Standing, is_address
@@ -15,10 +17,12 @@ from greenroom.domain.cases.lifecycle import IN_FLIGHT, State
 from greenroom.domain.policy import Policy
 from greenroom.domain.times.booking import Booking
 from greenroom.domain.times.periods import WEEK
+from greenroom.learning.tasks import LearningTask
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.digests import Upload
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.runtime.tasks import NoticeTask
 from greenroom.upkeep.striking import is_theirs, strike_person
+from greenroom.upkeep.tasks import UpkeepTask
 
 
 @dataclass(frozen=True)
@@ -106,15 +110,15 @@ def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erase
         for case in staying:
             mails += strike_person(books, policy, case, address, traces.names, actor)
         if cases or staying:
-            books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all", urgent=True)
+            books.tasks.request(UpkeepTask.DELETE_ERASED_POSTS, "all", urgent=True)
         unshared = [name for name in traces.names if not books.cases.has_guest(name)]
         erasure.strike_from_notes([address, *unshared], traces.named_in_notes)
         for other_id in traces.named_in_notes | traces.named_in_mail:
             amend(books, books.cases.get(other_id))
         for notice_id in erasure.strike_from_notices(address, traces.names, case_ids):
-            books.tasks.request(TaskKind.NOTICE, notice_id)
+            books.tasks.request(NoticeTask.NOTICE, notice_id)
         for suggestion_id in erasure.strike_from_suggestions(case_ids):
-            books.tasks.request(TaskKind.SUGGESTION, suggestion_id)
+            books.tasks.request(LearningTask.SUGGESTION, suggestion_id)
         imported = erasure.drop_old_decisions(address)
         still_blocked = books.contacts.rules().get(address) is Standing.BLOCKED
         if not still_blocked:
@@ -139,7 +143,7 @@ def _empty(books: Books, case: Case, actor: Actor) -> None:
     booking = Booking(uid=case.booking.uid)
     amend(books, emptied, note="Erased by `greenroom forget`.", route=case.route, booking=booking)
     if case.listing:
-        books.tasks.request(TaskKind.LISTING, case.listing, urgent=True)
+        books.tasks.request(CaseTask.LISTING, case.listing, urgent=True)
     books.audit.record(case.id, "erased", actor.name)
 
 
@@ -147,7 +151,7 @@ def _renew_digests(books: Books, policy: Policy, case_ids: Collection[int]) -> N
     days = {policy.hours.day(change.at) for change in books.history.changes_of(case_ids)}
     for key, digest in books.digests.all().items():
         if days and min(days) <= digest.last_day:
-            books.tasks.request(TaskKind.DIGEST, key)
+            books.tasks.request(DigestTask.DIGEST, key)
         upload = books.digests.upload(sheet_key(key))
         if upload and any(digest.last_day - WEEK < day <= digest.last_day for day in days):
             books.digests.save_upload(Upload(upload.key, upload.file_id, current=False))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from greenroom.base.disk import write_whole
 from greenroom.digest.review_sheet import sheet_key
+from greenroom.digest.tasks import DigestTask
 from greenroom.domain.cases.approval import STANDING_POLICY
 from greenroom.domain.cases.case import Role
 from greenroom.domain.cases.lifecycle import State
@@ -14,10 +15,10 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.replies.stamps import Forgotten, hash_of
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.casework.mails import AWAITED
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.ledger.upkeep.copying import compact
 from greenroom.upkeep.forgetting import Traces, erase, find_traces
 from greenroom.upkeep.sent_copies import SentCopies
+from greenroom.upkeep.tasks import UpkeepTask
 
 _CONTROL = "forgotten"
 
@@ -48,7 +49,7 @@ class ForgottenList:
             )
             _keep(books, entry)
             if mails:
-                books.tasks.request(TaskKind.FORGOTTEN, address_hash)
+                books.tasks.request(UpkeepTask.FORGOTTEN, address_hash)
             _erase_lost_posts(books)
         self._write([entry])
         self.copies.drop_erased(ledger)
@@ -116,9 +117,9 @@ class ForgottenList:
 def _erase_lost_posts(books: Books) -> None:
     """Whom a post from before a restore names is not known, so all of them go."""
     if books.lineage.erase_lost_posts():
-        books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all", urgent=True)
+        books.tasks.request(UpkeepTask.DELETE_ERASED_POSTS, "all", urgent=True)
     for key in books.lineage.lost_digests():
-        books.tasks.request(TaskKind.DIGEST, key)
+        books.tasks.request(DigestTask.DIGEST, key)
         if sheet := books.digests.upload(sheet_key(key)):
             books.digests.save_upload(replace(sheet, current=False))
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler, Lane
 from greenroom.sending.delivery import LastLook
@@ -26,5 +25,5 @@ class Assembly:
     preparations: list[Callable[[threading.Event], None]] = field(default_factory=list)
     routers: list["APIRouter"] = field(default_factory=list)
 
-    def add_lane(self, handlers: dict[TaskKind, Handler], threads: int = 1) -> None:
+    def add_lane(self, handlers: dict[str, Handler], threads: int = 1) -> None:
         self.lanes.append(Lane(threads, handlers))

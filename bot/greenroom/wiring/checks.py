@@ -9,12 +9,12 @@ from greenroom.domain.mode import Mode
 from greenroom.domain.times.slots import HORIZON, Span
 from greenroom.mail.ports import Folder
 from greenroom.monitoring.checks import Check
-from greenroom.settings import NAMES
 from greenroom.settings.env_file import read_env_file
 from greenroom.show.library import check_understood
 from greenroom.show.starter import PLACEHOLDER
-from greenroom.wiring.author import build_author_check
 from greenroom.wiring.parts import Parts, reveal
+from greenroom.wiring.sending import build_author_check
+from greenroom.wiring.settings import NAMES
 from greenroom_agents.preferences import read_preferences
 
 
@@ -79,9 +79,7 @@ def _guests(parts: Parts) -> str:
 
 
 def _embeddings(parts: Parts) -> str:
-    from greenroom_agents.embeddings import MemoryVectorStore, StoredEmbeddings
-
-    StoredEmbeddings(parts.embedder, MemoryVectorStore()).embed(["a podcast guest"], lambda _: None)
+    parts.embeddings_in(None).embed(["a podcast guest"], lambda _: None)
     return f"{parts.embedder.model} answers."
 
 

@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from greenroom.digest.tasks import DigestTask
 from greenroom.digest.weekly import DigestWriter, request_weekly_digest
 from greenroom.domain.records.figures import Digest
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.runtime.worker import Handler
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
@@ -13,7 +14,7 @@ from greenroom_agents.ports import Meter
 
 def wire_digest(parts: Parts, assembly: Assembly) -> None:
     assembly.ticks.append(partial(_request_if_due, parts))
-    assembly.add_lane({TaskKind.DIGEST: Handler(partial(_digest, parts))})
+    assembly.add_lane({DigestTask.DIGEST: Handler(partial(_digest, parts))})
 
 
 def draw_chart(digest: Digest) -> bytes:

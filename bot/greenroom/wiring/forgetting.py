@@ -2,23 +2,27 @@
 
 import threading
 
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.cases.tasks import CaseTask
+from greenroom.digest.tasks import DigestTask
+from greenroom.learning.tasks import LearningTask
+from greenroom.runtime.tasks import NoticeTask
 from greenroom.runtime.worker import Worker
+from greenroom.upkeep.tasks import UpkeepTask
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.digest import wire_digest
+from greenroom.wiring.learning import wire_learning
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import wire_slack
-from greenroom.wiring.trust import wire_trust
 from greenroom.wiring.upkeep import wire_lost_posts
 
 _SHOWS_CASES = (
-    TaskKind.CARD,
-    TaskKind.LISTING,
-    TaskKind.NOTICE,
-    TaskKind.DIGEST,
-    TaskKind.SUGGESTION,
-    TaskKind.DELETE_ERASED_POSTS,
-    TaskKind.FORGOTTEN,
+    CaseTask.CARD,
+    CaseTask.LISTING,
+    NoticeTask.NOTICE,
+    DigestTask.DIGEST,
+    LearningTask.SUGGESTION,
+    UpkeepTask.DELETE_ERASED_POSTS,
+    UpkeepTask.FORGOTTEN,
 )
 
 
@@ -27,7 +31,7 @@ def bring_slack_up_to_date(parts: Parts) -> bool:
     if parts.slack:
         assembly = Assembly(listening=False)
         wire_slack(parts, assembly)
-        wire_trust(parts, assembly)
+        wire_learning(parts, assembly)
         wire_digest(parts, assembly)
         wire_lost_posts(parts, assembly)
         lanes = [lane for lane in assembly.lanes if set(lane.handlers) <= set(_SHOWS_CASES)]

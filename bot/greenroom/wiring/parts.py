@@ -12,9 +12,10 @@ from pydantic import SecretStr
 from greenroom.ledger.books import Clock, Ledger, LedgerVectors, system_clock
 from greenroom.ledger.upkeep.marks import Marks
 from greenroom.mail.ports import Transport
-from greenroom.settings import Settings
 from greenroom.show.folder import ShowFolder
 from greenroom.upkeep.going_back import check_on_opening
+from greenroom.wiring.features import FEATURES, Settings
+from greenroom.wiring.settings import build_policy
 from greenroom_agents.contracts import Show
 from greenroom_agents.errors import Outage
 from greenroom_agents.ports import Agents, VectorStore
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from greenroom.show.library import Library
     from greenroom.slack.api import SlackApi
     from greenroom.upkeep.forgotten import ForgottenList
-    from greenroom_agents.embeddings import Embedder
+    from greenroom_agents.embeddings import Embedder, StoredEmbeddings
     from greenroom_agents.remote import ModelServer
 
 _OPENAI_EMBEDDINGS = "text-embedding-3-small"
@@ -49,14 +50,14 @@ def _beyond_the_folder(home: Path) -> list[Path]:
 
 class Parts:
     def __init__(self, settings: Settings, clock: Clock = system_clock) -> None:
-        self.settings, self.policy, self.clock = settings, settings.policy, clock
+        self.settings, self.policy, self.clock = settings, build_policy(settings), clock
         self._sqlite_file = settings.data_folder / "greenroom.db"
         self._database_url = reveal(settings.database_url) or f"sqlite:///{self._sqlite_file}"
 
     @cached_property
     def ledger(self) -> Ledger:
         self.settings.check_database_lasts()
-        ledger = Ledger(self._database_url, self.clock)
+        ledger = Ledger(self._database_url, self.clock, FEATURES)
         ledger.marks = Marks.of(
             ledger.engine.url, None if self.settings.wiped_disk else self.settings.data_folder
         )
@@ -129,14 +130,24 @@ class Parts:
 
         return LocalEmbedder(self.settings.embedding_model)
 
+    @property
+    def embeddings(self) -> "StoredEmbeddings":
+        return self.embeddings_in(LedgerVectors(self.ledger))
+
+    def embeddings_in(
+        self, vectors: VectorStore | None, embedder: "Embedder | None" = None
+    ) -> "StoredEmbeddings":
+        """Without a store, they last as long as the object."""
+        from greenroom_agents.embeddings import MemoryVectorStore, StoredEmbeddings
+
+        return StoredEmbeddings(embedder or self.embedder, vectors or MemoryVectorStore())
+
     @cached_property
     def agents(self) -> Agents:
         return self.agents_with(LedgerVectors(self.ledger))
 
     def agents_with(self, vectors: VectorStore | None = None) -> Agents:
-        from greenroom_agents.embeddings import MemoryVectorStore, StoredEmbeddings
-
-        embeddings = StoredEmbeddings(self.embedder, vectors or MemoryVectorStore())
+        embeddings = self.embeddings_in(vectors)
         if self.settings.uses_a_model:
             from greenroom_agents.remote import remote_agents
 

@@ -3,9 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.cases.tasks import CaseTask
 from greenroom.runtime.service import Source
+from greenroom.runtime.tasks import NoticeTask
 from greenroom.runtime.worker import Handler
+from greenroom.slack.tasks import SlackTask
+from greenroom.upkeep.tasks import UpkeepTask
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts, reveal
 
@@ -25,14 +28,14 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
     messages = CaseMessages(parts.ledger, publisher, parts.policy)
     # A lane each, so that Slack's limit on one method does not hold up the others.
     for kind, run in {
-        TaskKind.CARD: messages.draw_card,
-        TaskKind.CARD_REACTIONS: messages.seed_reactions,
-        TaskKind.CARD_THREAD: messages.fill_thread,
-        TaskKind.LISTING: messages.draw_listing,
-        TaskKind.NOTICE: messages.draw_notice,
+        CaseTask.CARD: messages.draw_card,
+        SlackTask.CARD_REACTIONS: messages.seed_reactions,
+        CaseTask.CARD_THREAD: messages.fill_thread,
+        CaseTask.LISTING: messages.draw_listing,
+        NoticeTask.NOTICE: messages.draw_notice,
     }.items():
         assembly.add_lane({kind: Handler(run)})
-    assembly.add_lane({TaskKind.DELETE_ERASED_POSTS: Handler(partial(delete_erased_posts, publisher))})
+    assembly.add_lane({UpkeepTask.DELETE_ERASED_POSTS: Handler(partial(delete_erased_posts, publisher))})
     poller = Poller(parts.ledger, parts.slack, parts.policy, parts.settings.poll_seconds)
     assembly.sources.append(Source("reactions", poller.watch_once, poller.catch_up, poller.survey_changed))
     assembly.last_looks.append(poller.last_look)

@@ -4,11 +4,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.inbox.mailbox import MailboxSync
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
+from greenroom.sending.tasks import SendingTask
 from greenroom.upkeep.catching_up import CatchingUp
 from greenroom.upkeep.clock import ClockWatch
+from greenroom.upkeep.tasks import UpkeepTask
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
 
@@ -28,7 +29,7 @@ def wire_upkeep(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | No
     assembly.sources.append(Source("catching-up", catching_up.watch_once))
     if mailbox_sync is None:
         keep = (lambda _lease: None) if parts.settings.wiped_disk else partial(forgotten.copies.keep, ledger)
-        assembly.add_lane({TaskKind.FILE_SENT: Handler(keep)})
+        assembly.add_lane({SendingTask.FILE_SENT: Handler(keep)})
 
 
 def wire_lost_posts(parts: Parts, assembly: Assembly) -> "LostPosts | None":
@@ -38,5 +39,5 @@ def wire_lost_posts(parts: Parts, assembly: Assembly) -> "LostPosts | None":
     from greenroom.slack.posting.publisher import Publisher
 
     posts = LostPosts(Publisher(parts.ledger, parts.slack))
-    assembly.add_lane({TaskKind.FORGOTTEN: Handler(posts.post_forgotten)})
+    assembly.add_lane({UpkeepTask.FORGOTTEN: Handler(posts.post_forgotten)})
     return posts

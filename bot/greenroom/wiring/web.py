@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from greenroom.wiring.assembly import Assembly
-from greenroom.wiring.budget import build_budget
+from greenroom.wiring.judging import build_budget
 from greenroom.wiring.parts import Parts, reveal
 
 if TYPE_CHECKING:

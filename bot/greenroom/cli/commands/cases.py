@@ -33,8 +33,8 @@ def list_cases(
 ) -> None:
     """List the cases."""
     from greenroom.cli import listing
-    from greenroom.settings import load_settings
     from greenroom.wiring.parts import Parts
+    from greenroom.wiring.settings import load_settings
 
     # Nothing here logs, and scripts call it often enough to notice the logger's import.
     listing.list_cases(Parts(load_settings()), state or [], as_json)

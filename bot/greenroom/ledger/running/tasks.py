@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import lru_cache
+from typing import Self, cast
 
 from sqlalchemy import and_, bindparam, func, or_, select, tuple_
 
@@ -13,37 +14,21 @@ from greenroom.ledger.schema import tasks
 from greenroom.ledger.section import Section, columns_of, upsert
 
 
+class Owner(Enum):
+    CASE = auto()
+    """The task's key is a case's id. Erasing the case drops the task, so a worker in mid-step writes nothing back."""
+    SHOW = auto()
+
+
 class TaskKind(StrEnum):
-    TRIAGE = "triage"
-    CARRY_OUT = "carry-out"
-    SEND = "send"
-    SEND_TIMES = "send-times"
-    BILLING = "billing"
-    REFUND = "refund"
-    WATCH_REFUND = "watch-refund"
-    CALENDAR = "calendar"
-    EXPIRE_HOLDS = "expire-holds"
-    BRIEF = "brief"
-    WAKE = "wake"
-    NEXT_QUESTION = "next-question"
-    SETTLE = "settle"
-    FILE_SENT = "file-sent"
-    TAG = "tag"
-    REFRESH_FEED = "refresh-feed"
-    CARD = "card"
-    CARD_THREAD = "card-thread"
-    CARD_REACTIONS = "card-reactions"
-    LISTING = "listing"
-    NOTICE = "notice"
-    DIGEST = "digest"
-    PAGE = "page"
-    NIGHTLY_CHECK = "nightly-check"
-    HEARTBEAT = "heartbeat"
-    FIND_SUGGESTIONS = "find-suggestions"
-    SUGGESTION = "suggestion"
-    WHATIF = "whatif"
-    DELETE_ERASED_POSTS = "delete-erased-posts"
-    FORGOTTEN = "forgotten"
+    """A feature lists its kinds in a subclass: `WAKE = "wake", Owner.CASE`. The name is stored, so it stays."""
+
+    owner: Owner
+
+    def __new__(cls, name: str, owner: Owner) -> Self:
+        kind = str.__new__(cls, name)
+        kind._value_, kind.owner = name, owner
+        return kind
 
 
 @dataclass(frozen=True)
@@ -96,6 +81,9 @@ class Tasks(Section):
         self._run(_request(self._db.dialect.name), **row, requests=1, attempts=0, fence=0)
         self.requested = True
 
+    def request_again(self, lease: Lease) -> None:
+        self.request(cast(TaskKind, lease.kind), lease.key, urgent=True)
+
     def hasten(self, kinds: Collection[TaskKind]) -> None:
         self._db.execute(tasks.update().where(tasks.c.kind.in_(kinds)), {"due_at": self._now})
         self.requested = True
@@ -144,11 +132,9 @@ class Tasks(Section):
     def count(self, kind: TaskKind) -> int:
         return self._db.scalar(select(func.count()).where(tasks.c.kind == kind)) or 0
 
-    def any_due_soon(self, kinds: Collection[str], retries_by: datetime) -> bool:
-        """Whether work is due, is a retry that falls due by then, or is mail that waits for its turn."""
-        is_retry = and_(
-            or_(tasks.c.attempts > 0, tasks.c.kind == TaskKind.TRIAGE), tasks.c.due_at <= retries_by
-        )
+    def any_due_soon(self, kinds: Collection[str], retries_by: datetime, awaited: Collection[str]) -> bool:
+        """Whether work is due, or falls due by then and is a retry or of an awaited kind."""
+        is_retry = and_(or_(tasks.c.attempts > 0, tasks.c.kind.in_(awaited)), tasks.c.due_at <= retries_by)
         soon = or_(_CLAIMABLE, and_(is_retry, tasks.c.leased_until.is_(None)))
         query = select(tasks.c.id).where(tasks.c.kind.in_(kinds), soon).limit(1)
         return self._db.scalar(query, {"now": self._now}) is not None

@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Table, Text, func, or_, select, type_coerce
+from sqlalchemy import Column, ColumnElement, Connection, Table, Text, func, or_, select, type_coerce
 
 from greenroom.domain.cases.case import Role
 from greenroom.domain.cases.lifecycle import State
@@ -15,7 +16,7 @@ from greenroom.domain.mail import Automatic, Mail
 from greenroom.domain.records.suggestions import Fate
 from greenroom.ledger.casework.mails import StoredMail, searchable
 from greenroom.ledger.columns import Document, Words
-from greenroom.ledger.running.tasks import TaskKind
+from greenroom.ledger.running.tasks import Owner, TaskKind
 from greenroom.ledger.schema import (
     cases,
     contacts,
@@ -57,25 +58,6 @@ ERASURES: dict[str, dict[str, Any] | None] = {
 }
 # The router sees only numbers and flags, and past weeks are counted from them.
 _SPARED = {"handoffs": handoffs.c.step == "route"}
-# A task's key is a case's id for these kinds. Without its task, a worker in mid-step can write nothing back.
-_CASE_TASKS = (
-    TaskKind.TRIAGE,
-    TaskKind.CARRY_OUT,
-    TaskKind.SEND,
-    TaskKind.SEND_TIMES,
-    TaskKind.BILLING,
-    TaskKind.REFUND,
-    TaskKind.WATCH_REFUND,
-    TaskKind.EXPIRE_HOLDS,
-    TaskKind.BRIEF,
-    TaskKind.WAKE,
-    TaskKind.NEXT_QUESTION,
-    TaskKind.SETTLE,
-    TaskKind.TAG,
-    TaskKind.CARD,
-    TaskKind.CARD_THREAD,
-    TaskKind.CARD_REACTIONS,
-)
 _OUR_OWN_NOTES = (cases.c.assessment, cases.c.note, handoffs.c.input, handoffs.c.output)
 
 
@@ -89,6 +71,10 @@ class Naming:
 
 
 class Erasure(Section):
+    def __init__(self, connection: Connection, now: datetime, kinds: Collection[TaskKind]) -> None:
+        super().__init__(connection, now)
+        self._case_tasks = [kind for kind in kinds if kind.owner is Owner.CASE]
+
     def opened_by(self, address: str) -> set[int]:
         return set(self._db.scalars(select(cases.c.id).where(cases.c.sender == address)))
 
@@ -152,7 +138,7 @@ class Erasure(Section):
             elif emptied:
                 self._db.execute(table.update().where(*rows), emptied)
         keys = list(map(str, case_ids))
-        self._db.execute(tasks.delete().where(tasks.c.kind.in_(_CASE_TASKS), tasks.c.key.in_(keys)))
+        self._db.execute(tasks.delete().where(tasks.c.kind.in_(self._case_tasks), tasks.c.key.in_(keys)))
         # A vector is stored under a hash, so whose it is cannot be told. All are a cache.
         self._db.execute(vectors.delete())
 
@@ -196,7 +182,7 @@ class Erasure(Section):
         self, address: str, names: Collection[str], case_ids: Collection[int]
     ) -> list[int]:
         """Returns the notices that Slack has to show anew. In one about another case, a name is a namesake's."""
-        failures = {f"failed:{kind}:{case_id}" for kind in _CASE_TASKS for case_id in case_ids}
+        failures = {f"failed:{kind}:{case_id}" for kind in self._case_tasks for case_id in case_ids}
         changed = []
         for notice in self._db.execute(select(notices)).all():
             others = [case_id for case_id in notice.case_ids if case_id not in case_ids]

@@ -47,8 +47,8 @@ class Future(Section):
         leased_too_long = tasks.update().where(tasks.c.leased_until > now + lease_time)
         self._db.execute(leased_too_long.values(leased_until=now + lease_time))
 
-    def drop_digest_tasks(self, first_key: str) -> None:
-        self._db.execute(tasks.delete().where(tasks.c.kind == TaskKind.DIGEST, tasks.c.key >= first_key))
+    def drop_tasks(self, kind: TaskKind, first_key: str) -> None:
+        self._db.execute(tasks.delete().where(tasks.c.kind == kind, tasks.c.key >= first_key))
 
     def rename_digest(self, key: str, new_key: str) -> None:
         self._db.execute(digests.update().where(digests.c.key == key).values(key=new_key))

@@ -10,9 +10,9 @@ from greenroom.autonomy.trust import read_trust
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.approval import Actor, Via
 from greenroom.domain.records.suggestions import Fate
+from greenroom.evaluation.tasks import EvaluationTask
 from greenroom.learning.preference_lines import with_line
 from greenroom.learning.suggestions import apply_suggestion, open_suggestion, settle
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.show.library import check_understood
 from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.listeners.dialogs import typed_in
@@ -74,7 +74,7 @@ def _ask_for_replay(context: ListenerContext, text: str, based_on: int) -> str:
     """A replay takes far longer than Slack waits, so the worker does it."""
     check_understood(text)
     with context.ledger.write() as books:
-        books.tasks.request(TaskKind.WHATIF, books.learning.propose(text, based_on), urgent=True)
+        books.tasks.request(EvaluationTask.WHATIF, books.learning.propose(text, based_on), urgent=True)
     return "Stored pitches are being replayed. The answer will appear with the cards, and nothing is changed."
 
 

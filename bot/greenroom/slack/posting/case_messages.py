@@ -8,16 +8,18 @@ from typing import Any
 from greenroom.cases.changes import amend
 from greenroom.cases.dossier import choices_for, read_dossier, read_progress
 from greenroom.cases.listings import Listing
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import DECIDABLE, NEEDS_A_PERSON, State
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.running.posts import Post
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused, is_deleted
 from greenroom.slack.emoji import SEEDED
 from greenroom.slack.posting.publisher import MessageGone, MessageStuck, Publisher, is_left_behind
+from greenroom.slack.tasks import SlackTask
 from greenroom.slack.views.card import card, replaced_card
 from greenroom.slack.views.listing import is_open_line, listing_message
 from greenroom.slack.views.mail import mail_messages
@@ -90,8 +92,8 @@ class CaseMessages:
                     books.posts.update(key, seeded=False)  # A picked time or an accepted address adds the ✅.
                     shown = books.posts.get(key)
             if shown and not shown.seeded:
-                books.tasks.request(TaskKind.CARD_REACTIONS, case.id)
-                books.tasks.request(TaskKind.CARD_THREAD, case.id)
+                books.tasks.request(SlackTask.CARD_REACTIONS, case.id)
+                books.tasks.request(CaseTask.CARD_THREAD, case.id)
 
     def seed_reactions(self, lease: Lease) -> None:
         with self.ledger.read() as books:

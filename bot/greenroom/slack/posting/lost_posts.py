@@ -7,13 +7,14 @@ from datetime import timedelta
 from typing import Any
 
 from greenroom.cases.listings import ListingKind
+from greenroom.cases.tasks import CaseTask
 from greenroom.digest.review_sheet import chart_key, sheet_key
 from greenroom.digest.weekly import note_digest_posted
 from greenroom.domain.replies.stamps import Forgotten, Stamp
 from greenroom.ledger.books import Books
 from greenroom.ledger.records.digests import Upload
 from greenroom.ledger.running.posts import Post
-from greenroom.ledger.running.tasks import Lease, TaskKind
+from greenroom.ledger.running.tasks import Lease
 from greenroom.ledger.upkeep.lineage import LOST
 from greenroom.slack.api import SlackOutage, SlackRefused, is_out_of_reach
 from greenroom.slack.posting.publisher import Publisher
@@ -112,7 +113,7 @@ class LostPosts:
         if float(message["ts"]) >= lost_since - _LISTING_GROWS_FOR.total_seconds():
             with self.publisher.ledger.write() as books:
                 books.posts.update(key, content_hash=None)
-                books.tasks.request(TaskKind.LISTING, key)
+                books.tasks.request(CaseTask.LISTING, key)
 
     def _take_buttons_off(self, channel: str, message: Json) -> None:
         """The rest stays, since it may be all that is left of a mail that did not come from the mailbox."""

@@ -11,10 +11,11 @@ from typing import Any
 
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.running.posts import Post
-from greenroom.ledger.running.tasks import Lease, LeaseLost, TaskKind
+from greenroom.ledger.running.tasks import Lease, LeaseLost
 from greenroom.runtime.notices import outage_over
 from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused, is_deleted, is_out_of_reach
 from greenroom.slack.views.blocks import Message
+from greenroom.upkeep.tasks import UpkeepTask
 
 _UNCHANGEABLE = ("cant_update_message", "edit_window_closed")
 _CLOCK_SLACK = timedelta(minutes=10)
@@ -118,7 +119,7 @@ class Publisher:
                 with self.ledger.write(lease) as books:
                     books.posts.forget(key)
                     books.posts.add(replace(post, key=f"left:{post.token}"))
-                    books.tasks.request(TaskKind.DELETE_ERASED_POSTS, "all")
+                    books.tasks.request(UpkeepTask.DELETE_ERASED_POSTS, "all")
         if needed:
             self.post(lease, key, message, parent)
 
@@ -146,7 +147,7 @@ class Publisher:
             # even by a worker that is in the middle of drawing it.
             with self.ledger.write() as books:
                 books.posts.update(post.key, content_hash=uuid.uuid4().hex)
-                books.tasks.request(TaskKind(lease.kind), lease.key, urgent=True)
+                books.tasks.request_again(lease)
             raise
 
     def _search(self, post: Post, parent: Post | None) -> str | None:

@@ -1,11 +1,14 @@
-"""What the groups of settings have in common."""
+"""What a feature declares its settings with."""
 
 import re
 from datetime import time
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr
+
+from greenroom.base.errors import UserError
+
+OFF = ("off", "none")
 
 
 def clock_time(text: str) -> time:
@@ -19,12 +22,6 @@ def _split(value: object) -> object:
     return tuple(filter(None, re.split(r"[\s,;]+", value))) if isinstance(value, str) else value
 
 
-def _member_ids(value: tuple[str, ...]) -> tuple[str, ...]:
-    if not all(re.fullmatch(r"[UW][A-Z0-9_]+", each) for each in value):
-        raise ValueError("give Slack member ids such as U012AB3CD (profile, ⋮, Copy member ID), not names")
-    return value
-
-
 def _url(value: str | SecretStr | None) -> str | SecretStr | None:
     text = value.get_secret_value() if isinstance(value, SecretStr) else value
     if text and not re.fullmatch(r"https?://[^/\s]\S*", text):
@@ -35,8 +32,7 @@ def _url(value: str | SecretStr | None) -> str | SecretStr | None:
 Share = Annotated[float, Field(ge=0, le=1)]
 Seconds = Annotated[float, Field(ge=0, le=366 * 86400)]
 Count = Annotated[int, Field(ge=1)]
-Several = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
-Members = Annotated[Several, AfterValidator(_member_ids)]
+Several = Annotated[tuple[str, ...], BeforeValidator(_split)]
 Url = Annotated[str | None, AfterValidator(_url)]
 SecretUrl = Annotated[SecretStr | None, AfterValidator(_url)]
 ClockTime = Annotated[
@@ -45,22 +41,23 @@ ClockTime = Annotated[
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
-def named(name: str) -> Any:
-    """A setting whose name is the service's usual one, without our prefix."""
-    return Field(None, alias=name)
+def setting(default: object, meaning: str, name: str | None = None, **limits: Any) -> Any:
+    """The default is written as a user would write it. The name is GREENROOM_ and the field's, unless given."""
+    return Field(default, description=meaning, alias=name, **limits)
 
 
-class Group(BaseSettings):
-    model_config = SettingsConfigDict(
+class MissingSetting(UserError):
+    """One setting is no use without another. The loader adds where to set it."""
+
+
+class SettingsGroup(BaseModel):
+    """One feature's settings. Its code reads them with `policy.of(TheGroup)`."""
+
+    model_config = ConfigDict(
         alias_generator=lambda name: f"GREENROOM_{name.upper()}",
-        extra="ignore",
+        validate_by_name=True,
+        validate_default=True,
         frozen=True,
-        case_sensitive=True,
+        # Only the class that joins all groups is validated at start.
+        defer_build=True,
     )
-
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        """`load_settings` gathers the values itself, to say on which line a bad one stands."""
-        return (init_settings,)

@@ -3,14 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.monitoring.alerts import AlertMonitor
 from greenroom.monitoring.checks import Check
 from greenroom.monitoring.crashes import CrashDetector, clear_old_crash
 from greenroom.monitoring.nightly import NightlyCheck, request_check
 from greenroom.monitoring.paging import Paging
+from greenroom.monitoring.tasks import MonitoringTask
 from greenroom.runtime.notices import outage_over
 from greenroom.runtime.service import Source
+from greenroom.runtime.tasks import NoticeTask
 from greenroom.runtime.worker import Handler
 from greenroom.upkeep.going_back import clear_restored_notice
 from greenroom.wiring.assembly import Assembly
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from greenroom.monitoring.pagerduty import PagerDuty
 
 
-def wire_alerts(parts: Parts, assembly: Assembly) -> None:
+def wire_monitoring(parts: Parts, assembly: Assembly) -> None:
     ledger, settings = parts.ledger, parts.settings
     crash_detector = CrashDetector(ledger, parts.policy.hours, settings.lease_seconds)
     # First, so that a process that dies while it catches up has been seen.
@@ -30,13 +31,13 @@ def wire_alerts(parts: Parts, assembly: Assembly) -> None:
         0, Source("presence", crash_detector.stay, crash_detector.arrive, crash_detector.leave)
     )
     assembly.ticks += [partial(_do_what_is_due, parts), AlertMonitor(ledger, parts.policy).tick]
-    assembly.add_lane({TaskKind.NIGHTLY_CHECK: Handler(NightlyCheck(ledger, all_checks(parts)).run)})
+    assembly.add_lane({MonitoringTask.NIGHTLY_CHECK: Handler(NightlyCheck(ledger, all_checks(parts)).run)})
     if pager := _pager(parts):
-        assembly.add_lane({TaskKind.PAGE: Handler(Paging(ledger, pager).run)})
+        assembly.add_lane({NoticeTask.PAGE: Handler(Paging(ledger, pager).run)})
     if heartbeat := _heartbeat(parts):
-        assembly.add_lane({TaskKind.HEARTBEAT: Handler(heartbeat.run)})
+        assembly.add_lane({MonitoringTask.HEARTBEAT: Handler(heartbeat.run)})
         with ledger.write(alone=False) as books:
-            books.tasks.request(TaskKind.HEARTBEAT, "ping")
+            books.tasks.request(MonitoringTask.HEARTBEAT, "ping")
 
 
 def all_checks(parts: Parts) -> dict[str, Check]:

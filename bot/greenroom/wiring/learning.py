@@ -1,38 +1,31 @@
-"""Earned autonomy's share of the service, and what its commands need."""
+"""The share of the service that learns from verdicts: suggestions, and “what if”."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import TYPE_CHECKING
 
-from greenroom.autonomy.fall_back import FallBack
-from greenroom.autonomy.track_record import sum_up_old_weeks
+from greenroom.evaluation.tasks import EvaluationTask
 from greenroom.evaluation.whatif import Replayer
 from greenroom.learning.suggestions import Suggester
+from greenroom.learning.tasks import LearningTask
 from greenroom.ledger.books import LedgerVectors
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.runtime.worker import Handler, tell_the_host
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
-from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.matching.space import Spaces
 
 if TYPE_CHECKING:
     from greenroom.slack.posting.trust_messages import TrustMessages
 
 
-def wire_trust(parts: Parts, assembly: Assembly) -> None:
-    spaces = Spaces(StoredEmbeddings(parts.embedder, LedgerVectors(parts.ledger)))
+def wire_learning(parts: Parts, assembly: Assembly) -> None:
+    spaces = Spaces(parts.embeddings)
     suggester, messages = Suggester(parts.ledger, parts.policy, spaces), _messages(parts)
-    assembly.ticks += [
-        FallBack(parts.ledger, parts.policy).tick,
-        suggester.tick,
-        partial(sum_up_old_weeks, parts.ledger),
-    ]
-    assembly.add_lane({TaskKind.FIND_SUGGESTIONS: Handler(suggester.search)})
+    assembly.ticks.append(suggester.tick)
+    assembly.add_lane({LearningTask.FIND_SUGGESTIONS: Handler(suggester.search)})
     if messages:
-        assembly.add_lane({TaskKind.SUGGESTION: Handler(messages.draw_suggestion)})
+        assembly.add_lane({LearningTask.SUGGESTION: Handler(messages.draw_suggestion)})
         # It costs model calls, so it is not tried again unasked.
-        assembly.add_lane({TaskKind.WHATIF: Handler(messages.answer_whatif, tell_the_host)})
+        assembly.add_lane({EvaluationTask.WHATIF: Handler(messages.answer_whatif, tell_the_host)})
 
 
 class BorrowedVectors(LedgerVectors):

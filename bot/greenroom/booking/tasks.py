@@ -1,0 +1,8 @@
+"""What falls due once times are offered or agreed."""
+
+from greenroom.ledger.running.tasks import Owner, TaskKind
+
+
+class BookingTask(TaskKind):
+    EXPIRE_HOLDS = "expire-holds", Owner.CASE
+    BRIEF = "brief", Owner.CASE

@@ -1,0 +1,20 @@
+"""The work that a change of a case starts. Features in higher rows do it."""
+
+from greenroom.ledger.running.tasks import Owner, TaskKind
+
+
+class CaseTask(TaskKind):
+    TRIAGE = "triage", Owner.CASE
+    CARRY_OUT = "carry-out", Owner.CASE
+    SEND = "send", Owner.CASE
+    SEND_TIMES = "send-times", Owner.CASE
+    BILLING = "billing", Owner.CASE
+    REFUND = "refund", Owner.CASE
+    NEXT_QUESTION = "next-question", Owner.CASE
+    SETTLE = "settle", Owner.CASE
+    TAG = "tag", Owner.CASE
+    CARD = "card", Owner.CASE
+    CARD_THREAD = "card-thread", Owner.CASE
+    LISTING = "listing", Owner.SHOW
+    # Its key is a case's id, but it must still take an erased case's events away.
+    CALENDAR = "calendar", Owner.SHOW

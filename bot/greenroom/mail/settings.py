@@ -1,0 +1,53 @@
+"""The host's addresses and mail servers."""
+
+from email.utils import parseaddr
+from typing import Self
+
+from pydantic import SecretStr, field_validator, model_validator
+
+from greenroom.domain.cases.contacts import is_address
+from greenroom.settings.group import MissingSetting, SettingsGroup, Several, setting
+
+
+class MailSettings(SettingsGroup):
+    from_header: str = setting("", "Who replies are from: Name <address>.", "GREENROOM_FROM", max_length=300)
+    own_addresses: Several = setting("", "Your other addresses, with commas.")
+    smtp_url: SecretStr | None = setting(None, "Without it, replies go to .greenroom/outbox/.", "SMTP_URL")
+    imap_url: SecretStr | None = setting(None, "The mailbox. Outside shadow it needs SMTP_URL.", "IMAP_URL")
+    oauth_provider: str | None = setting(None, "Whose OAuth to use in place of a password in the URL.")
+    oauth_client_id: str | None = setting(None, "Your OAuth client.")
+    oauth_client_secret: SecretStr | None = setting(None, "That client's secret, if it has one.")
+    oauth_refresh_token: SecretStr | None = setting(None, "That client's refresh token.")
+    authserv_id: str | None = setting(None, "Whose Authentication-Results to trust, if not the topmost.")
+    backlog_days: int = setting(0, "How far back to read the mailbox.", ge=0, le=3650)
+
+    @field_validator("own_addresses")
+    @classmethod
+    def _are_addresses(cls, value: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(map(is_address, value)):
+            raise ValueError("give plain addresses, separated by commas")
+        return value
+
+    @field_validator("from_header")
+    @classmethod
+    def _is_a_sender(cls, value: str) -> str:
+        if value and not (is_address(parseaddr(value)[1]) and value.isprintable()):
+            raise ValueError("write it like Ada Host <ada@example.com>")
+        return value
+
+    @model_validator(mode="after")
+    def _mail_is_complete(self) -> Self:
+        if self.smtp_url and not self.from_header:
+            raise MissingSetting("SMTP_URL needs GREENROOM_FROM, the address to send from")
+        oauth = (self.oauth_provider, self.oauth_client_id, self.oauth_refresh_token)
+        if any(oauth) and not all(oauth):
+            raise MissingSetting(
+                "OAuth needs GREENROOM_OAUTH_PROVIDER, GREENROOM_OAUTH_CLIENT_ID and GREENROOM_OAUTH_REFRESH_TOKEN"
+            )
+        return self
+
+    @property
+    def all_addresses(self) -> frozenset[str]:
+        return frozenset(
+            each.lower() for each in (parseaddr(self.from_header)[1], *self.own_addresses) if each
+        )
