@@ -7,6 +7,7 @@ from greenroom.base.disk import cannot_write
 from greenroom.base.errors import UserError
 from greenroom.base.wording import counted
 from greenroom.cli.terminal import open_parts, person, say
+from greenroom.ledger.sqlite_file import Damaged, check_sound, move_away
 from greenroom.upkeep import backups
 from greenroom.wiring.parts import Parts
 
@@ -37,6 +38,16 @@ def back_up(path: Path | None) -> None:
 
 def restore(path: Path, *, replace: bool) -> None:
     parts = open_parts()
+    try:
+        check_sound(parts.ledger.engine)
+    except Damaged as damaged:
+        if not replace:
+            raise
+        backups.check_backup(path)
+        kept = damaged.path.with_name(f"damaged-{parts.clock():%Y%m%d-%H%M%S}.db")
+        move_away(damaged.path, kept)
+        say(f"The damaged database is now {kept}. It holds people's mail; delete it when all is well.")
+        parts = open_parts()
     lease_seconds = parts.settings.lease_seconds
     with closing(parts.ledger) as ledger:
         cases = backups.restore(

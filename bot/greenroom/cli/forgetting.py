@@ -97,7 +97,10 @@ def _remains(parts: Parts, traces: Traces, erased: Erased) -> Iterator[str]:
     yield "Times, scores, verdicts and costs without text, and hashes of their address and mail."
     if backups := list(backup_folder(parts).glob("*.db")):
         yield f"{counted(len(backups), 'backup')} in {backup_folder(parts)}. Restoring one erases them again."
-    if parts.ledger.engine.dialect.name != "sqlite":
+    if parts.ledger.is_sqlite:
+        for damaged in Path(str(parts.ledger.engine.url.database)).parent.glob("damaged-*.db"):
+            yield f"{damaged}, which `restore` put aside. Delete it yourself."
+    else:
         yield "PostgreSQL's own log, replicas and backups, until they expire."
     model = ", what your model's provider keeps" if parts.settings.uses_a_model else ""
     stripe = ", Stripe" if parts.settings.stripe_api_key else ""

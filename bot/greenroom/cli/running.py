@@ -17,6 +17,7 @@ from greenroom.cli.terminal import err, open_parts, plain, progress_bar, say
 from greenroom.domain.cases.lifecycle import PENDING, State
 from greenroom.domain.mail import Incoming
 from greenroom.inbox.intake import store
+from greenroom.ledger.sqlite_file import check_sound
 from greenroom.wiring.parts import Parts
 
 log = structlog.get_logger()
@@ -49,6 +50,7 @@ def run(until_idle: bool) -> None:
     from greenroom.wiring.service import build_service
 
     parts = open_parts(logging.WARNING if until_idle else logging.INFO)
+    check_sound(parts.ledger.engine, quickly=True)
     parts.library.show()
     with parts.ledger.read() as books:
         mode = books.controls.mode

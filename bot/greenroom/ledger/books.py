@@ -1,10 +1,13 @@
 """The ledger, and the books that one transaction opens."""
 
+import sqlite3
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -36,6 +39,7 @@ from greenroom.ledger.running.tasks import Lease, TaskKind, Tasks
 from greenroom.ledger.running.trail import Audit, Handoffs
 from greenroom.ledger.running.vectors import Vectors
 from greenroom.ledger.section import Section
+from greenroom.ledger.sqlite_file import Damaged, is_damage, leave_whole
 from greenroom.ledger.upkeep.erasure import Erasure
 from greenroom.ledger.upkeep.future import Future
 from greenroom.ledger.upkeep.lineage import Lineage
@@ -107,8 +111,11 @@ class Ledger:
         self.work_requested = threading.Event()
         try:
             self.engine = open_engine(url)
+            if self.engine.dialect.name == "sqlite":
+                weakref.finalize(self, leave_whole, self.engine)  # At the latest when the process ends.
             migrate(self.engine)
         except (DBAPIError, OSError) as error:
+            self._raise_if_damage(error)
             raise UserError(
                 disk_trouble(url, error)
                 or f"The database cannot be opened ({_cause(error)}); check DATABASE_URL and GREENROOM_HOME."
@@ -146,6 +153,11 @@ class Ledger:
         finally:
             self.engine.dispose()
 
+    def _raise_if_damage(self, error: Exception) -> None:
+        if is_damage(error):
+            self.engine.dispose()
+            raise Damaged(Path(str(self.engine.url.database))) from error
+
     def _outage(self, error: DBAPIError) -> Outage:
         sentence = disk_trouble(str(self.engine.url), error)
         return Outage("database", sentence or f"The database is not available ({_cause(error)}).")
@@ -163,7 +175,10 @@ class Ledger:
                     raise
         except NoFreeConnection as error:
             raise Outage("database", "The database is not available (it does not answer).") from error
-        except DBAPIError as error:
+        except (DBAPIError, sqlite3.DatabaseError) as error:
+            self._raise_if_damage(error)
+            if isinstance(error, sqlite3.DatabaseError):
+                raise
             if isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated:
                 raise self._outage(error) from error
             raise

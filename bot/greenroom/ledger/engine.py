@@ -14,6 +14,7 @@ from sqlalchemy.exc import ArgumentError
 from greenroom.base.disk import cannot_write, check_writable, is_disk_trouble, keep_private
 from greenroom.base.errors import UserError
 from greenroom.ledger.prepared import run_on_driver
+from greenroom.ledger.sqlite_file import drop_foreign_log
 
 _BUSY_SECONDS = 30
 _WRITERS_LOCK = 0x67726E72
@@ -47,6 +48,7 @@ def open_engine(address: str) -> Engine:
         return engine
     if url and backend == "sqlite" and url.database and url.database != ":memory:":
         _make_private(Path(url.database))
+        drop_foreign_log(Path(url.database))
         engine = create_engine(
             url, pool_size=10, max_overflow=-1, hide_parameters=True, connect_args=_SQLITE_OPTIONS
         )

@@ -10,6 +10,7 @@ from greenroom.base.disk import cannot_write
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.approval import Actor
 from greenroom.ledger.books import Ledger
+from greenroom.ledger.sqlite_file import check_sound, is_sound_file
 from greenroom.ledger.upkeep.copying import copy_file, copy_ledger, is_a_ledger
 from greenroom.monitoring.crashes import running_processes
 from greenroom.upkeep.forgotten import ForgottenList, forgotten_in
@@ -20,6 +21,7 @@ def back_up(ledger: Ledger, actor: Actor, path: Path) -> int:
     """Returns the number of cases in it."""
     if path.exists():
         raise UserError(f"{path} exists already; give a new name.")
+    check_sound(ledger.engine)
     with _scratch_file(path.parent) as scratch:
         with closing(Ledger(f"sqlite:///{scratch}", ledger.clock, ledger.features)) as copy:
             copy_ledger(ledger, copy)
@@ -29,6 +31,13 @@ def back_up(ledger: Ledger, actor: Actor, path: Path) -> int:
                 cases = sum(books.cases.count_by_state().values())
         scratch.rename(path)
     return cases
+
+
+def check_backup(path: Path) -> None:
+    if not (path.is_file() and is_a_ledger(path)):
+        raise UserError(f"{path} is not a Greenroom backup; give a file that `greenroom backup` wrote.")
+    if not is_sound_file(path):
+        raise UserError(f"{path} is damaged; give another backup.")
 
 
 def restore(
@@ -41,8 +50,7 @@ def restore(
     lease_seconds: float,
 ) -> int:
     """Returns the number of cases restored. The file is left as it is."""
-    if not (path.is_file() and is_a_ledger(path)):
-        raise UserError(f"{path} is not a Greenroom backup; give a file that `greenroom backup` wrote.")
+    check_backup(path)
     with ledger.read() as books:
         if running_processes(books, lease_seconds):
             raise UserError(

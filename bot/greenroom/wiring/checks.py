@@ -7,6 +7,7 @@ from functools import partial
 from greenroom.base.errors import UserError
 from greenroom.domain.mode import Mode
 from greenroom.domain.times.slots import HORIZON, Span
+from greenroom.ledger.sqlite_file import check_sound
 from greenroom.mail.ports import Folder
 from greenroom.monitoring.checks import Check
 from greenroom.settings.env_file import read_env_file
@@ -58,6 +59,7 @@ def _settings(parts: Parts) -> str:
 
 
 def _database(parts: Parts) -> str:
+    check_sound(parts.ledger.engine)
     with parts.ledger.read() as books:
         mode, cases = books.controls.mode, sum(books.cases.count_by_state().values())
     parts.policy.check_mode(mode)
