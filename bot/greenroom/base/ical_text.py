@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from functools import cache
-from zoneinfo import available_timezones
+from datetime import datetime
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo, available_timezones
 
 _FOLD = re.compile(r"\n[ \t]")
 _CALENDAR_START = re.compile(r"(?im)^(?=BEGIN:VCALENDAR)")
@@ -33,7 +34,21 @@ def _with_unique_zone_names(calendar: str) -> str:
         return f"{part[: found.start()]}TZID:{names[name]}{part[found.end() :]}"
 
     text = "".join([first, *map(renamed, others)])
-    return _ZONE_PARAMETER.sub(lambda used: f";TZID={names.get(_bare(used[1]), used[1])}", text)
+    return _ZONE_PARAMETER.sub(lambda used: f";TZID={names.get(_bare(used[1])) or _by_city(used[1])}", text)
+
+
+@lru_cache(maxsize=100)
+def _by_city(name: str) -> str:
+    """Outlook may give only "(UTC+01:00) Amsterdam, Berlin". The offset guards against a namesake."""
+    shown = re.fullmatch(r"\((?:UTC|GMT)(?:([+-]\d\d):(\d\d))?\) (.+)", _bare(name))
+    if shown is None:
+        return name
+    offset = f"{shown[1] or '+00'}{shown[2] or '00'}"
+    cities = tuple(f"/{city.strip().replace(' ', '_')}" for city in shown[3].split(","))
+    for zone in sorted(each for each in _standard_zones() if each.endswith(cities)):
+        if offset in (f"{datetime(2026, month, 1, tzinfo=ZoneInfo(zone)):%z}" for month in (1, 7)):
+            return zone
+    return name
 
 
 def _bare(name: str) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from greenroom.domain.cases.conversation import has_reply_prefix, speaks_of_earlier_contact
-from greenroom.domain.mail import Mail, SenderSource
+from greenroom.domain.mail import Mail, SenderSource, Unsettled
 from greenroom_agents.contracts import Extraction, Kind, Scores, Sorting
 
 STALE_AFTER = timedelta(days=7)
@@ -27,6 +27,8 @@ class Doubt(StrEnum):
     WANTED_ELSEWHERE = "wanted-elsewhere"
     OLD = "old"
     UNKNOWN_AGE = "unknown-age"
+    UNKNOWN_FOLDER = "unknown-folder"
+    ALREADY_ANSWERED = "already-answered"
     INDIRECT_SENDER = "indirect-sender"
     NO_ADDRESS = "no-address"
     DMARC_FAILED = "dmarc-failed"
@@ -59,6 +61,8 @@ _ABOUT_ANSWERING = {
     Doubt.WANTED_ELSEWHERE: "This guest is invited or under review in another case.",
     Doubt.OLD: "The mail is more than 7 days old.",
     Doubt.UNKNOWN_AGE: "The mail comes from a file that does not say how old it is.",
+    Doubt.UNKNOWN_FOLDER: "The mail was saved from somewhere that may not be your inbox.",
+    Doubt.ALREADY_ANSWERED: "Your mail program had marked it as answered.",
     Doubt.INDIRECT_SENDER: "The reply goes to another address than the mail came from.",
     Doubt.NO_ADDRESS: "The mail has no address to answer.",
     Doubt.DMARC_FAILED: "The mail failed DMARC, so its sender may be forged.",
@@ -106,7 +110,9 @@ def find_doubts(
         Doubt.CONVERSATION: history.continues_a_case or is_reply,
         Doubt.WANTED_ELSEWHERE: history.wanted_elsewhere,
         Doubt.OLD: any(now - each > STALE_AFTER for each in dates),
-        Doubt.UNKNOWN_AGE: mail.imported and not dates,
+        Doubt.UNKNOWN_AGE: (mail.imported and not dates) or Unsettled.AGE in mail.unsettled,
+        Doubt.UNKNOWN_FOLDER: Unsettled.FOLDER in mail.unsettled,
+        Doubt.ALREADY_ANSWERED: Unsettled.ANSWERED in mail.unsettled,
         Doubt.INDIRECT_SENDER: mail.sender_source is not SenderSource.FROM,
         Doubt.NO_ADDRESS: not mail.sender,
         Doubt.DMARC_FAILED: mail.dmarc_failed,

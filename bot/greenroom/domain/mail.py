@@ -31,6 +31,14 @@ class FiledAs(StrEnum):
     SENT = "sent"
 
 
+class Unsettled(StrEnum):
+    """What keeps a saved mail from being known as new, unanswered mail of the inbox."""
+
+    AGE = "age"
+    FOLDER = "folder"
+    ANSWERED = "answered"
+
+
 class SenderSource(StrEnum):
     """Where the address to answer was found. Only FROM may be answered without a person."""
 
@@ -92,6 +100,7 @@ class Mail(Frozen):
     imported: bool = False
     """It was saved before it came here, so nothing but its dates tells its age."""
     filed_as: FiledAs | None = None
+    unsettled: tuple[Unsettled, ...] = ()
     message_id: str | None = None
     references: tuple[str, ...] = ()
     """The mails that this one answers, oldest first. For a bounce, the mail that bounced."""

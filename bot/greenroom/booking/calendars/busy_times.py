@@ -6,10 +6,15 @@ from typing import Any
 
 from greenroom.base.ical_text import for_parsing
 from greenroom.booking.calendar_port import UID_PREFIX, OwnEvent, digest_of
-from greenroom.booking.calendars.repairs import keep_the_last_repeat, part_events_that_share_an_id
+from greenroom.booking.calendars.repairs import (
+    keep_moved_repeats,
+    keep_the_last_repeat,
+    part_events_that_share_an_id,
+)
 from greenroom.domain.times.slots import Span
 
 _TIMING = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}
+_TAKEN = ("OOF", "BUSY", "TENTATIVE")
 
 
 class Unreadable(Exception):
@@ -63,6 +68,7 @@ def _busy_in(calendar: Any, span: Span, zone: tzinfo, own_addresses: Collection[
         _check(event, wide, zone)
         for rule in _all(event, "RRULE"):
             keep_the_last_repeat(rule, event["DTSTART"].dt, zone)
+    keep_moved_repeats(calendar.walk("VEVENT"), zone)
     part_events_that_share_an_id(calendar.walk("VEVENT"))
     for event in recurring_ical_events.of(calendar).between(wide.start, wide.end):
         if _blocks(event, own):
@@ -84,6 +90,8 @@ def _check(event: Any, span: Span, zone: tzinfo) -> None:
     name = f"an event, {str(event.get('SUMMARY', 'untitled'))[:40]!r},"
     if "DTSTART" not in event or any(each is None or each.upper() in _TIMING for each, _ in event.errors):
         raise Unreadable(f"holds {name} whose time cannot be read")
+    if not all("FREQ" in rule for rule in _all(event, "RRULE")):
+        raise Unreadable(f"holds {name} whose rule for repeating cannot be read")
     if any({"SECONDLY", "MINUTELY"} & set(rule.get("FREQ", ())) for rule in _all(event, "RRULE")):
         raise Unreadable(f"holds {name} that repeats too often to work out")
     times = [each for part in ("DTSTART", "DTEND") for each in _all(event, part) if "TZID" in each.params]
@@ -101,12 +109,10 @@ def _blocks(event: Any, own: set[str]) -> bool:
         str(attendee).lower() in own and attendee.params.get("PARTSTAT", "").upper() == "DECLINED"
         for attendee in _all(event, "ATTENDEE")
     )
-    return not (
-        is_declined
-        or says("STATUS") == "CANCELLED"
-        or says("TRANSP") == "TRANSPARENT"
-        or says("X-MICROSOFT-CDO-BUSYSTATUS") == "FREE"
-    )
+    # Outlook's own word is the finer one: it marks a day out of office as transparent.
+    shown_as = says("X-MICROSOFT-CDO-BUSYSTATUS")
+    is_free = shown_as == "FREE" or (says("TRANSP") == "TRANSPARENT" and shown_as not in _TAKEN)
+    return not (is_declined or is_free or says("STATUS") == "CANCELLED")
 
 
 def _all(component: Any, name: str) -> list[Any]:

@@ -24,6 +24,23 @@ def part_events_that_share_an_id(events: Sequence[Any]) -> None:
                 event["UID"] = f"{uid}/{number}"
 
 
+def keep_moved_repeats(events: Sequence[Any], zone: tzinfo) -> None:
+    """Some programs strike a moved repeat's old time from the series, which would take the new time with it."""
+
+    def instant(value: date) -> date:
+        return value.replace(tzinfo=value.tzinfo or zone) if isinstance(value, datetime) else value
+
+    struck = set()
+    for event in events:
+        lines = event.get("EXDATE", [])
+        for line in lines if isinstance(lines, list) else [lines]:
+            struck |= {(str(event.get("UID")), instant(each.dt)) for each in line.dts}
+    for event in events:
+        old = event.get("RECURRENCE-ID")
+        if old and (str(event.get("UID")), instant(old.dt)) in struck and old.dt != event["DTSTART"].dt:
+            event["UID"] = f"{event.get('UID')}/{event.pop('RECURRENCE-ID').dt}"
+
+
 def keep_the_last_repeat(rule: Any, start: date, zone: tzinfo) -> None:
     """UNTIL should be written as DTSTART is. A day includes all of itself, and a bare time is the event's own."""
     if not rule.get("UNTIL"):

@@ -3,12 +3,13 @@
 import re
 from datetime import UTC, datetime
 
-from greenroom.domain.mail import FiledAs
+from greenroom.domain.mail import FiledAs, Unsettled
 from greenroom.mail.mime import structure
 from greenroom.mail.reading.filing import Filing
 
 _COUNT = re.compile(rb"\d{1,10} *\r?\n")
 _FLAGS = {1 << 1: FiledAs.DELETED, 1 << 6: FiledAs.DRAFT, 1 << 24: FiledAs.SPAM}
+_ANSWERED = 1 << 2
 
 
 def is_emlx(head: bytes) -> bool:
@@ -26,6 +27,7 @@ def open_emlx(data: bytes) -> tuple[bytes, Filing]:
     return rest[:end], Filing(
         datetime.fromtimestamp(received, UTC) if 0 < received < 2**33 else None,
         next((meaning for bit, meaning in _FLAGS.items() if flags & bit), None),
+        frozenset([Unsettled.ANSWERED] if flags & _ANSWERED else []),
     )
 
 

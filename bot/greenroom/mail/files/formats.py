@@ -1,12 +1,12 @@
 """Tells what kind of file holds the mail, and reads it one mail at a time."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PurePath
 
 from greenroom.base.saved_text import guess_encoding, name_non_text
-from greenroom.domain.mail import MAX_MAIL_BYTES, FiledAs, Incoming
+from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming
 from greenroom.mail.files.emlx import is_emlx, open_emlx
 from greenroom.mail.files.json_rows import JSON_SUFFIXES, is_json, json_rows
 from greenroom.mail.files.large_mail import lines_of, within_the_limit
@@ -21,7 +21,7 @@ from greenroom.mail.files.table_rows import (
 from greenroom.mail.forms import fields
 from greenroom.mail.limits import MAX_BAD_ROWS_RUNNING
 from greenroom.mail.mime import structure
-from greenroom.mail.reading.filing import Filing, maildir_filing
+from greenroom.mail.reading.filing import filing_by_place, is_in_a_maildir
 from greenroom.mail.reading.reader import MailReader
 
 _HEAD_BYTES = 256 * 1024
@@ -35,37 +35,32 @@ class NotMail(Exception):
 @dataclass(frozen=True)
 class MailFile:
     path: Path
-    name: PurePath
-    """What it is called, which is not `path` for a file out of an archive."""
+    place: PurePath
+    """Its name, under the folders down from the one that the host pointed at. Empty for a nameless pipe."""
     source: str
     was_named: bool = False
-    filed_as: FiledAs | None = None
-    """By the folders that it was found in."""
 
 
 def read_file(file: MailFile, reader: MailReader) -> Iterator[Incoming]:
     with file.path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
-    suffix, in_maildir = file.name.suffix.lower(), maildir_filing(file.name)
+    suffix, in_maildir = file.place.suffix.lower(), is_in_a_maildir(file.place)
     text = structure.plain_bytes(head)
-
-    def read(raw: bytes, source: str, filing: Filing) -> Incoming:
-        return reader.read(raw, source, Filing(filing.at, filing.filed_as or file.filed_as))
-
     if is_emlx(head):
-        raw, filing = open_emlx(_whole(file.path))
-        yield read(raw, file.source, filing)
+        raw, flagged = open_emlx(_whole(file.path))
+        yield reader.read(raw, file.source, filing_by_place(file.place, is_mbox=False, flagged=flagged))
     elif starts_mbox(text) and not in_maildir and (suffix == ".mbox" or _has_headers(text)):
+        filing = filing_by_place(file.place, is_mbox=suffix != ".eml")
         with file.path.open("rb") as stream:
             for number, (raw, filed_at) in enumerate(split_mbox(stream, head), 1):
-                is_the_file = suffix == ".eml" and number == 1
-                yield read(raw, file.source if is_the_file else f"{file.source}:{number}", Filing(filed_at))
+                source = file.source if suffix == ".eml" and number == 1 else f"{file.source}:{number}"
+                yield reader.read(raw, source, replace(filing, at=filed_at))
     elif (
         in_maildir
         or suffix == ".eml"
         or (structure.looks_like_mail(head) and suffix not in (*JSON_SUFFIXES, *TABLE_SUFFIXES))
     ):
-        yield read(_whole(file.path), file.source, in_maildir or Filing())
+        yield reader.read(_whole(file.path), file.source, filing_by_place(file.place, is_mbox=False))
     elif what := name_non_text(head):
         raise NotMail(f"It is {what}: save the mail as .eml or mbox, or the table as CSV.")
     elif not head.strip():
@@ -87,8 +82,8 @@ def _read_rows(file: MailFile, reader: MailReader, head: bytes) -> Iterator[Inco
     path, source = file.path, file.source
     encoding = _encoding_of(path, head)
     opening = head.decode(encoding, "replace")
-    suffix = file.name.suffix.lower()
-    holds_json = is_json(file.name, opening)
+    suffix = file.place.suffix.lower()
+    holds_json = is_json(file.place, opening)
     layout = None if holds_json else find_table_layout(opening)
     if not holds_json and layout is None:
         other = "It is not a mail, an mbox, JSON Lines or a form's CSV export."
@@ -125,8 +120,7 @@ def _read_rows(file: MailFile, reader: MailReader, head: bytes) -> Iterator[Inco
 def _read_row(row: Row, place: str, reader: MailReader, *, is_json: bool) -> Incoming:
     incoming = None
     if row.fields is not None:
-        is_handed_over = is_json and fields.is_a_scripts(row.fields)
-        incoming = reader.read_fields(row.fields, place, None if is_handed_over else Filing())
+        incoming = reader.read_saved_row(row.fields, place, is_a_table=not is_json)
     if incoming and incoming.mail:
         return incoming
     kept = row.original.encode("utf-8", "replace")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
 from greenroom.base.errors import UserError
@@ -14,7 +14,7 @@ from greenroom.domain.mail import Incoming
 from greenroom.mail.files.archives import is_archive, unpack
 from greenroom.mail.files.formats import MailFile, NotMail, read_file
 from greenroom.mail.limits import MAX_FOLDER_DEPTH, MAX_PIPE_BYTES, Refusal
-from greenroom.mail.reading.filing import filed_by_folder
+from greenroom.mail.reading.filing import is_in_a_maildir
 from greenroom.mail.reading.reader import MailReader
 
 OnSkip = Callable[[Path], None]
@@ -39,7 +39,9 @@ def _read_path(path: Path, reader: MailReader, on_skip: OnSkip) -> Iterator[Inco
     if path.is_dir():
         yield from _read_folder(path, path, reader, on_skip, visited=set())
         return
-    file = MailFile(path, path, _printable(path), was_named=True)
+    whole = path.absolute()
+    place = PurePath(*whole.parts[-3 if is_in_a_maildir(whole) else -2 :])
+    file = MailFile(path, place, _printable(path), was_named=True)
     try:
         yield from (_read_file if path.is_file() else _read_pipe)(file, reader, on_skip)
     except NotMail as reason:
@@ -57,9 +59,9 @@ def _read_archive(archive: MailFile, reader: MailReader, on_skip: OnSkip) -> Ite
     try:
         for name, copy in unpack(archive.path):
             shown = Path(f"{archive.source}/{one_line(str(name))[:_LONGEST_NAME]}")
-            filed_as = filed_by_folder(name) or archive.filed_as
+            place = archive.place.parent / str(name).lstrip("/")
             try:
-                yield from read_file(MailFile(copy, name, str(shown), filed_as=filed_as), reader)
+                yield from read_file(MailFile(copy, place, str(shown)), reader)
                 holds_mail = True
             except NotMail:
                 on_skip(shown)
@@ -86,7 +88,9 @@ def _read_pipe(pipe: MailFile, reader: MailReader, on_skip: OnSkip) -> Iterator[
         if copy.stat().st_size > MAX_PIPE_BYTES:
             limit = spell_size(MAX_PIPE_BYTES)
             raise UserError(f"{path} goes on past the limit of {limit} for a pipe: save it as a file.")
-        yield from _read_file(replace(pipe, path=copy), reader, on_skip)
+        yield from _read_file(
+            replace(pipe, path=copy, place=pipe.place if path.suffix else PurePath()), reader, on_skip
+        )
 
 
 def _read_folder(
@@ -116,11 +120,10 @@ def _read_folder(
             elif name.startswith(".") or not path.is_file():
                 on_skip(path)
             else:
-                # Whoever names the Trash itself wants it read.
-                filed_as = filed_by_folder(path.relative_to(named))
-                yield from _read_file(
-                    MailFile(path, path, _printable(path), filed_as=filed_as), reader, on_skip
-                )
+                top = named.resolve()
+                tops = top.parts[-2 if top.name in ("cur", "new") else -1 :]
+                place = PurePath(*tops, path.relative_to(named))
+                yield from _read_file(MailFile(path, place, _printable(path)), reader, on_skip)
         except NotMail:
             on_skip(path)
         except OSError as error:

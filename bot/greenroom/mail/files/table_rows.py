@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 from typing import TextIO
 
 from greenroom.base.saved_text import plain_key
@@ -20,6 +20,7 @@ TABLE_SUFFIXES = (".csv", ".tsv")
 NO_HEADER = "No column is headed Email or From: add a header row that names the columns."
 
 _DELIMITERS = ",;\t|"
+_NO_NAME = re.compile(r'(?:Open-Ended )?Response$|\{"ImportId"')
 _MAX_TITLE_ROWS = 20
 _MAX_HEAD_CHARS = 256 * 1024
 
@@ -45,16 +46,22 @@ def find_table_layout(head: str) -> TableLayout | None:
             is_labelled = any(map(_is_address_column, names))
             if len(names) > 1 and (is_labelled or (is_wide and _heads_an_address(cells, below))):
                 rank = (is_labelled, sum(map(_is_known_column, names)), len(names), -number)
-                candidates.append((rank, TableLayout(delimiter, number)))
+                is_second = (
+                    _continues_the_header(cells) and sum(map(bool, dict(rows).get(number - 1, ()))) > 1
+                )
+                candidates.append((rank, TableLayout(delimiter, number - is_second)))
     return max(candidates, key=lambda each: each[0])[1] if candidates else None
 
 
 def table_rows(stream: TextIO, layout: TableLayout) -> Iterator[Row]:
     """Rows are numbered as a spreadsheet numbers them."""
     records = islice(_records(bounded_lines(stream), layout.delimiter), layout.header_row - 1, None)
-    header = _unique(next(records, (None, ""))[0] or [])
+    names = next(records, (None, ""))[0] or []
+    header = _unique(names)
     for number, (cells, original) in enumerate(records, layout.header_row + 1):
-        if cells is None and len(original) > MAX_CELL_CHARS:
+        if cells and number == layout.header_row + 1 and _continues_the_header(cells):
+            header = _unique(_joined(names, cells))
+        elif cells is None and len(original) > MAX_CELL_CHARS:
             yield Row(number, problem=f"The row is longer than the limit of {MAX_CELL_CHARS:,} characters.")
         elif cells is None:
             problem = (
@@ -67,6 +74,21 @@ def table_rows(stream: TextIO, layout: TableLayout) -> Iterator[Row]:
             yield Row(number, problem=problem, original=original)
         elif any(cell.strip(" `\x1a") for cell in cells) and _unique(cells) != header:
             yield Row(number, dict(zip(header, cells, strict=False)), original=original)
+
+
+def _continues_the_header(cells: list[str]) -> bool:
+    """Survey tools name a question's parts, or its kind, in a second row. That has no entry number."""
+    has_names = any(_NO_NAME.match(cell) or plain_key(cell) in labels.ADDRESS for cell in cells)
+    return (
+        has_names and "@" not in "".join(cells) and (not cells[0].strip() or bool(_NO_NAME.match(cells[0])))
+    )
+
+
+def _joined(above: list[str], below: list[str]) -> list[str]:
+    pairs = (
+        (top, "" if _NO_NAME.match(part) else part) for top, part in zip_longest(above, below, fillvalue="")
+    )
+    return [part if _is_known_column(part) else f"{top} {part}" for top, part in pairs]
 
 
 def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str] | None, str]]:

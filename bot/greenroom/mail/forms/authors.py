@@ -13,7 +13,7 @@ from greenroom.mail.mime.addresses import Mailbox, tidy_name
 class Author:
     mailbox: Mailbox
     is_sure: bool = True
-    """False where the address was picked from several, or by its looks alone."""
+    """False where the address was picked from several, or its heading does not say whose it is."""
 
 
 def take_author(row: FormRow) -> Author:
@@ -21,17 +21,19 @@ def take_author(row: FormRow) -> Author:
     asked = sorted(
         row.keys_where(labels.is_address_label), key=lambda key: labels.address_rank(row.left[key][0])
     )
-    unasked = row.keys_where(lambda label: labels.may_hold_the_writers_address(label) and not asked)
-    boxes = {key: as_mailbox(row.value(key)) for key in asked} | {
-        key: Mailbox(only_an_address(as_text(row.value(key)))) for key in unasked
+    bare = {
+        key: Mailbox(only_an_address(as_text(row.value(key))))
+        for key in row.keys_where(labels.may_hold_the_writers_address)
     }
+    boxes = {key: as_mailbox(row.value(key)) for key in asked} or bare
     usable = [key for key, box in boxes.items() if box.address]
     if not usable:
         return Author(Mailbox())
     key = usable[0]
     passed_over = any("@" in as_text(row.value(each)) for each in asked[: asked.index(key) if asked else 0])
-    is_alone = len({boxes[each].address for each in usable}) == 1
-    is_sure = bool(asked) and not passed_over and (is_alone or key in labels.ADDRESS)
+    is_alone = len({box.address for box in (*boxes.values(), *bare.values())} - {""}) == 1
+    is_asked_plainly = bool(asked) and labels.is_plainly_the_writers(row.left[key][0])
+    is_sure = is_asked_plainly and not passed_over and (is_alone or key.startswith("from"))
     row.take([key])
     # Some tools give the sender's name under `from`, and the address apart.
     senders = [each for each in ("from", "sender") if each in boxes and not boxes[each].address]

@@ -41,18 +41,14 @@ def looks_like_mail(fields: Mapping[str, object]) -> bool:
     return any("@" in as_text(row.value(key)) for key in asked)
 
 
-def is_a_scripts(fields: Mapping[str, object]) -> bool:
-    """`from` and a `body` of text, without a date. No mail program or form saves that; a script hands it over."""
-    has_a_date = any(map(labels.is_date_label, fields))
-    return "from" in fields and isinstance(fields.get("body"), str) and not has_a_date
-
-
-def compose(fields: Mapping[str, object]) -> bytes:
+def compose(fields: Mapping[str, object], *, is_a_table: bool = False) -> bytes:
     """The same fields always give the same bytes. No value is written into a header as it came."""
     fields = unwrap(fields)
     row = FormRow(fields)
-    is_canonical = "body" in row.left
-    given = _take_headers(row)
+    has_a_body = "body" in row.left
+    # Programs write mail so, and their other keys are no answers.
+    is_canonical = has_a_body and "from" in row.left and not is_a_table
+    given = take_headers(row)
     reply_to = as_mailbox(row.take(labels.REPLY_TO) or given.take(labels.REPLY_TO))
     found = take_author(row)
     author = found.mailbox
@@ -76,12 +72,11 @@ def compose(fields: Mapping[str, object]) -> bytes:
     if len(dates) == 1 and not (headers["Received"] or "from" in fields):
         headers["Received"] = f"by form; {date}"
     text = _take_body(row)
-    if not is_canonical:
-        text = "\n\n".join(filter(None, [text, _other_answers(row)]))
+    text = "\n\n".join(filter(None, [text, _other_answers(row, only_questions=is_canonical)]))
     if not (text.strip() or subject):
         raise Refusal("It is not a mail: give it the fields from, subject and body.")
     asks_for_an_address = bool(row.keys_where(labels.is_address_label))
-    if not (author.address or asks_for_an_address or is_canonical or looks_like_mail(fields)):
+    if not (author.address or asks_for_an_address or has_a_body or is_a_table or looks_like_mail(fields)):
         raise Refusal("It has no valid address to answer: give it the fields from, subject and body.")
     head = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value)
     head += "MIME-Version: 1.0\r\nContent-Type: text/plain; charset=utf-8\r\n"
@@ -89,7 +84,7 @@ def compose(fields: Mapping[str, object]) -> bytes:
     return f"{head}\r\n".encode("ascii") + base64.encodebytes(text.encode()).replace(b"\n", b"\r\n")
 
 
-def _take_headers(row: FormRow) -> FormRow:
+def take_headers(row: FormRow) -> FormRow:
     """Tools pass a mail's other headers on as an object, as a list, or among the fields. The topmost counts."""
     found = {key: row.take([key]) for key in map(plain_key, _PASSED_ON_HEADERS[:-1]) if key in row.left}
     for holder in (row.take([key]) for key in _HEADER_HOLDERS):
@@ -126,10 +121,14 @@ def _take_body(row: FormRow) -> str:
     return html_to_text(text or html).strip()
 
 
-def _other_answers(row: FormRow) -> str:
+def _other_answers(row: FormRow, *, only_questions: bool) -> str:
     ignored = (*labels.BOOKKEEPING, *labels.HTML)
     answers = ((label, as_text(value)) for key, (label, value) in row.left.items() if key not in ignored)
-    return "\n".join(f"{label.rstrip(':')}: {text}" for label, text in answers if text and label[:1] != "_")
+    return "\n".join(
+        f"{label.rstrip(':')}: {text}"
+        for label, text in answers
+        if text and label[:1] != "_" and (not only_questions or "?" in label or label.count(" ") > 1)
+    )
 
 
 def _take_ids(row: FormRow, given: FormRow, keys: Iterable[str]) -> list[str]:

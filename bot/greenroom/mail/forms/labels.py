@@ -40,7 +40,8 @@ BOOKKEEPING = (
         "token",
     ),
     *("ip", "ipaddress", "useragent", "grecaptcharesponse", "metadata", "attributes", "networkid"),
-    *("responsetype", "entryid", "submissionip"),
+    *("responsetype", "entryid", "submissionip", "collectorid"),
+    *("fromtype", "toname", "toaddress", "totype", "importance", "sensitivity"),
 )
 
 _MAX_QUESTION_CHARS = 120
@@ -51,12 +52,16 @@ _FILLER = frozenset(
 )
 _WHEN = frozenset(
     "date time datetime timestamp stamp submit submitted submission created creation received sent added entry "
-    "response recorded completed completion start started end zeitstempel horodateur horodatage marca temporal "
-    "carimbo de data hora informazioni cronologiche tijdstempel tidsstämpel datum fecha".split()
+    "internal response recorded completed completion start started end zeitstempel horodateur horodatage marca "
+    "temporal carimbo de data hora informazioni cronologiche tijdstempel tidsstämpel datum fecha".split()
 )
 _SOMEBODY_ELSE = re.compile(
     r"\b(?:refer\w*|recommended|heard?|friend|nominee|assistant|colleague|manager|publicist|agent|their|cc|bcc|"
-    r"^(?:sen[dt] )?to|recipient|paypal|billing|emergency)\b"
+    r"^(?:sen[dt] )?to|recipient|pay ?pal|someone|somebody|billing|emergency)\b"
+)
+_ASKING_THE_WRITER = frozenset(
+    "e mail email address best good contact work business personal primary reach reply you to for where how which "
+    "can should do we i a an respondent".split()
 )
 _THE_WRITER = re.compile(r"\b(?:your|(?:reach|contact|email|to) you)\b")
 
@@ -74,6 +79,11 @@ def is_address_label(label: str) -> bool:
         return True
     longest = _MAX_QUESTION_CHARS if "?" in label or _is_about_the_writer(label) else _MAX_HEADING_CHARS
     return len(label) <= longest and "email" in key and may_hold_the_writers_address(label)
+
+
+def is_plainly_the_writers(label: str) -> bool:
+    """Any further word, as in "Guest email", may make it somebody else's."""
+    return plain_key(label) in set(ADDRESS) - {"guestemail"} or _telling_words(label) <= _ASKING_THE_WRITER
 
 
 def may_hold_the_writers_address(label: str) -> bool:

@@ -40,6 +40,7 @@ _MAIL_HEADERS = {
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _HTML_START = re.compile(r"\s*+<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}+(?![:@])")
+_PASTED_PICTURE = re.compile(rb"base64,[A-Za-z0-9+/=\s]{200,}+")
 _LONGEST_STUB = 400
 _MOST_SIGNED_PARTS = 3
 _MAX_HEAD_BYTES = 256 * 1024
@@ -155,8 +156,7 @@ def file_name(part: Message) -> str:
 
 def part_text(part: Message) -> str:
     is_html = part.get_content_subtype() == "html"
-    # Pictures pasted into HTML take megabytes, and are only dropped after decoding.
-    data = part_bytes(part)[: 10 * MAX_HTML_CHARS if is_html else 8 * MAX_TEXT_CHARS]
+    data = _without_pictures(part)[: 8 * (MAX_HTML_CHARS if is_html else MAX_TEXT_CHARS)]
     text = decode(data, part.get_content_charset() or (_meta_charset(data) if is_html else None))
     if is_html or _HTML_START.match(text):
         from greenroom.mail.mime.html_text import html_to_text
@@ -168,10 +168,19 @@ def part_text(part: Message) -> str:
     return text
 
 
+def _without_pictures(part: Message) -> bytes:
+    """Those that are pasted into HTML take megabytes."""
+    return (
+        _PASTED_PICTURE.sub(b"", part_bytes(part))
+        if "html" in part.get_content_subtype()
+        else part_bytes(part)
+    )
+
+
 def read_content(message: Message) -> Content:
     bodies = [part for part in own_parts(message) if _is_body(part)]
     # Apple Mail starts a new part at every picture, but only a crafted mail has many large ones.
-    spent = accumulate((len(part_bytes(part)) for part in bodies), initial=0)
+    spent = accumulate((len(_without_pictures(part)) for part in bodies), initial=0)
     affordable = [part for part, before in zip(bodies, spent, strict=False) if before <= MAX_HTML_CHARS]
     return _read_part(message, affordable)
 

@@ -1,14 +1,13 @@
 """What a mail program recorded about a saved mail: when it came, and whether it is spam, deleted or sent."""
 
 import re
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import PurePath
 
 from greenroom.base.saved_text import plain_key
-from greenroom.domain.mail import FiledAs, Mail, SenderSource
+from greenroom.domain.mail import FiledAs, Mail, SenderSource, Unsettled
 from greenroom.mail.mime.headers import Headers
 
 # Gmail's labels and the folders of mail programs are named in their user's language.
@@ -38,8 +37,13 @@ _NAMES = {
     ),
 }
 _BY_NAME = {plain_key(name): filed_as for filed_as, names in _NAMES.items() for name in names.split("|")}
+_INBOX = frozenset(
+    "inbox maildir posteingang boîtederéception recibidos bandejadeentrada caixadeentrada postainarrivo postvakin "
+    "inkorg inkorgen indbakke innboks saapuneet odebrane входящие 受信トレイ 收件箱 받은편지함".split()
+)
 _LABEL = re.compile(r'\s*("[^"]*"|[^,]+)')
-_THUNDERBIRD_DELETED = {"x-mozilla-status": 0x8, "x-mozilla-status2": 0x200000}
+_DELETED_BITS = {"x-mozilla-status": 0x8, "x-mozilla-status2": 0x200000, "x-evolution": 0x2}
+_ANSWERED_BITS = {"x-mozilla-status": 0x2, "x-evolution": 0x1}
 _MAILDIR_FLAGS = {"T": FiledAs.DELETED, "D": FiledAs.DRAFT}
 _LONGEST_DELIVERY = timedelta(days=5)
 
@@ -50,22 +54,36 @@ class Filing:
 
     at: datetime | None = None
     filed_as: FiledAs | None = None
+    unsettled: frozenset[Unsettled] = frozenset()
 
 
-def filed_by_folder(name: PurePath) -> FiledAs | None:
-    """Knows `Trash`, `Junk.mbox`, `Sent.sbd` and a Maildir's `.INBOX.Drafts`."""
-    names = (re.sub(r"\.(?:mbox|sbd)$", "", part).split(".") for part in name.parts)
-    return _named(each for part in names for each in (part if not part[0] else [".".join(part)]))
+def filing_by_place(place: PurePath, *, is_mbox: bool, flagged: Filing | None = None) -> Filing:
+    """`place` starts at the folder that the host pointed at. Loose mail in that very folder is their choice."""
+    flagged = flagged or _maildir_flags(place) or Filing()
+    in_maildir = is_in_a_maildir(place)
+    folders = place.parts if is_mbox else place.parts[: -2 if in_maildir else -1]
+    # `Trash-1`, `Junk.mbox`, `Sent.sbd`, `INBOX.Drafts`
+    filed_as = flagged.filed_as or filed_by_names(re.split(r"[./]|-\d+\b", "/".join(folders)))
+    # Apple Mail has folders of its own inside each mailbox.
+    own = [each for each in folders if each.endswith(".mbox")] or folders
+    is_chosen = len(own) <= 1 and not (own and (is_mbox or in_maildir or own[-1].endswith(".mbox")))
+    is_inbox = is_chosen or plain_key(re.sub(r"\.(?:mbox|mbx|txt)$", "", own[-1])) in _INBOX
+    return Filing(flagged.at, filed_as, flagged.unsettled | (set() if is_inbox else {Unsettled.FOLDER}))
 
 
-def maildir_filing(name: PurePath) -> Filing | None:
+def is_in_a_maildir(place: PurePath) -> bool:
+    return _maildir_flags(place) is not None
+
+
+def _maildir_flags(place: PurePath) -> Filing | None:
     """A Maildir names each mail after the second at which it arrived, and ends the name with its flags."""
-    arrived = re.match(r"\d{9,10}", name.name)
-    if not (arrived and name.parent.name in ("cur", "new")):
+    arrived = re.match(r"\d{9,10}", place.name)
+    if not (arrived and place.parent.name in ("cur", "new")):
         return None
-    flags = "".join(re.findall(r"[:;!]2,(\w*)$", name.name))
+    flags = "".join(re.findall(r"[:;!]2,(\w*)$", place.name))
     filed_as = next((meaning for flag, meaning in _MAILDIR_FLAGS.items() if flag in flags), None)
-    return Filing(datetime.fromtimestamp(int(arrived[0]), UTC), filed_as)
+    answered = frozenset([Unsettled.ANSWERED] if "R" in flags else [])
+    return Filing(datetime.fromtimestamp(int(arrived[0]), UTC), filed_as, answered)
 
 
 def as_imported(mail: Mail, headers: Headers, filing: Filing, own_addresses: Collection[str]) -> Mail:
@@ -78,11 +96,23 @@ def as_imported(mail: Mail, headers: Headers, filing: Filing, own_addresses: Col
     # Some programs write the day of the export there. No mail is that long on its way.
     is_of_the_export = filing.at and mail.date and filing.at - mail.date > _LONGEST_DELIVERY
     received_at = mail.received_at or (None if is_of_the_export else filing.at)
-    return mail.model_copy(update={"imported": True, "filed_as": filed_as, "received_at": received_at})
+    found = {"filed_as": filed_as, "received_at": received_at, "unsettled": _unsettled(headers, filing)}
+    return mail.model_copy(update={"imported": True, **found})
+
+
+def _unsettled(headers: Headers, filing: Filing) -> tuple[Unsettled, ...]:
+    found = set(filing.unsettled)
+    if labels := _gmail_labels(headers):  # Takeout puts every folder in one file.
+        found.discard(Unsettled.FOLDER)
+    if (labels and _INBOX.isdisjoint(map(plain_key, labels))) or headers.keyword("x-spam-flag") == "yes":
+        found.add(Unsettled.FOLDER)
+    if _has_bit(headers, _ANSWERED_BITS) or re.fullmatch("[DFT]*A[DFT]*", headers.first("x-status")):
+        found.add(Unsettled.ANSWERED)
+    return tuple(sorted(found))
 
 
 def _filed_by_headers(headers: Headers) -> FiledAs | None:
-    if any(_bits(headers.first(name)) & bit for name, bit in _THUNDERBIRD_DELETED.items()):
+    if _has_bit(headers, _DELETED_BITS):
         return FiledAs.DELETED
     if re.fullmatch("[AFT]*D[AFT]*", headers.first("x-status")):
         return FiledAs.DELETED
@@ -94,15 +124,19 @@ def _filed_by_headers(headers: Headers) -> FiledAs | None:
         return FiledAs.SPAM
     if "x-gm-thrid" in headers and not any(name in headers for name in ("to", "subject", "message-id")):
         return FiledAs.CHAT
-    return _named(_LABEL.findall(headers.text("x-gmail-labels")))
+    return filed_by_names(_gmail_labels(headers))
 
 
-def _named(names: Iterable[str]) -> FiledAs | None:
+def _gmail_labels(headers: Headers) -> list[str]:
+    return _LABEL.findall(headers.text("x-gmail-labels"))
+
+
+def filed_by_names(names: Iterable[str]) -> FiledAs | None:
     found = {_BY_NAME.get(plain_key(name)) for name in names}
     return next((filed_as for filed_as in _NAMES if filed_as in found), None)
 
 
-def _bits(value: str) -> int:
-    with suppress(ValueError):
-        return int(value, 16)
-    return 0
+def _has_bit(headers: Headers, bits: Mapping[str, int]) -> bool:
+    """Evolution writes the mail's number and a dash before its flags."""
+    flags = {name: re.match(r"(?:\w{8}-)?([0-9a-fA-F]{1,8})\b", headers.first(name)) for name in bits}
+    return any(found and int(found[1], 16) & bits[name] for name, found in flags.items())

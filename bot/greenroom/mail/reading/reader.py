@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from greenroom.base.saved_text import one_line
 from greenroom.domain.mail import MAX_MAIL_BYTES, Automatic, Incoming, Mail, SenderSource
 from greenroom.mail.forms.fields import UNSURE_SENDER, compose
+from greenroom.mail.forms.saved_rows import filing_of_row
 from greenroom.mail.limits import MAIL_LIMIT, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
 from greenroom.mail.mime import structure
 from greenroom.mail.mime.addresses import mailbox_in_text, safe_address
@@ -46,15 +47,19 @@ class MailReader:
             return Incoming(source, raw, refusal=_explain(error, source), heading=self._heading(raw))
         return Incoming(source, raw, mail=mail, received_at=mail.received_at)
 
-    def read_fields(
-        self, fields: Mapping[str, object], source: str, filing: Filing | None = None
-    ) -> Incoming:
+    def read_fields(self, fields: Mapping[str, object], source: str) -> Incoming:
         """Reads a JSON object or a form's row. `read` gives the same mail again from the result's `raw`."""
         try:
-            raw = compose(fields)
+            return self.read(compose(fields), source)
         except Exception as error:
             return Incoming(source, b"", refusal=_explain(error, source))
-        return self.read(raw, source, filing)
+
+    def read_saved_row(self, fields: Mapping[str, object], source: str, *, is_a_table: bool) -> Incoming:
+        try:
+            raw = compose(fields, is_a_table=is_a_table)
+            return self.read(raw, source, filing_of_row(fields, is_a_table=is_a_table))
+        except Exception as error:
+            return Incoming(source, b"", refusal=_explain(error, source))
 
     def _heading(self, raw: bytes) -> Mail | None:
         try:
