@@ -19,11 +19,11 @@ def test_of_an_export_only_new_unanswered_pitches_are_declined(new_bench, tmp_pa
         (today, answered),
         (f"{today}X-Gmail-Labels: Sent\n", answer),
     ]
-    (tmp_path / "all.mbox").write_bytes(
+    (tmp_path / "Inbox.mbox").write_bytes(
         b"\n".join(above.encode() + each.as_bytes() for above, each in entries)
     )
 
-    for incoming in read_paths([tmp_path / "all.mbox"], bench.parts.reader):
+    for incoming in read_paths([tmp_path / "Inbox.mbox"], bench.parts.reader):
         with bench.ledger.write() as books:
             store(books, incoming, bench.policy)
     bench.work()
