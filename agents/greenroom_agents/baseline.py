@@ -3,7 +3,7 @@
 from typing import Literal
 
 from greenroom_agents.contracts import PitchInput, Show, Unit
-from greenroom_agents.matching.history import recent_guests
+from greenroom_agents.matching.episodes import recent_guests
 from greenroom_agents.ports import Meter
 from greenroom_agents.remote.answers import ModelAnswer
 from greenroom_agents.remote.prompting import compose, episodes_text, mail_text, preferences_text, show_text

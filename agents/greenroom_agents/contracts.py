@@ -39,6 +39,51 @@ class RecentGuest(Frozen):
     title: str = ""
 
 
+class Outcome(StrEnum):
+    """What the host made of a past pitch."""
+
+    INVITED = "invited"
+    """They said yes, or the guest aired. A waitlisted or rescued guest is one too."""
+    DECLINED = "declined"
+    UNANSWERED = "unanswered"
+    """Weak evidence against. A pitch that is still waiting for its verdict is not this, and is left out."""
+    OTHER = "other"
+    """No verdict on taste: the season was full, the host took over, or the outcome cannot be read."""
+
+
+class PastPitch(Frozen):
+    """An earlier pitch and its outcome: a thread of imported mail, or a case with the host's own verdict.
+
+    Only pitches belong here, each once. What Greenroom declined by itself or in bulk does not, or the model
+    would learn from its own guesses.
+    """
+
+    id: str
+    """The caller's, unique across imported threads and cases. Hand-offs store this and never the words."""
+    date: dt.date
+    """When the pitch arrived."""
+    sender: str
+    """The bare address."""
+    subject: str
+    text: str
+    """The sender's new text, as in `PitchInput.pitch_text`. Only the first 8,000 characters are read."""
+    outcome: Outcome
+    guest_name: str | None = None
+    sender_name: str = ""
+    reason: str = ""
+    """Why the host declined, if they said: "weak-guest", "too-promotional" and the like."""
+
+    @property
+    def mail(self) -> "PitchInput":
+        return PitchInput(
+            guest_email=self.sender,
+            pitch_text=self.text,
+            sender_domain=self.sender.rpartition("@")[2],
+            subject=self.subject,
+            sender_name=self.sender_name,
+        )
+
+
 class Show(Frozen):
     """The host's taste and history, as they stand when a pitch is judged."""
 
@@ -50,6 +95,14 @@ class Show(Frozen):
     today: dt.date
     name: str = ""
     host: str = ""
+    history: tuple[PastPitch, ...] = ()
+    """Past pitches, in any order, without the one being judged. Every agent of both back ends gets them here.
+
+    A model is fitted to them on first use and kept by their content, so nothing fitted is stored: leaving a
+    pitch out, or changing its outcome, is all it takes to forget or correct it. Of a long history, load only
+    the newest `history.MAX_INVITED` invitations and `history.MAX_OTHERS` declined or unanswered pitches.
+    `greenroom_agents.history` has the calls that embed them ahead of time and test the model on them.
+    """
 
 
 class PitchInput(Frozen):
@@ -124,6 +177,11 @@ class Decision(Frozen):
     """The personal paragraph of an invitation. Code adds greeting, scheduling and signature."""
     decline: str
     """The personal paragraph of a decline."""
+    similar_pitches: tuple[str, ...] = ()
+    """The ids of up to three of `Show.history` that the reasons speak of ("like three that you declined").
+
+    Look them up when they are shown, and skip any that is gone.
+    """
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -11,15 +11,16 @@ from pathlib import Path
 
 from benchmarks.judging.labelled import FITTING_SHOWS, LabelledMail, as_mail, load_show
 from benchmarks.judging.regression import fit_logistic, fit_wording
+from benchmarks.judging.vectors import kept_embeddings
 from benchmarks.people.labelled import FITTING_FILES, load
 from greenroom_agents import reference
 from greenroom_agents.contracts import Kind, Show
-from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
+from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.local.extractor import LocalExtractor
 from greenroom_agents.local.sorter import Reading, read_for_kind
 from greenroom_agents.local.synthesizer import emptiness_evidence, subject_evidence
+from greenroom_agents.matching.episodes import likenesses
 from greenroom_agents.matching.gist import gist_of
-from greenroom_agents.matching.history import likenesses
 from greenroom_agents.matching.space import Space, Spaces
 from greenroom_agents.matching.taste import Taste
 from greenroom_agents.ports import Extractor
@@ -138,7 +139,7 @@ def save(weights: Weights) -> None:
 
 
 def main() -> None:
-    embeddings = StoredEmbeddings(LocalEmbedder(), MemoryVectorStore())
+    embeddings = kept_embeddings()
     examples = [example for show in examine_shows(embeddings).values() for example in show]
     save(fit_weights(examples, examine_loose_mail(embeddings)))
 

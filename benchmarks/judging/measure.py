@@ -8,8 +8,6 @@ Without folders, each show in shows/ is judged with weights fitted to the others
 import argparse
 import datetime as dt
 import json
-import resource
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,8 +16,9 @@ import numpy as np
 from benchmarks.judging.fit import examine_loose_mail, examine_shows, fit_weights
 from benchmarks.judging.judged import Judged, judge
 from benchmarks.judging.labelled import LabelledMail, as_mail, load_show
+from benchmarks.judging.vectors import kept_embeddings
 from greenroom_agents.contracts import Show
-from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
+from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.local import local_agents
 from greenroom_agents.reading.people import name_parts
 
@@ -70,18 +69,9 @@ def left_out_in_turn(embeddings: StoredEmbeddings) -> dict[str, Results]:
 
 def with_shipped_weights(embeddings: StoredEmbeddings, folders: Sequence[Path]) -> dict[str, Results]:
     agents = local_agents(embeddings)
-    shows = {folder.name: load_show(folder) for folder in folders}
-    for first, *_ in shows.values():
-        judge(agents, first.mail, first.show)
-    wall, cpu = time.perf_counter(), time.process_time()
-    results = {name: [(m, judge(agents, m.mail, m.show)) for m in mails] for name, mails in shows.items()}
-    count = sum(map(len, results.values()))
-    print(
-        f"{count / (time.perf_counter() - wall):.0f} mails/s, "
-        f"{(time.process_time() - cpu) / count * 1000:.0f} ms of CPU each, "
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB at most"
-    )
-    return results
+    return {
+        folder.name: [(m, judge(agents, m.mail, m.show)) for m in load_show(folder)] for folder in folders
+    }
 
 
 def vendors_flagged(embeddings: StoredEmbeddings) -> str:
@@ -98,7 +88,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--mistakes", action="store_true")
     options = parser.parse_args()
-    embeddings = StoredEmbeddings(LocalEmbedder(options.model), MemoryVectorStore())
+    embeddings = kept_embeddings(options.model)
     shows = (
         with_shipped_weights(embeddings, options.folders) if options.folders else left_out_in_turn(embeddings)
     )

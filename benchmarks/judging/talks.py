@@ -18,8 +18,8 @@ import numpy as np
 from benchmarks.judging.judged import judge
 from benchmarks.judging.labelled import as_mail
 from benchmarks.judging.measure import share
+from benchmarks.judging.vectors import kept_embeddings
 from greenroom_agents.contracts import PastVerdict, PitchInput, RecentGuest, Show
-from greenroom_agents.embeddings import LocalEmbedder, MemoryVectorStore, StoredEmbeddings
 from greenroom_agents.local import local_agents
 from greenroom_agents.matching.taste import wanted_words
 from greenroom_agents.ports import Agents
@@ -112,7 +112,7 @@ def report_learning(agents: Agents, talks: Sequence[Talk]) -> None:
 
 
 def main() -> None:
-    agents = local_agents(StoredEmbeddings(LocalEmbedder(), MemoryVectorStore()))
+    agents = local_agents(kept_embeddings())
     talks = load_talks(Path(sys.argv[1]))
     for wanted in SHOWS:
         report_matching(agents, talks[75:], wanted, show_wanting(wanted))

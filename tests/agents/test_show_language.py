@@ -76,3 +76,31 @@ def test_a_language_model_judges_a_pitch_in_the_shows_language(remote, fake, adv
 )
 def test_a_list_of_borrowed_words_is_still_an_english_show(subjects):
     assert is_in_english(show_with("## Topics I want\n- " + subjects.replace(", ", "\n- ")))
+
+
+LOANWORDS = "- Machine Learning\n- Cloud Security\n- Open Source Software\n- Data Engineering\n"
+DUTCH = mail(
+    "Ik ben Sanne de Vries en ik zou graag te gast zijn in jullie podcast voor een interview over hoe wij "
+    "bij de gemeente machine learning gebruiken. Ik heb het systeem zelf gebouwd."
+)
+
+
+@pytest.mark.parametrize(
+    ("preferences", "pitch"),
+    [
+        (f"# Der Datenfunk\n\n## Themen, die ich will\n{LOANWORDS}\n## Kein Interesse\n- Crypto\n", GERMAN),
+        (f"# De Datapraat\n\n## Onderwerpen\n{LOANWORDS}\n## Niet\n- Crypto\n- Sales pitches\n", DUTCH),
+        (STARTED_BY_INIT.replace(WANTED, LOANWORDS), GERMAN),
+        (LOANWORDS, FRENCH),
+        (f"{PREFERENCES}\nNous enregistrons le mardi, à distance, pendant une heure.", FRENCH),
+    ],
+    ids=["German headings", "Dutch headings", "English headings", "no headings", "one line in French"],
+)
+def test_no_pitch_is_declined_for_its_language_while_the_shows_is_in_doubt(local, preferences, pitch):
+    got = judge(local, pitch, show_with(preferences))
+
+    assert (got.extraction.language_wanted, got.auto_declined) == (None, False)
+
+
+def test_episodes_in_english_settle_the_language_of_a_list_of_borrowed_words(local):
+    assert judge(local, FRENCH, SHOW.model_copy(update={"preferences": LOANWORDS})).auto_declined

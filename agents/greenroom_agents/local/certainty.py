@@ -11,6 +11,8 @@ def is_clear_cut(findings: Findings) -> bool:
     """Several mild doubts may add up to a decline, but only one plain reason makes it a confident one."""
     if any(precedent.verdict.booked and precedent.closeness > 0.7 for precedent in findings.precedents):
         return False
+    if findings.brief_and_wanted and not (findings.refusal or findings.self_promotion):
+        return False
     # Warm writing about people and careers also sounds empty, so the writer's own words must confirm it.
     # One stock phrase does not outweigh a subject that the host asked for.
     is_asked_for = findings.scores.topic_overlap_score > _ASKED_FOR and findings.scores.matched_preferences
@@ -21,7 +23,7 @@ def is_clear_cut(findings: Findings) -> bool:
 
 
 def _is_off_subject(findings: Findings) -> bool:
-    if findings.exception or not findings.names_a_subject:
+    if findings.exception or findings.may_be_misread or not findings.names_a_subject:
         return False
     # Past declines may have had other reasons than the subject, so they cannot make a case clear.
     return max(findings.fit, findings.scores.topic_overlap_score) < _overlap_limit(findings)

@@ -6,6 +6,7 @@ from typing import Literal
 from greenroom_agents.contracts import Extraction, PitchInput, QualitySignals, Show
 from greenroom_agents.local.guest import guests_among, read_cast
 from greenroom_agents.local.writer import read_voice, settle
+from greenroom_agents.matching.brevity import subjects_in_brief
 from greenroom_agents.matching.gist import SOME_SUBSTANCE, Passages, passages_of
 from greenroom_agents.matching.show_language import is_in_english, language_to_ask_for
 from greenroom_agents.matching.space import Spaces
@@ -36,8 +37,13 @@ class LocalExtractor:
         letter = read_letter(pitch)
         cast = read_cast(pitch, show)
         guests = guests_among(cast, pitch, self._weights)
-        (passages, voice), degraded = self._spaces.run_or_use_words(
-            lambda space: (passages_of(pitch, space), read_voice(pitch, cast, space)), meter
+        (passages, voice, in_brief), degraded = self._spaces.run_or_use_words(
+            lambda space: (
+                passages_of(pitch, space),
+                read_voice(pitch, cast, space),
+                subjects_in_brief(pitch, show, space),
+            ),
+            meter,
         )
         evidence = voice.evidence(voice.wording(self._weights.wording))
         guest, writer = settle(guests, cast, evidence, self._weights)
@@ -47,6 +53,7 @@ class LocalExtractor:
         # What was fitted to English mail says nothing of another language.
         guest = guests.main if not_english else name_in_mail(guest, pitch)
         topics = _topics(letter, passages) or _said_of(guest if writer != "guest" else None, letter)
+        topics = topics or (in_brief if is_readable else ())
         expertise = [shorten(text, 160) for text in letter.sentences if _CREDENTIAL.search(text)][:3]
         # A From line gives nearly every mail a name, so only a name in the text makes out a guest.
         text = letter.body if writer == "guest" else f"{letter.subject} {letter.body}"

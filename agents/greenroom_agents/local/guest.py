@@ -8,7 +8,7 @@ from itertools import islice
 from greenroom_agents.contracts import PitchInput, Show
 from greenroom_agents.local.names import NAME_RUN, names_in, ordinariness, plausible_name
 from greenroom_agents.local.roster import roster_evidence
-from greenroom_agents.matching.history import recent_guests
+from greenroom_agents.matching.episodes import recent_guests
 from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.letter import Letter, read_letter
 from greenroom_agents.reading.people import name_in_mail, name_parts, same_person

@@ -29,6 +29,10 @@ class Findings:
     """How often the writer says that any subject will do, or that attention is the aim."""
     taste_words: int
     wanted_words: int
+    brief_and_wanted: bool
+    """It is a line or two, and names something on the show's ground."""
+    may_be_misread: bool
+    """There is doubt about what the preferences say of this pitch."""
     degraded: bool = False
 
     @property

@@ -18,14 +18,16 @@ from greenroom_agents.contracts import (
 )
 from greenroom_agents.local.certainty import is_clear_cut
 from greenroom_agents.local.reasons import Findings, main_reason, reasoning
+from greenroom_agents.matching.brevity import subjects_in_brief
+from greenroom_agents.matching.episodes import past_visits, returning_guests
 from greenroom_agents.matching.gist import gist_of, passages_of
-from greenroom_agents.matching.history import past_visits, returning_guests
 from greenroom_agents.matching.provisos import possible_exception
 from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space, Spaces, top_mean
 from greenroom_agents.matching.taste import taste_of, taste_words, wanted_words
 from greenroom_agents.matching.verdicts import lean, precedents
 from greenroom_agents.ports import Meter
+from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.framing import subject_words
 from greenroom_agents.reading.letter import read_letter
 from greenroom_agents.reading.patter import self_promotion
@@ -104,6 +106,10 @@ class LocalSynthesizer:
             self_promotion=0 if nominates else self_promotion(letter),
             taste_words=taste_words(show),
             wanted_words=wanted_words(show),
+            brief_and_wanted=bool(subjects_in_brief(pitch, show, space)),
+            may_be_misread=read_preferences(show.preferences).in_doubt
+            or taste.contradicts_the_episodes
+            or taste.is_set_aside(gist),
         )
 
     def _recommend(self, findings: Findings) -> tuple[Recommendation, float]:

@@ -95,6 +95,7 @@ def gist_of(pitch: PitchInput, extraction: Extraction, show: Show, space: Space)
     # A language model's own wording of the topics sees through metaphors. Quotations are counted already.
     written = f"{letter.subject} {letter.prose}"
     parts.update({topic: 1 for topic in extraction.topics_pitched if topic.rstrip("…") not in written})
+    parts = parts or dict.fromkeys(extraction.topics_pitched, 1)
     vectors = space.embed(list(parts) or ["nothing"])
     weights = np.array(list(parts.values()) or [1], dtype=np.float32)
     weights /= weights.sum()

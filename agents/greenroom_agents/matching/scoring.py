@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from greenroom_agents.contracts import Extraction, PitchInput, RecentGuest, Scores, Show
-from greenroom_agents.matching.gist import gist_of
-from greenroom_agents.matching.history import (
+from greenroom_agents.matching.episodes import (
     freshness,
     likenesses,
     past_year,
     recent_guests,
     returning_guests,
 )
+from greenroom_agents.matching.gist import gist_of
 from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space
 from greenroom_agents.matching.taste import episode_text, taste_of, taste_words

@@ -1,11 +1,18 @@
 """How a mail's language stands to the show's, which is that of its preferences."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from greenroom_agents.contracts import Show
 from greenroom_agents.preferences import read_preferences
-from greenroom_agents.reading.language import ENGLISH, likeliest_language, surely_not_english
+from greenroom_agents.reading.language import (
+    ENGLISH,
+    chance_of,
+    english_markers,
+    likeliest_language,
+    surely_not_english,
+)
 from greenroom_agents.reading.words import words
 from greenroom_agents.reference import ordinary_words
 
@@ -29,6 +36,8 @@ _FAMILIES = (
 _FAMILY_OF = {code: family for family in _FAMILIES for code in family}
 _ABOUT_LANGUAGE = re.compile(r"(?i)\b(?:pitch|writ|record|speak|language|interview|episode|welcome)|lingual")
 _EPISODES_READ = 10
+_LINES_READ = 200
+_LIKELY = 0.9
 
 
 def is_in_english(show: Show) -> bool:
@@ -51,7 +60,23 @@ def language_to_ask_for(mail_text: str, show: Show) -> str | None:
     used = {ours, *(likeliest_language(text) for text in (wanted, episodes) if text.strip())}
     if not used.isdisjoint(family) or _is_named(family[theirs], show.preferences):
         return None
+    if ours == ENGLISH and not _is_surely_english(show, episodes, rather_than=family):
+        return None
     return _FAMILY_OF[ours][ours]
+
+
+def _is_surely_english(show: Show, episodes: str, *, rather_than: Collection[str]) -> bool:
+    """Every language borrows "Machine Learning", and `init` writes its headings in English for everyone.
+
+    So the host's own lines or episodes must have English grammar, and no line may be in the mail's language.
+    """
+    preferences = read_preferences(show.preferences)
+    topics = (topic for guest in show.guests[:_EPISODES_READ] for topic in guest.topics)
+    own = " ".join((*preferences.wanted, *preferences.unwanted, *topics, episodes))
+    if preferences.in_doubt or english_markers(own) < max(2, len(words(own)) / 25):
+        return False
+    lines = show.preferences.splitlines()[:_LINES_READ]
+    return all(chance_of(rather_than, line) < _LIKELY for line in lines if words(line))
 
 
 @lru_cache(maxsize=8)

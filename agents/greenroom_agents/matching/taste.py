@@ -73,6 +73,9 @@ class Taste:
         ruled_out = self._nearest(episodes, self._unwanted) > np.maximum(
             self._nearest(episodes, self._wanted), _SAME_SUBJECT
         )
+        self.contradicts_the_episodes = bool(ruled_out.sum() > max(2, len(episodes) / 3))
+        """So many episodes are on refused subjects that a wish was probably read as a refusal."""
+        self._set_aside = space.embed(preferences.set_aside[:_MAX_LINES])
         episodes = episodes[~ruled_out]
         self._ground = np.vstack([self._wanted, episodes])
         self._centre = unit(
@@ -112,7 +115,16 @@ class Taste:
 
     def best_passage(self, gist: Gist) -> float:
         """How near any one sentence comes to a wanted line or an episode."""
-        return float(self._nearest(gist.parts, self._ground).max())
+        return float(self.nearness(gist.parts).max())
+
+    def nearness(self, vectors: Vectors) -> Vectors:
+        """How near each comes to a wanted line or an episode."""
+        return self._nearest(vectors, self._ground)
+
+    def is_set_aside(self, gist: Gist) -> bool:
+        """Whether the pitch is about a line of the file that was read as neither a wish nor a refusal."""
+        bar = max(_SAME_SUBJECT, float(self._nearest(gist.vector, self._unwanted)))
+        return bool(self._nearest(gist.vector, self._set_aside) > bar)
 
     def refusal(self, gist: Gist) -> str | None:
         """The unwanted subject that the pitch is plainly about, if there is one."""

@@ -4,13 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from greenroom_agents.preferences.blocks import BOLD_LINE, Block, blocks, sentences
 from greenroom_agents.preferences.identity import host_name, show_name
 from greenroom_agents.preferences.refusals import Proviso, allowed, allows, refused
 from greenroom_agents.preferences.returns import return_after_days
-from greenroom_agents.preferences.stance import Stance, clauses, heading_stance, is_procedure, label_stance
+from greenroom_agents.preferences.stance import (
+    Stance,
+    clauses,
+    heading_stance,
+    is_procedure,
+    label_stance,
+    refuses_abroad,
+)
+from greenroom_agents.reading.words import stems
 
 MAX_CHARS = 40_000
 
@@ -42,6 +50,10 @@ class Preferences:
     provisos: tuple[Proviso, ...] = ()
     return_after_days: int | None = None
     """How long a guest must wait to come back, if the file says: 0 when they are always welcome."""
+    set_aside: tuple[str, ...] = ()
+    """List items that were read as neither a wish nor a refusal."""
+    in_doubt: bool = False
+    """A heading may have been misread, so no pitch is declined unseen for its subject."""
 
 
 @lru_cache(maxsize=8)
@@ -61,6 +73,8 @@ def read_preferences(text: str) -> Preferences:
     def under(stance: Stance) -> tuple[str, ...]:
         return tuple(dict.fromkeys(x for s, x in lines if s is stance and not _NO_SUBJECT.fullmatch(x)))
 
+    filed = stems(" ".join(line for _, line in lines))
+    items = (block.text[:400] for block in parsed if block.kind == "item")
     return Preferences(
         # A file that only describes the show is asking for what it describes.
         wanted=under(Stance.WANTED) or under(Stance.ABOUT),
@@ -70,7 +84,17 @@ def read_preferences(text: str) -> Preferences:
         about=under(Stance.ABOUT),
         provisos=tuple(dict.fromkeys(provisos)),
         return_after_days=return_after_days(text for block in parsed for text in sentences(block.text)),
+        set_aside=tuple(item for item in items if stems(item) and stems(item).isdisjoint(filed)),
+        in_doubt=_is_in_doubt(parsed, name, has_refusals=bool(under(Stance.UNWANTED))),
     )
+
+
+def _is_in_doubt(parsed: Sequence[Block], show: str, *, has_refusals: bool) -> bool:
+    """With no refusal found, one of several lists under a heading that is not understood may hold them."""
+    labels = [block.text for block in parsed if block.kind == "label" and block.text != show]
+    lists = [one.text for one, after in pairwise(parsed) if one.kind == "label" and after.kind == "item"]
+    is_unclear = len(lists) > 1 and not all(map(label_stance, lists))
+    return any(map(refuses_abroad, labels)) or (is_unclear and not has_refusals)
 
 
 def _lines(parsed: Sequence[Block], show: str) -> Iterator[_Line]:

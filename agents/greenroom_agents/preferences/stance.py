@@ -48,6 +48,10 @@ _LABEL_NO = _any(
     r"\b(no.gos?|non.starters?|(0|zero) (points?|stars?))\b",
     r"^\W*(what's |what is )?(out|cold|red|less|stop|anti\W.*)\W*$",
 )
+_NO_ABROAD = _any(
+    r"\b(kein\w*|nicht|niet|geen|ikke|inte|não|nie|unerwünscht|ongewenst|éviter|evitar|evitare)\b",
+    r"\bne .*\bpas\b|\bpas intéress|\bnon (mi|ci|voglio|interess\w+)\b",
+)
 _LABEL_YES = _any(
     r"[✅✔☑👍🟢]|\b(yes|yep|want\w*|love[sd]?|likes?|interest\w*|topics?|subjects?|themes?|cover\w*|beats?)\b",
     r"\b(looking for|look for|seeking|welcome|keen|wish ?list|priorit\w+|focus|"
@@ -146,13 +150,18 @@ def label_stance(label: str) -> Stance | None:
         return None
     if _EAGER.search(label) or _is_still_to_come(label):
         return Stance.WANTED
-    if _LABEL_NO.search(label):
+    if _LABEL_NO.search(label) or refuses_abroad(label):
         return Stance.UNWANTED
     if _LABEL_RULES.search(label) and not re.search(r"topic|subject", label, re.I):
         return Stance.RULES
     if _LABEL_ABOUT.search(label) and not re.search(r"topic|subject|want|love", label, re.I):
         return Stance.ABOUT
     return Stance.WANTED if _LABEL_YES.search(label) else None
+
+
+def refuses_abroad(label: str) -> bool:
+    """Says no in one of the larger European languages. What else it says is unknown."""
+    return bool(_NO_ABROAD.search(label))
 
 
 def heading_stance(label: str, *, is_among_subjects: bool) -> Stance | None:

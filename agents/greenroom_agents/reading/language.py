@@ -1,6 +1,7 @@
 """Which language a text is in."""
 
 import threading
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,7 @@ _MARKERS = frozenset(
     {"the", "and", "you", "your", "with", "that", "this", "about", "have", "would", "what", "how", "why"}
     | {"from", "it", "she", "his", "who", "our", "they", "could", "which", "there", "been", "please"}
 )
+_JOINERS = frozenset({"or", "of", "at", "by", "not", "when", "where", "their", "are", "its", "into"})
 ENGLISH = "en"
 _lock = threading.Lock()
 
@@ -18,6 +20,11 @@ _lock = threading.Lock()
 def plainly_english(text: str) -> bool:
     tokens = words(text)
     return sum(token in _MARKERS for token in tokens) >= max(1, 0.04 * len(tokens))
+
+
+def english_markers(text: str) -> int:
+    """How many of its words no other language would borrow."""
+    return sum(token in _MARKERS or token in _JOINERS for token in words(text))
 
 
 def surely_not_english(text: str) -> bool:
@@ -37,6 +44,15 @@ def likeliest_language(text: str) -> str:
         return ENGLISH
     with _lock:
         return str(_identifier().classify(text[:2000])[0])
+
+
+def chance_of(languages: Iterable[str], text: str) -> float:
+    """The chance that the text is in one of these languages."""
+    if plainly_english(text):
+        return 0.0
+    with _lock:
+        chances = dict(_identifier().rank(text[:2000]))
+    return sum(float(chances.get(code, 0)) for code in languages)
 
 
 @cache

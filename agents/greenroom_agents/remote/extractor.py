@@ -3,6 +3,7 @@
 import re
 
 from greenroom_agents.contracts import Extraction, PitchInput, QualitySignals, Show
+from greenroom_agents.matching.brevity import wished_for
 from greenroom_agents.matching.show_language import language_to_ask_for
 from greenroom_agents.ports import Meter
 from greenroom_agents.reading.framing import subject_words
@@ -28,7 +29,7 @@ class RemoteExtractor:
         letter = read_letter(pitch)
         guest = name_in_mail(answer.guest_name, pitch)
         others = (name_in_mail(name, pitch) for name in answer.other_guests)
-        topics = _phrases(answer.topics_pitched)
+        topics = _phrases(answer.topics_pitched) or wished_for(pitch, show)
         language_wanted = language_to_ask_for(letter.prose, show)
         # When a model finds nothing in a mail that says plenty, the fault may be the model's.
         empty = not guest and not topics and len(subject_words(letter.prose)) < _SAYS_SOMETHING

@@ -2,7 +2,7 @@
 
 from greenroom_agents.contracts import Extraction, PitchInput, Scores, Show
 from greenroom_agents.errors import Outage
-from greenroom_agents.matching.history import freshness_after, recent_guests, returning_guests
+from greenroom_agents.matching.episodes import freshness_after, recent_guests, returning_guests
 from greenroom_agents.matching.scoring import episode_label, measure
 from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Spaces

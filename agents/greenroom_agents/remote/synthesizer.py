@@ -13,8 +13,8 @@ from greenroom_agents.contracts import (
     Scores,
     Show,
 )
+from greenroom_agents.matching.episodes import likenesses, recent_guests
 from greenroom_agents.matching.gist import gist_of
-from greenroom_agents.matching.history import likenesses, recent_guests
 from greenroom_agents.matching.space import Space, Spaces
 from greenroom_agents.matching.taste import taste_of
 from greenroom_agents.matching.verdicts import precedents
