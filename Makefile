@@ -3,8 +3,12 @@ BIN := .venv/bin
 UV := $(shell command -v uv)
 INSTALL := $(if $(UV),"$(UV)" pip install --compile-bytecode --python $(BIN)/python,$(BIN)/python -m pip install --disable-pip-version-check)
 COMPILE := $(or $(UV),$(BIN)/uv) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+# Without bytecode, each process would compile the source again. Processes side by side need no more threads.
+PYTEST := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
+# Tests often wait for a server, so even two cores keep four busy.
+WORKERS ?= 4
 
-.PHONY: install demo test lint pins
+.PHONY: install demo test quick lint pins
 .NOTPARALLEL:
 
 install: .venv/installed
@@ -14,7 +18,10 @@ demo: .venv/installed
 	$(BIN)/greenroom demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(PYTEST) -n $(WORKERS)
+
+quick: .venv/installed-dev
+	$(PYTEST) -n 2 --quick -q -rfE
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

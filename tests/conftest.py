@@ -13,6 +13,8 @@ from tests.support.postgres import postgres_server
 from tests.support.process import Greenroom
 from tests.support.vectors import remembering_in
 
+pytest_plugins = ["tests.support.running"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

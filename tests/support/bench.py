@@ -67,8 +67,8 @@ class Bench:
 
     def __enter__(self):
         self._stack = ExitStack()
-        self.log = self._stack.enter_context(capture_logs([format_exc_info]))
         self.smtp = self._stack.enter_context(SmtpServer())
+        self.log = self._stack.enter_context(capture_logs([format_exc_info]))
         copy_show_files(self.home)
         values = {
             "GREENROOM_HOME": self.home,
