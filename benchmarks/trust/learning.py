@@ -26,6 +26,7 @@ from greenroom.evaluation.scoring import Example, mark
 from greenroom.inbox.intake import store
 from greenroom.judging.passing_steps import PassingSteps
 from greenroom.learning.suggestions import apply_suggestion
+from greenroom.ledger.records.past_verdicts import PastVerdicts
 from greenroom.review import verdicts
 from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
@@ -89,7 +90,7 @@ def answer(parts: Parts, talks: Sequence[Talk], *, applies_edits: bool) -> None:
 
 def measure(parts: Parts, talks: Sequence[Talk]) -> str:
     with parts.ledger.read() as books:
-        past = books.approvals.past_verdicts(max(CHECKPOINTS))
+        past = books.of(PastVerdicts).latest()
     show, calls = parts.library.show(), []
     for talk in talks:
         assert talk.incoming.mail is not None

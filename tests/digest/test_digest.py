@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from greenroom.ledger.records.past_verdicts import PastVerdicts
 from tests.support.bench import ANN, STRANGER
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.mails import bad_pitches, mail, pitch
@@ -136,14 +137,14 @@ def test_audit_answers_are_verdicts_to_learn_from_until_the_host_gives_their_own
 
     def learned():
         with bench.ledger.read() as books:
-            return {each.guest_name: each.booked for each in books.digests.audited_verdicts(10)}
+            return [(each.guest_name, each.booked) for each in books.of(PastVerdicts).latest()]
 
     assert "second reply" in greenroom("audit", 1, "wrong")
     greenroom("audit", 2, "right")
     assert "was not drawn" in greenroom.complaint("audit", 4, "wrong")
-    assert learned() == {"Guest Number0": True, "Guest Number1": False}
+    assert learned() == [("Guest Number1", False), ("Guest Number0", True)]
     bench.decide(1, "discard")
-    assert learned() == {"Guest Number1": False}
+    assert learned() == [("Guest Number0", False), ("Guest Number1", False)]
 
 
 def test_a_stranger_cannot_answer_the_audit(auto):
@@ -239,3 +240,21 @@ def test_two_real_processes_send_one_digest(new_bench, database_url, command_for
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda _: greenroom("run", "--until-idle"), range(2)))
     assert len(digests(bench)) == 1
+
+
+def test_a_replay_is_given_the_verdicts_and_audits_that_judging_had_at_the_time(new_bench, command_for):
+    bench = new_bench(mode="auto", **AT_ONCE)
+    bench.receive(*bad_pitches(1), pitch())
+    bench.wait(days=6)
+    known = {}
+    for answer in (lambda: bench.decide(2, "approve"), lambda: command_for(bench)("audit", 1, "right")):
+        with bench.ledger.read() as books:
+            known[books.now] = books.of(PastVerdicts).latest()
+        answer()
+        bench.clock.advance(hours=1)
+
+    with bench.ledger.read() as books:
+        known[books.now] = books.of(PastVerdicts).latest()
+        before = books.of(PastVerdicts).over_time()
+    assert [[each.booked for each in then] for then in known.values()] == [[], [True], [True, False]]
+    assert {moment: before(moment) for moment in known} == known

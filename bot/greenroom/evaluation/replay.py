@@ -1,21 +1,17 @@
 """Stored pitches, each with what was known on the day it arrived, ready to be judged again."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 
 from greenroom.cases.threads import correspondence
-from greenroom.domain.cases.approval import Approval, Verdict, Via
+from greenroom.domain.cases.approval import Approval, Via
 from greenroom.domain.cases.case import Assessment, Case
 from greenroom.domain.cases.conversation import same_guest
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.records.track_record import wants_the_guest
 from greenroom.ledger.books import Books
+from greenroom.ledger.records.past_verdicts import PastVerdicts
 from greenroom_agents.contracts import PastVerdict, Show
-
-_PAST_VERDICTS = 300
-_TELLS_OF_TASTE = (Verdict.APPROVE, Verdict.WAITLIST, Verdict.DECLINE, Verdict.DISCARD)
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,7 @@ def stored_pitches(books: Books, limit: int, *, answered_only: bool = False) -> 
     verdicts = books.track_record.hosts_verdicts()
     own = {case_id: each for case_id, each in verdicts.items() if each.actor.via is not Via.BULK}
     cases = [(case, case.assessment) for case in books.track_record.judged_cases() if case.assessment]
-    history = _history(books, {case.id: assessment for case, assessment in cases}, own)
+    verdicts_before = books.of(PastVerdicts).over_time()
     pitches = []
     for case, assessment in cases:
         verdict = (own if answered_only else verdicts).get(case.id)
@@ -64,25 +60,6 @@ def stored_pitches(books: Books, limit: int, *, answered_only: bool = False) -> 
             (each.mail_id for each in books.handoffs.of_case(case.id) if each.step == "route"), default=0
         )
         if mails := [mail for mail_id, mail in said if mail_id <= judged]:
-            past = [each for given, each in history if given < case.created_at][:_PAST_VERDICTS]
-            pitches.append(StoredPitch(case, assessment, mails, verdict, past))
+            pitches.append(StoredPitch(case, assessment, mails, verdict, verdicts_before(case.created_at)))
             limit -= not wanted
     return pitches
-
-
-def _history(
-    books: Books, assessments: Mapping[int, Assessment], verdicts: Mapping[int, Approval]
-) -> list[tuple[datetime, PastVerdict]]:
-    """What the host said of pitches, and when. Latest first."""
-    said = [
-        (each.given_at, case_id, wants_the_guest(each), each.reason or "")
-        for case_id, each in verdicts.items()
-        if each.verdict in _TELLS_OF_TASTE
-    ]
-    said += [(e.answered_at, e.case_id, bool(e.wrong), "") for e in books.digests.audits() if e.answered_at]
-    history = []
-    for at, case_id, booked, reason in sorted(said, reverse=True):
-        if assessment := assessments.get(case_id):
-            name, topics = assessment.extraction.guest_name, assessment.extraction.topics_pitched
-            history.append((at, PastVerdict(guest_name=name, topics=topics, booked=booked, reason=reason)))
-    return history

@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.case import Case
 from greenroom.ledger.books import Ledger
+from greenroom.ledger.records.past_verdicts import PastVerdicts
 from greenroom.show.library import Library
 from greenroom_agents.contracts import PastVerdict, Show
 from greenroom_agents.errors import Outage
 
 _FRESH = timedelta(seconds=1)
-_PAST_VERDICTS, _PAST_AUDITS = 300, 100
 
 
 @dataclass(frozen=True)
@@ -43,5 +43,4 @@ class ContextReader:
         except UserError as error:
             raise Outage("show files", str(error)) from error
         with self._ledger.read() as books:
-            given = books.approvals.past_verdicts(_PAST_VERDICTS)
-            return JudgingContext(show, (*given, *books.digests.audited_verdicts(_PAST_AUDITS)), books.now)
+            return JudgingContext(show, tuple(books.of(PastVerdicts).latest()), books.now)

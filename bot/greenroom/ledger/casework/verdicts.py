@@ -5,13 +5,11 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select
 
-from greenroom.domain.cases.approval import Actor, Approval, DeclineReason, Draft, Question, Verdict, Via
+from greenroom.domain.cases.approval import Actor, Approval, DeclineReason, Draft, Verdict
 from greenroom.ledger.prepared import Prepared
-from greenroom.ledger.schema import approvals, cases, drafts
+from greenroom.ledger.schema import approvals, drafts
 from greenroom.ledger.section import Section
-from greenroom_agents.contracts import PastVerdict
 
-_YES = (Verdict.APPROVE, Verdict.WAITLIST)
 _OF_CASE = drafts.c.case_id == bindparam("case")
 _CURRENT = Prepared(select(drafts).where(_OF_CASE, drafts.c.current))
 _CHANGE_GENERATED = Prepared(drafts.update().where(_OF_CASE, drafts.c.edited_by.is_(None)))
@@ -84,31 +82,6 @@ class Approvals(Section):
 
     def give_reason(self, approval_id: int, reason: DeclineReason) -> None:
         self._change(approvals, approval_id, reason=reason)
-
-    def past_verdicts(self, limit: int) -> list[PastVerdict]:
-        """The host's own latest answers to pitches. Bulk and automatic ones say little about taste."""
-        query = (
-            select(cases.c.guest_name, cases.c.assessment, approvals.c.verdict, approvals.c.reason)
-            .join_from(approvals, cases)
-            .where(
-                approvals.c.voided_by.is_(None),
-                approvals.c.verdict.in_([*_YES, Verdict.DECLINE, Verdict.DISCARD]),
-                approvals.c.via.not_in([Via.POLICY, Via.BULK]),
-                cases.c.assessment.is_not(None),
-                approvals.c.question == Question.PITCH,
-            )
-            .order_by(approvals.c.id.desc())
-            .limit(limit)
-        )
-        return [
-            PastVerdict(
-                guest_name=row.guest_name,
-                topics=row.assessment.extraction.topics_pitched,
-                booked=row.verdict in _YES,
-                reason=row.reason or "",
-            )
-            for row in self._db.execute(query)
-        ]
 
 
 def approval_in(row: Row[Any]) -> Approval:

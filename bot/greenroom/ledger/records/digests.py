@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import exists, or_, select
+from sqlalchemy import exists, select
 
 from greenroom.domain.cases.approval import Verdict, Via
 from greenroom.domain.records.figures import Digest
@@ -12,7 +12,6 @@ from greenroom.domain.replies.sending import Delivery
 from greenroom.ledger.records.activity import Span
 from greenroom.ledger.schema import approvals, audits, cases, digests, outbox, uploads
 from greenroom.ledger.section import Section, columns_of
-from greenroom_agents.contracts import PastVerdict
 
 
 @dataclass(frozen=True)
@@ -91,28 +90,3 @@ class Digests(Section):
     def answer_audit(self, case_id: int, *, wrong: bool, by: str) -> None:
         answer = {"wrong": wrong, "answered_at": self._now, "answered_by": by}
         self._db.execute(audits.update().where(audits.c.case_id == case_id), answer)
-
-    def audited_verdicts(self, limit: int) -> list[PastVerdict]:
-        """What the host made of audited declines, latest first. A verdict of their own supersedes it."""
-        query = (
-            select(cases.c.guest_name, cases.c.assessment, audits.c.wrong)
-            .join_from(audits, cases)
-            .outerjoin(approvals, approvals.c.id == cases.c.approval_id)
-            .where(
-                audits.c.wrong.is_not(None),
-                cases.c.assessment.is_not(None),
-                or_(
-                    approvals.c.id.is_(None),
-                    approvals.c.via == Via.POLICY,
-                    approvals.c.verdict.not_in([Verdict.APPROVE, Verdict.DECLINE, Verdict.DISCARD]),
-                ),
-            )
-            .order_by(audits.c.answered_at.desc(), audits.c.case_id.desc())
-            .limit(limit)
-        )
-        return [
-            PastVerdict(
-                guest_name=row.guest_name, topics=row.assessment.extraction.topics_pitched, booked=row.wrong
-            )
-            for row in self._db.execute(query)
-        ]
