@@ -49,6 +49,8 @@ def seeded_card(slack):
 
 
 def test_a_pitch_waits_across_a_restart_and_one_approval_sends_one_mail(greenroom, slack, smtp):
+    # Cold starts, since a fork would hide an import that is missing.
+    greenroom.nursery = None
     pitch = sample_pitch("Wanjiru")
     greenroom.ingest(pitch)
     with greenroom.running() as first:

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import sysconfig
 import zipfile
 from importlib.metadata import PathDistribution
 
@@ -28,7 +27,8 @@ def unpacked(tmp_path_factory):
 def installed(unpacked, tmp_path):
     [script] = PathDistribution(next(unpacked.glob("*.dist-info"))).entry_points.select(name="greenroom")
     start = f"from {script.module} import {script.attr} as main; main()"
-    places = os.pathsep.join([str(unpacked), sysconfig.get_path("purelib"), sysconfig.get_path("platlib")])
+    libraries = [each for each in sys.path if each.endswith(("site-packages", "dist-packages"))]
+    places = os.pathsep.join([str(unpacked), *libraries])
 
     def run(*arguments):
         # -S leaves out the .pth file that points at the checkout.

@@ -1,9 +1,8 @@
 """The `greenroom` command, set up for a fault run."""
 
 import itertools
-import subprocess
 
-from tests.support.process import COMMAND, Greenroom
+from tests.support.process import Greenroom
 from tests.support.servers import Certificate
 
 LEASE_SECONDS = 5
@@ -27,9 +26,7 @@ SETTINGS = {
 
 
 class Launcher:
-    """Without a nursery, each command is a cold start of the installed script."""
-
-    def __init__(self, home, world, database_url, nursery=None, **settings):
+    def __init__(self, home, world, database_url, nursery, **settings):
         self.home, self._nursery, self._numbers = home, nursery, itertools.count()
         # Nothing here uses TLS, and every connection would still load the machine's whole list of authorities.
         settings["SSL_CERT_FILE"] = Certificate().write_authority(home / "authority.pem")
@@ -39,11 +36,7 @@ class Launcher:
     def start(self, *arguments, **settings):
         """Returns the process and its log."""
         env, log = self._env | settings, self.home / f"{next(self._numbers):04}-{arguments[0]}.log"
-        if self._nursery:
-            return self._nursery.start(arguments, env, log), log
-        with log.open("w") as output:
-            command = [COMMAND, *map(str, arguments)]
-            return subprocess.Popen(command, env=env, stdout=output, stderr=output), log
+        return self._nursery.start(arguments, env, log), log
 
     def succeeds(self, *arguments):
         return self.start(*arguments)[0].wait(300) == 0

@@ -6,7 +6,7 @@ import signal
 import sqlite3
 import time
 from collections import Counter
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass, field
 
 from tests.faults.audit import audit
@@ -20,6 +20,7 @@ from tests.faults.senders import Senders
 from tests.faults.watch import Watch
 from tests.faults.world import World
 from tests.support.nursery import Nursery
+from tests.support.process import Greenroom
 from tests.support.servers import wait_until
 
 FAULT_RATES = {"slack": 0.01, "model": 0.01, "smtp": 0.06, "calendar": 0.03, "stripe": 0.04}
@@ -93,7 +94,7 @@ class _Storm:
         plan, report = self._plan, self._report
         url = self._postgres.new_database() if self._postgres else f"sqlite:///{self._home}/ledger.db"
         with (
-            Nursery() as nursery,
+            nullcontext(Greenroom.nursery) if Greenroom.nursery else Nursery() as nursery,
             World(cast(plan.seed, plan.mails), self._saboteur) as world,
             ExitStack() as stack,
         ):
@@ -108,8 +109,9 @@ class _Storm:
                     self._crew.hire()
                 self._rage()
                 self._saboteur.rates.clear()
-                self._tidy_up()
-            report.faults, report.errors = self._saboteur.faults, self._crew.errors() + world.slack.violations
+                stalls = self._tidy_up()
+            report.faults = self._saboteur.faults
+            report.errors = self._crew.errors() + world.slack.violations + stalls
             report.by_ingest, report.repeated = self._senders.by_ingest, self._senders.repeated
             report.events = self._watch.events()
             report.outside = look_outside(world, self._senders.sent, self._host.taps)
@@ -217,4 +219,4 @@ class _Storm:
         for case_id, state in aside.items():
             if state == "quarantined":
                 self._launcher.succeeds("retry", case_id)
-        self._watch.wait_for_rest(self._host, self._senders)
+        return self._watch.wait_for_rest(self._host, self._senders)

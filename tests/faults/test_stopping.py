@@ -20,6 +20,7 @@ from tests.faults.script import Fate, Writer, cast
 from tests.faults.senders import Senders
 from tests.faults.watch import Watch
 from tests.faults.world import World
+from tests.support.process import Greenroom
 from tests.support.servers import wait_until
 
 # Not a measure of speed: Heroku kills the process then.
@@ -38,7 +39,7 @@ def start(tmp_path, saboteur):
 
         def started(writers, url):
             world = stack.enter_context(World(writers, saboteur))
-            launcher = Launcher(tmp_path, world, url, GREENROOM_LEASE_SECONDS=3600)
+            launcher = Launcher(tmp_path, world, url, Greenroom.nursery, GREENROOM_LEASE_SECONDS=3600)
             crew = stack.enter_context(Crew(launcher, world))
             senders = stack.enter_context(Senders(world, launcher, seed=1))
             return world, crew, senders, stack.enter_context(closing(Watch(url)))
@@ -111,7 +112,7 @@ def test_an_old_and_a_new_process_overlap_and_all_is_done_once(start, database_u
         wait_until(lambda: len(world.accepted) >= 2, "the first replies", 180)
         senders.write(len(senders.waiting), at_once=True)
         status = keep_asking_to_stop(crew, old)
-        watch.wait_for_rest(host, senders)
+        assert watch.wait_for_rest(host, senders) == []
     outside, inside = look_outside(world, senders.sent, host.taps), look_inside(watch.ledger, {}, ())
 
     assert (status, crew.errors(), audit(outside, inside)) == (0, [], {name: [] for name in CHECKS})

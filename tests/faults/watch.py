@@ -10,11 +10,18 @@ from greenroom.booking.tasks import BookingTask
 from greenroom.cases.tasks import CaseTask
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.schema import cases, events, mails, tasks, vectors
+from greenroom.refunds.tasks import RefundTask
 from greenroom.runtime.tasks import NoticeTask
 
 _UNDER_WAY = {"received", "held", "decided", "sending", "refunding"}
 # Without PagerDuty nobody takes a page.
-_LATER_BY_DESIGN = (BookingTask.EXPIRE_HOLDS, BookingTask.BRIEF, CaseTask.SETTLE, NoticeTask.PAGE)
+_LATER_BY_DESIGN = (
+    RefundTask.WATCH_REFUND,
+    BookingTask.EXPIRE_HOLDS,
+    BookingTask.BRIEF,
+    CaseTask.SETTLE,
+    NoticeTask.PAGE,
+)
 
 
 class Watch:
@@ -50,15 +57,17 @@ class Watch:
         return self._count(tasks, tasks.c.leased_until <= now, tasks.c.due_at <= now)
 
     def wait_for_rest(self, host, senders):
-        """Until all is quiet, or nothing has moved for so long that the audit had better say what is stuck."""
+        """Until all is quiet, or nothing has moved for long. Returns a sentence for each such stall."""
         quiet, moved_at, last = 0, time.monotonic(), None
-        while quiet < 4 and time.monotonic() < moved_at + 150:
-            time.sleep(0.5)
+        while quiet < 4 and time.monotonic() < moved_at + 90:
+            time.sleep(0.3)
             self._skip_long_waits()
             is_quiet = host.is_idle and senders.is_idle and self._is_at_rest(len(senders.sent))
             quiet = quiet + 1 if is_quiet else 0
             if (now := self.events()) != last:
                 moved_at, last = time.monotonic(), now
+        waiting = dict(self._tally(tasks.c.kind))
+        return [] if quiet >= 4 else [f"It never came to rest: cases {self.states()}, tasks {waiting}"]
 
     def _is_at_rest(self, mails_sent):
         return (

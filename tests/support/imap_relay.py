@@ -27,6 +27,8 @@ class ImapRelay:
         relay = self
 
         class Handler(StreamRequestHandler):
+            disable_nagle_algorithm = True
+
             def handle(self) -> None:
                 with socket.create_connection((HOST, relay._behind.port)) as server, suppress(OSError):
                     threading.Thread(target=_pass_on, args=(server, self.connection), daemon=True).start()

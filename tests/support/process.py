@@ -16,7 +16,7 @@ COMMAND = str(Path(sys.executable).with_name("greenroom"))
 
 class Greenroom:
     nursery = None
-    """While one is set, commands are forked from it. `running` always starts the installed script."""
+    """While one is set, commands are forked from it. Without it, each is a cold start of the script."""
 
     def __init__(self, home, *, with_show=True, **settings):
         self.home = home
@@ -33,8 +33,12 @@ class Greenroom:
         } | self.settings
         return os.environ | {name: str(value) for name, value in ours.items()}
 
+    @property
+    def _forks(self):
+        return self.nursery and self.nursery.suits(self.env)
+
     def attempt(self, *arguments, typed=""):
-        if self.nursery and self.nursery.suits(self.env):
+        if self._forks:
             return self.nursery.run(arguments, self.env, typed)
         command = [COMMAND, *map(str, arguments)]
         return subprocess.run(command, env=self.env, input=typed, capture_output=True, text=True, timeout=300)
@@ -68,7 +72,10 @@ class Greenroom:
     def running(self):
         log = self.home / "service.log"
         with log.open("w") as output:
-            process = subprocess.Popen([COMMAND, "run"], env=self.env, stdout=output, stderr=output)
+            if self._forks:
+                process = self.nursery.start(["run"], self.env, log)
+            else:
+                process = subprocess.Popen([COMMAND, "run"], env=self.env, stdout=output, stderr=output)
         try:
             wait_until(
                 lambda: process.poll() is not None or '"running"' in log.read_text(), "the service", 120
