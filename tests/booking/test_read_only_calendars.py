@@ -163,7 +163,7 @@ def test_a_silent_server_is_given_up_on(monkeypatch):
     monkeypatch.setattr(web, "SILENCE_SECONDS", 0.05)
     given_up = threading.Event()
     with serving(lambda asked: (200, ics()) if given_up.wait(30) else (500, "")) as url:
-        with pytest.raises(Outage, match="timed out"):
+        with pytest.raises(Outage, match="silent for the limit"):
             open_calendar(f"{url}/a.ics", [], NEW_YORK).busy(FORTNIGHT)
         given_up.set()
 

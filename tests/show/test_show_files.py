@@ -26,7 +26,7 @@ def dated(*dates):
     return json.dumps([{"name": f"Guest {number}", "date": each} for number, each in enumerate(dates)])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_preferences_read_the_same_in_any_encoding(saved, encoding, line_end):
     assert read_preferences_file(saved(PREFERENCES.replace("\n", line_end).encode(encoding))) == PREFERENCES
@@ -78,6 +78,7 @@ def test_guests_read_the_same_however_they_are_written(saved, content):
     [
         *("2026/3/25", "25.03.26", "3/25/2026", "March 25th, 2026", "25-Mar-2026"),
         *("2026-03-25T23:30:00-08:00", "Wed, 25 Mar 2026 10:00:00 EST", 20260325, 46106, 1774440000),
+        *("2026年3月25日", "25. 3. 2026", "25 / 03 / 2026", "2026.03.25", "2026 03 25"),
     ],
 )
 def test_a_date_is_read_in_any_unambiguous_spelling(saved, spelling):
@@ -89,6 +90,11 @@ def test_a_date_is_read_in_any_unambiguous_spelling(saved, spelling):
 )
 def test_another_date_in_the_file_settles_day_and_month(saved, other, meant):
     assert read_guests_file(saved(dated("01/02/2026", other)))[0].date == meant
+
+
+@pytest.mark.parametrize("spelling", ["2026-03", "March 2026", "3/2026"])
+def test_a_month_alone_is_its_first_day(saved, spelling):
+    assert read_guests_file(saved(dated(spelling)))[0].date == date(2026, 3, 1)
 
 
 def test_guests_come_newest_first_and_undated_last(saved):

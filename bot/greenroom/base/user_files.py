@@ -9,7 +9,7 @@ from pathlib import Path
 from queue import Empty, Queue
 
 from greenroom.base.errors import UserError
-from greenroom.base.saved_text import guess_encoding, name_non_text
+from greenroom.base.saved_text import decoded, name_non_text
 
 KB, MB = 1024, 1024 * 1024
 SILENCE_SECONDS = 15
@@ -37,7 +37,7 @@ def read_text(path: Path, limit: int, *, if_missing: str = "check the path") -> 
         raise UserError(f"{path} is {what}, not plain text: save it again as plain text (UTF-8).")
     if len(data) > limit:
         raise UserError(f"{path} is larger than the limit of {spell_size(limit)}: shorten it.")
-    return data.decode(guess_encoding(data), "replace")
+    return decoded(data)
 
 
 def read_bytes(path: Path, at_most: int) -> bytes:
@@ -56,8 +56,9 @@ def first_bytes(chunks: Chunks, at_most: int) -> Iterator[bytes]:
             at_most -= len(chunk)
 
 
-def in_time(chunks: Chunks) -> Chunks:
+def in_time(chunks: Chunks, silence: float | None = None) -> Chunks:
     """Raises TimeoutError. A thread does the reading, because even opening a pipe can block for good."""
+    silence = silence or SILENCE_SECONDS
     arrived: Queue[bytes | Exception] = Queue(maxsize=8)
     abandoned = threading.Event()
 
@@ -73,14 +74,14 @@ def in_time(chunks: Chunks) -> Chunks:
     threading.Thread(target=pump, name="reading", daemon=True).start()
     deadline = time.monotonic() + TOTAL_SECONDS
     try:
-        while item := arrived.get(timeout=SILENCE_SECONDS):
+        while item := arrived.get(timeout=silence):
             if isinstance(item, Exception):
                 raise item
             if time.monotonic() > deadline:
                 raise TimeoutError(ETIMEDOUT, f"it did not end within the limit of {TOTAL_SECONDS} seconds")
             yield item
     except Empty:
-        raise TimeoutError(ETIMEDOUT, f"it was silent for the limit of {SILENCE_SECONDS} seconds") from None
+        raise TimeoutError(ETIMEDOUT, f"it was silent for the limit of {silence:g} seconds") from None
     finally:
         abandoned.set()
         while not arrived.empty():  # The thread may be waiting for room.

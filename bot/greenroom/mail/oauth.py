@@ -1,18 +1,15 @@
 """Access tokens for XOAUTH2, got with a refresh token."""
 
 import hashlib
-import json
 import threading
 import time
 from contextlib import suppress
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.parse import urlencode, urlsplit
-from urllib.request import urlopen
+from urllib.parse import urlsplit
 
 from greenroom.base.disk import write_whole
 from greenroom.base.errors import UserError
+from greenroom.base.http import client_options, reason_for
 from greenroom.base.loopback import is_loopback
 from greenroom.mail.network import TIMEOUT_SECONDS
 from greenroom_agents.errors import Outage
@@ -41,7 +38,7 @@ class OAuth:
         keep_in: Path | None = None,
     ) -> None:
         self.token_url = _token_url(provider_or_token_url.strip())
-        self._client = {"client_id": client_id} | ({"client_secret": client_secret} if client_secret else {})
+        self._client = (client_id, client_secret, "client_secret_post" if client_secret else "none")
         self._keep_in = keep_in
         # A token that the host has since put in the settings must win over the kept one.
         self._lineage = hashlib.sha256(refresh_token.encode()).hexdigest()
@@ -64,22 +61,34 @@ class OAuth:
             self._good_until = 0.0
 
     def _refresh(self, service: str) -> None:
-        form = self._client | {"grant_type": "refresh_token", "refresh_token": self._refresh_token}
+        import httpx2
+        from authlib.integrations.httpx_client import OAuth2Client, OAuthError
+
         host = urlsplit(self.token_url).hostname
         try:
-            with urlopen(self.token_url, urlencode(form).encode(), TIMEOUT_SECONDS) as response:
-                grant = json.load(response)
+            with OAuth2Client(*self._client, **client_options(self.token_url, TIMEOUT_SECONDS)) as client:
+                # authlib would take a rate limit's JSON for a refusal of the login.
+                client.event_hooks["response"].append(
+                    lambda said: said.status_code == 429 and said.raise_for_status()
+                )
+                grant = client.refresh_token(self.token_url, self._refresh_token)
             access_token, lifetime = str(grant["access_token"]), float(grant.get("expires_in", 3600))
-        except HTTPError as error:
-            raise Outage(service, f"{host} {_explain(error)}.") from error
-        except (OSError, HTTPException) as error:
-            raise Outage(service, f"Cannot reach {host} to sign in ({error}); check the network.") from error
+        except OAuthError as error:
+            raise Outage(service, f"{host} {_refusal(str(error.error))}.") from error
+        except httpx2.HTTPStatusError as error:
+            status = error.response.status_code
+            passing = f"cannot sign us in just now (HTTP {status}); Greenroom will try again"
+            why = passing if status == 429 or status >= 500 else _refusal(f"HTTP {status}")
+            raise Outage(service, f"{host} {why}.") from error
+        except httpx2.HTTPError as error:
+            why = reason_for(error)
+            raise Outage(service, f"Cannot reach {host} to sign in ({why}); check the network.") from error
         except (ValueError, LookupError, TypeError) as error:
             raise Outage(service, f"{host} gave no access token; check GREENROOM_OAUTH_PROVIDER.") from error
         self._access_token = access_token
         self._good_from = time.time()
         self._good_until = self._good_from + lifetime - RENEW_EARLY_SECONDS
-        if rotated := grant.get("refresh_token"):
+        if (rotated := grant.get("refresh_token")) and rotated != self._refresh_token:
             self._refresh_token = rotated
             self._keep()
 
@@ -111,10 +120,7 @@ def _token_url(provider_or_url: str) -> str:
     raise UserError("GREENROOM_OAUTH_PROVIDER must be google, microsoft or a token endpoint's https:// URL.")
 
 
-def _explain(error: HTTPError) -> str:
-    if error.code == 429 or error.code >= 500:
-        return f"cannot sign us in just now (HTTP {error.code}); Greenroom will try again"
-    code = _error_code(error)
+def _refusal(code: str) -> str:
     if code == "invalid_grant":
         return (
             "says that the refresh token has expired or was revoked; "
@@ -124,11 +130,3 @@ def _explain(error: HTTPError) -> str:
         f"refused to sign us in ({code}); check GREENROOM_OAUTH_PROVIDER, "
         "GREENROOM_OAUTH_CLIENT_ID and GREENROOM_OAUTH_CLIENT_SECRET"
     )
-
-
-def _error_code(error: HTTPError) -> str:
-    try:
-        with error:
-            return str(json.load(error)["error"])
-    except (OSError, HTTPException, ValueError, LookupError, TypeError):
-        return f"HTTP {error.code}"

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from http.client import HTTPException
-from urllib.error import HTTPError
-from urllib.request import urlopen
 
 import structlog
 
+from greenroom.base.http import Unreachable, request
 from greenroom.ledger.books import Clock
 from greenroom.ledger.running.tasks import Lease
 from greenroom_agents.errors import Outage
@@ -15,6 +13,7 @@ from greenroom_agents.errors import Outage
 log = structlog.get_logger()
 
 _TIMEOUT_SECONDS = 10
+_FIX = "check GREENROOM_HEARTBEAT_URL"
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,10 @@ class Heartbeat:
         return self.clock() + timedelta(seconds=self.seconds)
 
     def ping(self) -> str:
-        """Errors are not quoted, because they may hold the address."""
         try:
-            urlopen(self.url, timeout=_TIMEOUT_SECONDS).close()
-        except (OSError, HTTPException, ValueError) as error:
-            what = f"answered HTTP {error.code}" if isinstance(error, HTTPError) else "cannot be reached"
-            raise Outage("heartbeat", f"The monitor {what}; check GREENROOM_HEARTBEAT_URL.") from None
+            response = request("GET", self.url, silence=_TIMEOUT_SECONDS)
+        except Unreachable:
+            raise Outage("heartbeat", f"The monitor cannot be reached; {_FIX}.") from None
+        if not response.ok:
+            raise Outage("heartbeat", f"The monitor answered HTTP {response.status}; {_FIX}.")
         return "Pinged."

@@ -2,12 +2,10 @@
 
 import json
 from dataclasses import dataclass, field
-from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
 from greenroom.base.errors import UserError
+from greenroom.base.http import Unreachable, request
 from greenroom.runtime.notices import PAGER
 from greenroom_agents.errors import Outage
 
@@ -35,14 +33,10 @@ class PagerDuty:
 
     def _send(self, action: str, dedup_key: str, **more: Any) -> None:
         event = {"routing_key": self.routing_key, "event_action": action, "dedup_key": dedup_key, **more}
-        request = Request(self.url, json.dumps(event).encode(), {"Content-Type": "application/json"})
+        body, headers = json.dumps(event).encode(), {"Content-Type": "application/json"}
         try:
-            with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
-                status = response.status
-        except HTTPError as error:
-            status = error.code
-            error.close()
-        except (OSError, HTTPException) as error:
+            status = request("POST", self.url, body, headers, silence=_TIMEOUT_SECONDS).status
+        except Unreachable as error:
             raise Outage(PAGER, "PagerDuty cannot be reached; pages wait until it can.") from error
         if status == 429 or status >= 500:
             raise Outage(PAGER, f"PagerDuty is not taking events (HTTP {status}); pages wait until it does.")

@@ -1,21 +1,16 @@
 """Gets the bytes of a feed from a file or over HTTP, within a time and a size limit."""
 
-import base64
-import ssl
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
-from http.client import HTTPException, IncompleteRead
 from pathlib import Path
-from typing import IO, Any
-from urllib import request
-from urllib.error import HTTPError
-from urllib.parse import quote, unquote, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from greenroom.base import user_files
 from greenroom.base.errors import UserError
+from greenroom.base.http import Unreachable, reason_for, request
 from greenroom.base.saved_text import one_line
-from greenroom.base.user_files import CHUNK_BYTES, MB, Chunks, first_bytes, in_time, read_bytes, spell_size
+from greenroom.base.user_files import MB, read_bytes, spell_size
 
 MAX_FEED_BYTES = 20 * MB
 
@@ -75,68 +70,19 @@ def _read_file(source: str) -> bytes:
         return read_bytes(Path(source).expanduser(), MAX_FEED_BYTES + 1)
     except (OSError, ValueError, RuntimeError) as error:
         raise UserError(
-            f"{source} cannot be read ({_reason(error)}): give the feed's file, or its address with https://."
+            f"{source} cannot be read ({reason_for(error, str(error))}): give the feed's file, or its address with https://."
         ) from None
 
 
 def _download(url: str) -> Fetched:
-    data = bytearray()
     try:
-        for chunk in first_bytes(in_time(_chunks_at(url)), MAX_FEED_BYTES + 1):
-            data += chunk
-    except HTTPError as error:
-        error.close()
-        raise UserError(f"{describe(url)} answered HTTP {error.code}: check the feed's address.") from None
-    except (OSError, HTTPException, ValueError) as error:
-        data += error.partial if isinstance(error, IncompleteRead) else b""
-        reason = "not a valid address" if isinstance(error, ValueError) else _reason(error)
-        if not data:
-            raise UserError(
-                f"{describe(url)} could not be fetched ({reason}): check the address and try again."
-            ) from None
-        return Fetched(bytes(data), reason)
-    return Fetched(bytes(data))
-
-
-def _chunks_at(url: str) -> Chunks:
-    # `in_time` gives up first. This only lets its thread end.
-    with _web_opener().open(_build_request(url), timeout=2 * user_files.SILENCE_SECONDS) as response:
-        while chunk := response.read1(CHUNK_BYTES):
-            yield chunk
-
-
-def _reason(error: Exception) -> str:
-    return str(getattr(error, "reason", None) or getattr(error, "strerror", None) or error)
-
-
-def _build_request(url: str) -> request.Request:
-    parts = urlsplit(url)
-    bare = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-    # Some podcast hosts turn away Python's default User-Agent.
-    built = request.Request(quote(bare, safe="%/:=&?~#+!$,;'@()*[]"), headers={"User-Agent": "Greenroom"})
-    if parts.username:
-        login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
-        built.add_unredirected_header("Authorization", f"Basic {base64.b64encode(login.encode()).decode()}")
-    return built
-
-
-class _Redirects(request.HTTPRedirectHandler):
-    def redirect_request(self, req: request.Request, fp: IO[bytes], *answer: Any) -> request.Request | None:
-        fp.close()  # The standard handler would read a redirect's body to its end.
-        return super().redirect_request(req, fp, *answer)
-
-
-def _web_opener() -> request.OpenerDirector:
-    """Unlike the default opener, it cannot follow a redirect to another protocol."""
-    opener = request.OpenerDirector()
-    for handler in (
-        request.ProxyHandler(),
-        request.HTTPHandler(),
-        request.HTTPSHandler(context=ssl.create_default_context()),
-        _Redirects(),
-        request.HTTPDefaultErrorHandler(),
-        request.HTTPErrorProcessor(),
-        request.UnknownHandler(),
-    ):
-        opener.add_handler(handler)
-    return opener
+        response = request("GET", url, silence=user_files.SILENCE_SECONDS, at_most=MAX_FEED_BYTES + 1)
+    except Unreachable as why:
+        if why.partial:
+            return Fetched(why.partial, str(why))
+        raise UserError(
+            f"{describe(url)} could not be fetched ({why}): check the address and try again."
+        ) from None
+    if not response.ok:
+        raise UserError(f"{describe(url)} answered HTTP {response.status}: check the feed's address.")
+    return Fetched(response.body)

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from greenroom.base.errors import UserError
-from greenroom.base.saved_text import clean_text, one_line, wide_encoding
+from greenroom.base.saved_text import clean_text, narrowed, one_line
 from greenroom.show.download import describe, fetch, next_page
 from greenroom.show.episode_guests import GuestFinder, join_names, subject_of
 from greenroom_agents.contracts import RecentGuest
@@ -106,9 +106,8 @@ def _identity(entry: _Entry) -> tuple[object, ...]:
 
 
 def _in_single_bytes(data: bytes) -> bytes:
-    if encoding := wide_encoding(data):
-        return re.sub(r"\A<\?xml[^>]*+>", "", data.decode(encoding, "replace")).encode()
-    return data
+    narrow = narrowed(data)
+    return data if narrow is data else re.sub(rb"\A<\?xml[^>]*+>", b"", narrow)
 
 
 def _whole_episodes(data: bytes, cut_because: str) -> tuple[bytes, str]:

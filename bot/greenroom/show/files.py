@@ -9,7 +9,7 @@ from pathlib import Path
 from greenroom.base.errors import UserError
 from greenroom.base.saved_text import clean_text, json_values, one_line, plain_key
 from greenroom.base.user_files import KB, MB, read_text
-from greenroom.show.dates import DateSpelling, UnreadableDate
+from greenroom.show.dates import UnreadableDate, possible_orders, read_date
 from greenroom_agents.contracts import RecentGuest
 
 MAX_PREFERENCES_BYTES = 100 * KB
@@ -51,8 +51,8 @@ def read_guests_file(path: Path) -> tuple[RecentGuest, ...]:
     entries = {
         number: entry for number, item in enumerate(items, 1) if (entry := _as_entry(path, number, item))
     }
-    spelling = DateSpelling.of(_text(_pick(entry, _DATE)) for entry in entries.values())
-    guests = [_as_guest(f"{path}, entry {number}", entry, spelling) for number, entry in entries.items()]
+    orders = possible_orders(_text(_pick(entry, _DATE)) for entry in entries.values())
+    guests = [_as_guest(f"{path}, entry {number}", entry, orders) for number, entry in entries.items()]
     return tuple(sorted(guests, key=lambda guest: guest.date or dt.date.min, reverse=True))
 
 
@@ -128,7 +128,7 @@ def _as_entry(path: Path, number: int, item: object) -> _Entry | None:
     return entry or None
 
 
-def _as_guest(place: str, entry: _Entry, spelling: DateSpelling) -> RecentGuest:
+def _as_guest(place: str, entry: _Entry, orders: set[bool]) -> RecentGuest:
     name = _text(_pick(entry, _NAME)) or _text([entry.get("firstname"), entry.get("lastname")], " ")
     title = _text(_pick(entry, _TITLE))
     # An episode without a guest, as `guests list --json` prints it, still has its title.
@@ -136,7 +136,7 @@ def _as_guest(place: str, entry: _Entry, spelling: DateSpelling) -> RecentGuest:
         raise UserError(f'{place}, has no name: add "name": "..." or remove the entry.')
     written = _text(_pick(entry, _DATE))
     try:
-        date = spelling.parse(written)
+        date = read_date(written, orders)
     except UnreadableDate as problem:
         raise UserError(f'{place} ({(name or title)[:60]}): the date "{written[:40]}" {problem}.') from None
     topics = _pick(entry, _TOPICS)

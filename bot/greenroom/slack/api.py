@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from http.client import HTTPException
 from typing import Any
-from urllib.request import Request, urlopen
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
+from greenroom.base.http import Unreachable, request
 from greenroom_agents.errors import Outage
 
 _TIMEOUT_SECONDS = 10
@@ -82,10 +82,12 @@ class SlackApi:
     def upload(self, name: str, content: bytes) -> str:
         """Returns the id of a file that is not shared yet. The SDK's one-call upload loses that id on failure."""
         place = self.call("files.getUploadURLExternal", filename=name, length=len(content))
-        request = Request(place["upload_url"], content, {"Content-Type": "application/octet-stream"})
+        headers = {"Content-Type": "application/octet-stream"}
         try:
-            urlopen(request, timeout=_TIMEOUT_SECONDS).close()
-        except (OSError, HTTPException) as error:
+            response = request("POST", place["upload_url"], content, headers, silence=_TIMEOUT_SECONDS)
+            if not response.ok:
+                raise Unreachable(f"HTTP {response.status}")
+        except Unreachable as error:
             raise SlackOutage(f"Slack did not take a file ({error}); it is sent again.", None, 2) from error
         return str(place["file_id"])
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from greenroom.booking.calendars.web import Response, Site, outage
+from greenroom.base.http import Response
+from greenroom.booking.calendars.web import Site, outage
 from greenroom_agents.errors import Outage
 
 _NAMESPACES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:caldav"}

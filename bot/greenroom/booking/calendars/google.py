@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import quote, urlencode
 from zoneinfo import ZoneInfo
 
+from greenroom.base.http import Response
 from greenroom.booking.calendar_port import UID_PREFIX, OwnEvent, digest_of
 from greenroom.booking.calendars.busy_times import moment, widened, within
-from greenroom.booking.calendars.web import Response, Site, outage
+from greenroom.booking.calendars.web import Site, outage
 from greenroom.booking.itip import Meeting, stored_description
 from greenroom.domain.times.slots import Span
 from greenroom_agents.errors import Outage

@@ -5,6 +5,7 @@ from datetime import tzinfo
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from greenroom.base.saved_text import narrowed
 from greenroom.base.user_files import read_bytes
 from greenroom.booking.calendar_port import Calendar
 from greenroom.booking.calendars import web
@@ -39,7 +40,7 @@ class IcalAddress(BuiltInCalendar):
         # Google's addresses name their owner, which tells us whose refusals count.
         own = [each for each in (site.user, *unquote(urlsplit(site.url).path).split("/")) if "@" in each]
         try:
-            return busy_times(response.body.decode(errors="replace"), span, self._zone, own)
+            return busy_times(_text(response.body), span, self._zone, own)
         except Unreadable as flaw:
             raise outage(f"The calendar at {site.host} {flaw}; mend it, or check {site.setting}.") from None
 
@@ -53,7 +54,7 @@ class IcalFile(BuiltInCalendar):
             data = read_bytes(self._path, web.MAX_BYTES + 1)
             if len(data) > web.MAX_BYTES:
                 raise Unreadable(f"is over {web.MAX_BYTES // 2**20} MB")
-            return busy_times(data.decode(errors="replace"), span, self._zone, ())
+            return busy_times(_text(data), span, self._zone, ())
         except OSError as error:
             raise outage(
                 f"{self._path.name} cannot be read ({error.strerror}); check {self._setting}."
@@ -78,3 +79,8 @@ class WithBusyTimes:
 
     def remove(self, uid: str) -> None:
         self._main.remove(uid)
+
+
+def _text(data: bytes) -> str:
+    """The standard says UTF-8, and an accent in a title moves no time."""
+    return narrowed(data).decode(errors="replace")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PurePath
 
-from greenroom.base.saved_text import guess_encoding, name_non_text
+from greenroom.base.saved_text import encoding_of, name_non_text
 from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming
 from greenroom.mail.files.emlx import is_emlx, open_emlx
 from greenroom.mail.files.json_rows import JSON_SUFFIXES, is_json, json_rows
@@ -80,7 +80,7 @@ def _has_headers(mbox: bytes) -> bool:
 
 def _read_rows(file: MailFile, reader: MailReader, head: bytes) -> Iterator[Incoming]:
     path, source = file.path, file.source
-    encoding = _encoding_of(path, head)
+    encoding = encoding_of(_telling_sample(path))
     opening = head.decode(encoding, "replace")
     suffix = file.place.suffix.lower()
     holds_json = is_json(file.place, opening)
@@ -128,13 +128,10 @@ def _read_row(row: Row, place: str, reader: MailReader, *, is_json: bool) -> Inc
     return Incoming(place, kept if len(kept) <= MAX_MAIL_BYTES else b"", refusal=refusal)
 
 
-def _encoding_of(path: Path, head: bytes) -> str:
-    """The first accent of an export may be anywhere in it."""
+def _telling_sample(path: Path) -> bytes:
+    """The first accent of an export may be anywhere in it. The sample ends on a whole character."""
     with path.open("rb") as stream:
-        while (
-            head.isascii()
-            and b"\0" not in head
-            and (chunk := stream.read(_HEAD_BYTES) + stream.readline(1024))
-        ):
-            head = chunk
-    return guess_encoding(head)
+        while (chunk := stream.read(_HEAD_BYTES)) and b"\0" not in chunk:
+            if not (chunk := chunk + stream.readline(MAX_MAIL_BYTES)).isascii():
+                break
+    return chunk

@@ -8,9 +8,9 @@ from functools import partial
 from io import TextIOWrapper
 from typing import BinaryIO
 
-from greenroom.base.saved_text import wide_encoding
+from greenroom.base.saved_text import encoding_of
+from greenroom.base.written_dates import parse_written_date
 from greenroom.mail.files.large_mail import MailBuffer
-from greenroom.mail.mime.written_dates import parse_written_date
 
 _START = rb"(?:\xef\xbb\xbf)?From"
 _FROM_LINE = re.compile(_START + rb"(?: (?! *:)|\r?$)")
@@ -114,7 +114,7 @@ def _headers(lines: _Lines) -> set[bytes]:
 
 def _decoded_lines(stream: BinaryIO, head: bytes) -> Iterator[bytes]:
     """An editor may have saved the file in UTF-16, or with old Mac line ends."""
-    wide = wide_encoding(head)
+    wide = encoding_of(head) if b"\0" in head[:64] else None
     if not wide and b"\n" in head[:4096]:
         return iter(partial(stream.readline, _CHUNK_BYTES), b"")
     text = TextIOWrapper(stream, wide or "latin-1", "replace")

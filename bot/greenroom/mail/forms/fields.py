@@ -4,9 +4,11 @@ import base64
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from email.header import Header
 from email.utils import format_datetime
 
 from greenroom.base.saved_text import one_line, plain_key
+from greenroom.base.written_dates import readings_of
 from greenroom.mail.forms import labels
 from greenroom.mail.forms.authors import take_author
 from greenroom.mail.forms.row import FormRow, as_mailbox, as_text
@@ -14,7 +16,6 @@ from greenroom.mail.forms.webhooks import objects_in, unwrap
 from greenroom.mail.limits import MAX_REFERENCES, MAX_SUBJECT_CHARS, MAX_TEXT_CHARS, Refusal
 from greenroom.mail.mime.addresses import Mailbox
 from greenroom.mail.mime.headers import find_message_ids
-from greenroom.mail.mime.written_dates import readings_of
 
 UNSURE_SENDER = "X-Form-Sender-Unsure"
 
@@ -61,7 +62,7 @@ def compose(fields: Mapping[str, object], *, is_a_table: bool = False) -> bytes:
         "From": _format_mailbox(author) or "unknown:;",
         "Reply-To": _format_mailbox(reply_to),
         "To": as_mailbox(row.take(labels.RECIPIENTS)).address,
-        "Subject": _encode_words(subject),
+        "Subject": subject if subject.isascii() and "=?" not in subject else _encode_words(subject),
         "Date": date,
         "Message-ID": "".join(_take_ids(row, given, labels.MESSAGE_ID)[:1]),
         "In-Reply-To": "".join(_take_ids(row, given, labels.IN_REPLY_TO)[:1]),
@@ -144,15 +145,10 @@ def _passed_on_value(headers: FormRow, name: str) -> str:
 
 
 def _format_mailbox(box: Mailbox) -> str:
-    if not box.address:
-        return ""
-    is_plain = re.fullmatch(r"[A-Za-z0-9 .,'-]+", box.name)
-    name = f'"{box.name}"' if is_plain else _encode_words(box.name, always=True)
-    return f"{name} <{box.address}>".lstrip()
+    is_plain = re.fullmatch(r"[A-Za-z0-9 .,'-]*", box.name)
+    name = f'"{box.name}"' if is_plain else _encode_words(box.name)
+    return f"{name} <{box.address}>" if box.name and box.address else box.address
 
 
-def _encode_words(text: str, *, always: bool = False) -> str:
-    if text.isascii() and "=?" not in text and not always:
-        return text
-    pieces = (text[start : start + 11].encode() for start in range(0, len(text), 11))
-    return "\r\n ".join(f"=?utf-8?b?{base64.b64encode(piece).decode()}?=" for piece in pieces)
+def _encode_words(text: str) -> str:
+    return Header(text, "utf-8").encode(linesep="\r\n")

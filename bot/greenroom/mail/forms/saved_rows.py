@@ -6,13 +6,13 @@ from datetime import timedelta
 from itertools import islice
 
 from greenroom.base.saved_text import plain_key
+from greenroom.base.written_dates import readings_of
 from greenroom.domain.mail import Unsettled
 from greenroom.mail.forms import labels
 from greenroom.mail.forms.fields import take_headers
 from greenroom.mail.forms.row import MAX_DEPTH, FormRow, as_text
 from greenroom.mail.forms.webhooks import unwrap
 from greenroom.mail.limits import MAX_FIELDS
-from greenroom.mail.mime.written_dates import readings_of
 from greenroom.mail.reading.filing import Filing, filed_by_names
 
 # In figures, with a month's name in any language, or as Unix time.

@@ -1,58 +1,37 @@
-"""Decodes bytes whose declared charset may be missing, misspelt or wrong."""
+"""Decodes a mail's bytes by its declared charset, which may be missing, misspelt or wrong."""
 
 import codecs
 from contextlib import suppress
 
-from greenroom.base.saved_text import guess_encoding
+from greenroom.base.saved_text import decoded
 
-_ALIASES = {
-    "iso-8859-8-i": "iso-8859-8",
-    "sjis": "cp932",
-    "windows-31j": "cp932",
-    "windows-874": "cp874",
-    "unicode-1-1-utf-7": "utf-7",
+# Clients name the standard and then send their vendor's extension of it, or use a name that Python lacks.
+_MEANT = {
+    **{"iso8859-1": "cp1252", "iso8859-9": "cp1254", "iso-8859-8-i": "iso8859-8", "tis-620": "cp874"},
+    **{"windows-874": "cp874", "gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "euc_kr": "cp949"},
+    **{"shift_jis": "cp932", "windows-31j": "cp932", "iso2022_jp": "iso2022_jp_ext"},
+    # Python knows these names, but they are not charsets.
+    **dict.fromkeys(
+        ("ascii", "idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"), "utf-8"
+    ),
 }
-# Clients name the standard and then send their vendor's extension of it.
-_SUPERSETS = {
-    "iso8859-1": "cp1252",
-    "iso8859-9": "cp1254",
-    "tis-620": "cp874",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "big5": "cp950",
-    "euc_kr": "cp949",
-    "shift_jis": "cp932",
-    "iso2022_jp": "iso2022_jp_ext",
-}
-# Python knows these names, but they are not charsets.
-_NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"}
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
-    codec = _find_codec(declared)
-    if data.isascii() and b"\x1b$" in data and not codec.startswith("iso2022"):
-        codec = "iso2022_jp_ext"
-    is_wide = codec.startswith(("utf-16", "utf-32"))
-    if is_wide and b"\0" not in data and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        codec, is_wide = "utf-8", False
-    if not data.isascii() and not is_wide:
-        # Valid UTF-8 is UTF-8, whatever the label says.
-        with suppress(UnicodeError):
-            return data.decode("utf-8")
+    codec = "iso2022_jp_ext" if data.isascii() and b"\x1b$B" in data else codec_for(declared)
+    as_utf8 = data.decode("utf-8", "replace")
+    # Other charsets are almost never valid UTF-8 by chance, whatever the label says.
+    if 2 * as_utf8.count("\ufffd") < len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
+        return as_utf8
     with suppress(UnicodeError, LookupError):
-        return data.decode(codec)
-    if codec not in ("utf-8", "ascii"):
-        with suppress(UnicodeError, LookupError):
-            text = data.decode(codec, "replace")
-            if text.count("\ufffd") <= max(1, len(text) // 50):
-                return text
-    return data.decode(guess_encoding(data), "replace")
+        if b"\0" in data or not codec.startswith(("utf-16", "utf-32")):
+            return data.decode(codec, "strict" if codec == "utf-8" else "replace")
+    return decoded(data)
 
 
-def _find_codec(declared: str | None) -> str:
+def codec_for(declared: str | None, unknown: str = "utf-8") -> str:
     name = (declared or "").strip(" \"'").lower().partition("*")[0].removeprefix("x-")
-    try:
-        codec = codecs.lookup(_ALIASES.get(name, name)).name
-    except (LookupError, ValueError):
-        return "utf-8"
-    return "utf-8" if codec in _NOT_CHARSETS else _SUPERSETS.get(codec, codec)
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(_MEANT.get(name, name)).name
+        return _MEANT.get(name, name)
+    return unknown

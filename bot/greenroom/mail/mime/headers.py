@@ -1,18 +1,18 @@
 """Reads header values, however they were encoded."""
 
-import binascii
 import re
 from datetime import UTC, datetime
+from email import policy
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
 from greenroom.base.saved_text import one_line
+from greenroom.base.written_dates import parse_written_date
 from greenroom.mail.limits import MAX_REFERENCES
 from greenroom.mail.mime.addresses import Mailbox, mailbox_in_text, safe_address, tidy_name
-from greenroom.mail.mime.charsets import decode
-from greenroom.mail.mime.written_dates import parse_written_date
+from greenroom.mail.mime.charsets import codec_for, decode
 
-_ENCODED_WORD = re.compile(r"=\?([^?\s]{0,40})\?([bBqQ])\?([^?]*+)\?=")
+_WORDS_CHARSET = re.compile(r"(?<==\?)[^?\s]{1,40}(?=\?[bBqQ]\?)")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
 
 
@@ -95,28 +95,8 @@ def find_message_ids(value: str) -> list[str]:
 
 
 def decode_words(value: str) -> str:
-    """Decodes RFC 2047 words. Unlike the standard library, it survives bad padding and split characters."""
-    runs: list[str | tuple[str, bytes]] = []
-    position = 0
-    for word in _ENCODED_WORD.finditer(value):
-        between, position = value[position : word.start()], word.end()
-        charset, data = word[1].lower(), _word_bytes(word[2], word[3])
-        previous = runs[-1] if runs and not between.strip() else None
-        if isinstance(previous, tuple) and previous[0] == charset:
-            runs[-1] = (charset, previous[1] + data)
-        else:
-            runs += [(charset, data)] if previous else [between, (charset, data)]
-    runs.append(value[position:])
-    return one_line("".join(run if isinstance(run, str) else decode(run[1], run[0]) for run in runs))
-
-
-def _word_bytes(encoding: str, text: str) -> bytes:
-    if encoding in "qQ":
-        return binascii.a2b_qp(text.encode(), header=True)
-    try:
-        return binascii.a2b_base64(text.encode() + b"==")
-    except binascii.Error:
-        return text.encode()
+    named = _WORDS_CHARSET.sub(lambda charset: codec_for(charset[0], unknown="cp1252"), value)
+    return one_line(str(policy.default.header_factory("subject", named)) if "=?" in value else value)
 
 
 def _parse_mailboxes(value: str) -> list[Mailbox]:

@@ -10,7 +10,7 @@ from email.policy import Compat32
 from email.utils import collapse_rfc2231_value
 from itertools import accumulate
 
-from greenroom.base.saved_text import clean_text, name_non_text, wide_encoding
+from greenroom.base.saved_text import clean_text, name_non_text, narrowed
 from greenroom.mail.limits import (
     MAX_HEADER_CHARS,
     MAX_HEADERS,
@@ -255,8 +255,7 @@ def _meta_charset(html: bytes) -> str | None:
 
 def plain_bytes(raw: bytes) -> bytes:
     """Undoes what saving a mail in an editor can do: UTF-16, a byte order mark, old Mac line ends."""
-    if b"\0" in raw[:8] and (encoding := wide_encoding(raw)):
-        raw = raw.decode(encoding, "replace").encode()
+    raw = narrowed(raw)
     if b"\n" not in raw[:4096]:
         raw = raw.replace(b"\r", b"\n")
     return raw.removeprefix(codecs.BOM_UTF8).lstrip().replace(b"\r\r\n", b"\r\n")
