@@ -21,7 +21,7 @@ test: .venv/installed-dev
 	$(PYTEST) -n $(WORKERS)
 
 quick: .venv/installed-dev
-	$(PYTEST) -n 2 --quick -q -rfE
+	$(PYTEST) -n 2 --quick -m "not hypothesis" -q -rfE
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

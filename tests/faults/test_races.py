@@ -2,11 +2,14 @@
 
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
+from slack_sdk.errors import SlackClientNotConnectedError
+from slack_sdk.socket_mode import SocketModeClient
 
 from greenroom.booking.calendar_sync import CalendarSync
 from greenroom.booking.offers import why_gone
@@ -190,6 +193,29 @@ def test_a_command_that_is_being_handled_as_the_process_stops_is_still_answered(
             listening.join()
 
     assert answer == {"text": "Done."}
+
+
+def test_a_socket_that_closes_before_the_answer_is_no_fault(new_bench, monkeypatch, caplog):
+    def closed(*_):
+        stop.set()
+        raise SlackClientNotConnectedError("The connection is no longer active.")
+
+    bench, stop = new_bench(), threading.Event()
+    monkeypatch.setattr(SocketModeClient, "send_message", closed)
+    with strict_slack() as slack, ThreadPoolExecutor() as pool:
+        app = App(client=WebClient(slack.bot_token, base_url=slack.api_url), process_before_response=True)
+        app.command("/greenroom")(lambda ack: ack("Done."))
+        listening = pool.submit(listen_on_socket, app, slack.app_token, bench.ledger, stop)
+        try:
+            slack.wait_for_connection()
+            pool.submit(slack.command, ANN)
+            assert stop.wait(60)
+        finally:
+            stop.set()
+            listening.result()
+
+    assert [line["event"] for line in bench.log] == ["slack socket closed before the answer"]
+    assert "Failed to run a request listener" not in caplog.text
 
 
 def test_a_slack_that_fails_as_we_connect_is_an_outage_and_costs_nobody_their_press(new_bench):

@@ -196,12 +196,19 @@ class Dovecot:
             self._folder = stack.enter_context(servers.server_folder())
             (self._folder / "dovecot.conf").write_text(self._configure())
             self.start()
-            stack.callback(self.stop)
+            stack.callback(self._kill)
             self._cleanup = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
+
+    def _kill(self) -> None:
+        """An orderly stop takes a second, and the mail is about to be deleted."""
+        if self._process:
+            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+            self._process = None
 
     def _configure(self) -> str:
         folder, user = self._folder, servers.server_user()

@@ -33,6 +33,8 @@ _ANY = re.compile(".+")
 
 def build_app(ours: ListenerContext, signing_secret: str | None) -> App:
     app = App(
+        # Without a name, Bolt searches the source of the whole call stack for one.
+        name="greenroom",
         client=ours.api.client,
         logger=_bolt_logger(),
         signing_secret=signing_secret or "",

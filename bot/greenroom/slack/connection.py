@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from http.client import HTTPException
 from typing import Any
 
+import structlog
 from slack_bolt import App, BoltRequest
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.middleware.authorization import SingleTeamAuthorization
-from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.errors import SlackApiError, SlackClientError, SlackClientNotConnectedError
 
 from greenroom.ledger.books import Ledger
 from greenroom.runtime.notices import outage_over
 from greenroom.slack.api import socket_refused
 from greenroom_agents.errors import Outage
+
+log = structlog.get_logger()
 
 _SERVICE = "slack socket"
 
@@ -32,6 +35,9 @@ class _Handler(SocketModeHandler):
             self._answering += 1
         try:
             super().handle(client, req)
+        except SlackClientNotConnectedError:
+            # The request has been dealt with, and if Slack sends it again it counts once.
+            log.warning("slack socket closed before the answer")
         finally:
             with self._changed:
                 self._answering -= 1
