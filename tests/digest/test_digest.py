@@ -242,19 +242,25 @@ def test_two_real_processes_send_one_digest(new_bench, database_url, command_for
     assert len(digests(bench)) == 1
 
 
-def test_a_replay_is_given_the_verdicts_and_audits_that_judging_had_at_the_time(new_bench, command_for):
+def test_a_replay_is_given_the_verdicts_and_audits_that_judging_had_at_the_time(new_bench):
     bench = new_bench(mode="auto", **AT_ONCE)
     bench.receive(*bad_pitches(1), pitch())
     bench.wait(days=6)
     known = {}
-    for answer in (lambda: bench.decide(2, "approve"), lambda: command_for(bench)("audit", 1, "right")):
+
+    def note_what_judging_has():
+        bench.clock.advance(hours=1)
         with bench.ledger.read() as books:
             known[books.now] = books.of(PastVerdicts).latest()
-        answer()
-        bench.clock.advance(hours=1)
+
+    note_what_judging_has()
+    bench.decide(2, "approve")
+    note_what_judging_has()
+    with bench.ledger.write() as books:
+        books.digests.answer_audit(1, wrong=False, by="imogen")
+    note_what_judging_has()
 
     with bench.ledger.read() as books:
-        known[books.now] = books.of(PastVerdicts).latest()
         before = books.of(PastVerdicts).over_time()
     assert [[each.booked for each in then] for then in known.values()] == [[], [True], [True, False]]
     assert {moment: before(moment) for moment in known} == known
