@@ -5,11 +5,15 @@ from typing import TYPE_CHECKING, Protocol
 
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.policy import Policy
-from greenroom.ledger.books import Ledger
+from greenroom.ledger.books import Clock, Ledger
 
 if TYPE_CHECKING:
     from greenroom.mail.reading.reader import MailReader
+    from greenroom.show.folder import ShowFolder
     from greenroom.show.library import Library
+    from greenroom.upkeep.forgotten import ForgottenList
+    from greenroom_agents.contracts import Show
+    from greenroom_agents.ports import Agents
 
 
 class Ports(Protocol):
@@ -23,6 +27,16 @@ class Ports(Protocol):
     def library(self) -> "Library": ...
     @property
     def reader(self) -> "MailReader": ...
+    @property
+    def files(self) -> "ShowFolder": ...
+    @property
+    def forgotten(self) -> "ForgottenList": ...
+    @property
+    def judges(self) -> int: ...
+    @property
+    def clock(self) -> Clock: ...
+    def show_without_storing(self) -> "Show": ...
+    def agents_with(self) -> "Agents": ...
 
 
 @dataclass(frozen=True)

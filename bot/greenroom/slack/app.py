@@ -1,4 +1,4 @@
-"""The Bolt app: who may do what, and which listener hears what."""
+"""The Bolt app: who gets in, and which listener hears what."""
 
 import logging
 import re
@@ -8,12 +8,11 @@ from typing import Any
 import structlog
 from slack_bolt import Ack, App, BoltContext, BoltResponse
 
-from greenroom.slack.listeners import trust
-from greenroom.slack.listeners.buttons import ButtonHandler
-from greenroom.slack.listeners.commands import handle_command
+from greenroom.actions import posts
+from greenroom.actions.permission import NOT_AN_APPROVER
 from greenroom.slack.listeners.context import FAILED, ListenerContext
-from greenroom.slack.listeners.dialogs import DialogHandler
-from greenroom.slack.listeners.reactions import NOT_AN_APPROVER, handle_reaction
+from greenroom.slack.listeners.dispatch import handle_command, handle_dialog, handle_tap
+from greenroom.slack.listeners.reactions import handle_reaction
 from greenroom.slack.posting.lost_posts import payload_of
 from greenroom.slack.views.blocks import modal
 from greenroom.slack.views.overview import closed_home
@@ -49,8 +48,8 @@ def build_app(ours: ListenerContext, signing_secret: str | None) -> App:
     def approvers_only(
         body: dict[str, Any], context: BoltContext, next: Callable[[], BoltResponse]
     ) -> BoltResponse | None:
-        staffing = ours.policy.staffing
-        # Taps, dialogs and reactions are checked against their case's desk later on.
+        staffing = ours.ports.policy.staffing
+        # Each action checks again, and against its case's desk.
         is_at_a_desk = context.user_id in staffing.everyone and body.get("type") in _ABOUT_A_CASE
         is_a_reaction = body.get("event", {}).get("type") in REACTION_EVENTS
         if context.user_id in staffing.main.approvers or is_at_a_desk or is_a_reaction:
@@ -62,11 +61,9 @@ def build_app(ours: ListenerContext, signing_secret: str | None) -> App:
         body: dict[str, Any], context: BoltContext, next: Callable[[], BoltResponse]
     ) -> BoltResponse | None:
         """The numbers on a message that a restore has lost may have been given out again."""
-        if token := payload_of(body.get("message", {})).get("token"):
-            with ours.ledger.read() as books:
-                is_known = books.lineage.knows_post(token)
-            if not is_known:
-                return _turn_down(ours, body, context.user_id, _UNKNOWN_MESSAGE)
+        token = payload_of(body.get("message", {})).get("token")
+        if token and not posts.is_known(ours.asked_by(context.user_id or ""), token):
+            return _turn_down(ours, body, context.user_id, _UNKNOWN_MESSAGE)
         return next()
 
     @app.error
@@ -76,23 +73,16 @@ def build_app(ours: ListenerContext, signing_secret: str | None) -> App:
             return BoltResponse(status=500)  # Slack delivers it again.
         return _turn_down(ours, body, context.user_id, FAILED)
 
-    def on_reaction(event: dict[str, Any]) -> None:
-        handle_reaction(ours, event)
-
     def on_home(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
             ours.afterwards(lambda: ours.publish_home(event["user"]))
 
-    def on_command(ack: Ack, body: dict[str, Any]) -> None:
-        handle_command(ours, ack, body)
-
     for name in REACTION_EVENTS:
-        app.event(name)(on_reaction)
+        app.event(name)(lambda event: handle_reaction(ours, event))
     app.event(HOME_EVENT)(on_home)
-    app.command(COMMAND)(on_command)
-    app.action(_ANY)(ButtonHandler(ours).handle)
-    trust.register_dialogs(app, ours)
-    app.view(_ANY)(DialogHandler(ours).handle)
+    app.command(COMMAND)(lambda ack, body: handle_command(ours, ack, body))
+    app.action(_ANY)(lambda ack, body: handle_tap(ours, ack, body))
+    app.view(_ANY)(lambda ack, body: handle_dialog(ours, ack, body))
     return app
 
 

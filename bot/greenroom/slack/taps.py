@@ -37,20 +37,21 @@ class Action(StrEnum):
 
 @dataclass(frozen=True)
 class Tap:
-    action: Action
+    action: str
+    """One of `Action`, or a value that a feature brings along with its listener."""
     choice: str = ""
     targets: tuple[tuple[int, int], ...] = ()
     """Cases, each with its version or, for an undo or a reason, its approval."""
 
     @classmethod
-    def on(cls, action: Action, case_id: int, number: int = 0, choice: str = "") -> "Tap":
+    def on(cls, action: str, case_id: int, number: int = 0, choice: str = "") -> "Tap":
         return cls(action, choice, ((case_id, number),))
 
     @classmethod
     def from_value(cls, value: str) -> "Tap":
         action, choice, targets = value.split("|")
         pairs = (target.split(".") for target in targets.split(",") if target)
-        return cls(Action(action), choice, tuple((int(case_id), int(number)) for case_id, number in pairs))
+        return cls(action, choice, tuple((int(case_id), int(number)) for case_id, number in pairs))
 
     @property
     def value(self) -> str:
@@ -60,7 +61,7 @@ class Tap:
     def action_id(self) -> str:
         return (
             self.choice
-            if self.action is Action.DECIDE
+            if self.action == Action.DECIDE
             else ":".join(filter(None, [self.action, self.choice]))
         )
 

@@ -12,6 +12,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 
+from greenroom.actions import inbox, judging
+from greenroom.actions.context import Context
 from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.inbox.intake import store
@@ -24,7 +26,7 @@ from greenroom.review.recovery import ReadMail
 from greenroom.runtime.spending import note_spending
 from greenroom.show.library import Library
 from greenroom.web.bodies import SMALL_BODY_BYTES, encoded_form, json_object, multipart_form, read_body
-from greenroom.web.shapes import Judgement, Pitch, Progress, Received
+from greenroom.web.shapes import Extracted, Judgement, Pitch, Progress, Received, Scored
 from greenroom_agents.contracts import Extraction, Scores
 
 _FORM = "application/x-www-form-urlencoded"
@@ -39,12 +41,8 @@ _INBOUND_BODY = {
 @dataclass(frozen=True)
 class Api:
     token: str
-    ledger: Ledger
-    policy: Policy
-    library: Library
+    context: Context
     judges: Callable[[], Judges]
-    read_mail: ReadMail
-    read_fields: Callable[[Mapping[str, object], str], Incoming]
 
     def router(self) -> APIRouter:
         router = APIRouter(
@@ -61,30 +59,21 @@ class Api:
         content_type = request.headers.get("content-type", "")
         return await run_in_threadpool(self._store, await request.body(), content_type)
 
-    def extract(self, pitch: Pitch) -> Extraction:
+    def extract(self, pitch: Pitch) -> Extracted:
         """Who the guest is, and what they would talk about."""
-        with self._judging(pitch, self.judges()) as judge:
-            return judge.extract()
+        return Extracted.model_validate(judging.extract(self.context, self.judges(), pitch))
 
-    def score(self, progress: Progress) -> Scores:
+    def score(self, progress: Progress) -> Scored:
         """How the pitch compares with the show's preferences and recent guests."""
-        with self._judging(progress.text, self.judges()) as judge:
-            return judge.score(progress.extraction or judge.extract())
+        return Scored.model_validate(judging.score(self.context, self.judges(), progress.text, progress.extraction))
 
     def decide(self, progress: Progress) -> Judgement:
         """The advice, a draft, and the route that Greenroom would take. No case is stored, and nothing is sent."""
-        pitch, judges = progress.text, self.judges()
-        with self._judging(pitch, judges) as judge:
-            extraction = progress.extraction or judge.extract()
-            scores = progress.scores or judge.score(extraction)
-            findings = Findings(judge.sort(), extraction, scores, judge.synthesize(extraction, scores))
-        address = pitch.guest_email
-        mail = Mail(author=address, sender=address, sender_name=pitch.sender_name, subject=pitch.subject)
-        assessment, draft = conclude(
-            mail, findings, judge.show, self.policy, self.ledger.clock(), over_budget=judges.over_budget
+        assessment, draft = judging.advise(
+            self.context, self.judges(), progress.text, progress.extraction, progress.scores
         )
         return Judgement(
-            reasoning=findings.decision.reasoning,
+            reasoning=assessment.decision.reasoning,
             recommendation=assessment.advice.recommendation,
             confidence=assessment.advice.confidence,
             draft_reply=draft,
@@ -92,37 +81,25 @@ class Api:
             rules=assessment.routing.rules,
         )
 
-    @contextmanager
-    def _judging(self, pitch: Pitch, judges: Judges) -> Iterator[Judge]:
-        """A workflow engine passes on strangers' mail unattended, so it spends from the day's budget."""
-        steps = MeteredSteps()
-        try:
-            yield Judge(judges.agents, steps, self.library.show(), pitch)
-        finally:
-            if steps.used:
-                with self.ledger.write() as books:
-                    note_spending(books, "http", steps.used)
-
     def _store(self, body: bytes, content_type: str) -> Received:
         incoming = self._read(body, content_type)
-        with self.ledger.write() as books:
-            stored = store(books, incoming, self.policy)
+        stored = inbox.store(self.context, incoming)
         if incoming.refusal:
             raise HTTPException(422, f"Kept as case {stored.case_id}, but refused: {incoming.refusal}")
         return Received(id=stored.case_id, duplicate=not stored.is_new)
 
     def _read(self, body: bytes, declared: str) -> Incoming:
-        content_type = declared.partition(";")[0].strip().lower()
+        reader, content_type = self.context.ports.reader, declared.partition(";")[0].strip().lower()
         if not body.strip():
             raise HTTPException(422, "The body is empty.")
         if content_type == "multipart/form-data":
-            return self.read_fields(multipart_form(body, declared), "HTTP")
+            return reader.read_fields(multipart_form(body, declared), "HTTP")
         # curl calls everything a form unless told otherwise, so the content has the last word.
         if content_type.endswith("json") or body.lstrip()[:1] in b"{[":
-            return self.read_fields(json_object(body), "HTTP")
+            return reader.read_fields(json_object(body), "HTTP")
         if content_type == _FORM and b"\n" not in body.strip():
-            return self.read_fields(encoded_form(body), "HTTP")
-        return self.read_mail(body, "HTTP")
+            return reader.read_fields(encoded_form(body), "HTTP")
+        return reader.read(body, "HTTP")
 
 
 def guarded(token: str) -> type[APIRoute]:

@@ -11,6 +11,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.exposition import CONTENT_TYPE_LATEST
 from prometheus_client.registry import Collector
 
+from greenroom.actions.context import Context
+from greenroom.actions.monitoring import Readings, readings
 from greenroom.domain.cases.lifecycle import GONE, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.times.periods import DAY
@@ -27,20 +29,21 @@ _STEP_COUNTERS = {
 
 
 class LedgerMetrics(Collector):
-    def __init__(self, ledger: Ledger, worked_on: Collection[str]) -> None:
+    def __init__(self, context: Context, worked_on: Collection[str]) -> None:
         """Other kinds of task wait for a service that is not set up, such as Slack, and are no backlog."""
-        self._ledger, self._worked_on = ledger, worked_on
+        self._context, self._worked_on = context, worked_on
         self._lock = threading.Lock()
         self._counted_up_to = 0
         self._totals: dict[str, dict[str, float]] = {field: {} for field in _STEP_COUNTERS}
 
     def collect(self) -> Iterable[Metric]:
-        with self._lock, self._ledger.read() as books:
-            return [*_gauges(books, self._worked_on), *self._counters(books)]
+        with self._lock:
+            now = readings(self._context, after_handoff=self._counted_up_to)
+            return [*_gauges(now, self._worked_on), *self._counters(now)]
 
-    def _counters(self, books: Books) -> Iterator[Metric]:
+    def _counters(self, now: Readings) -> Iterator[Metric]:
         """Hand-offs are the largest table, so each scrape adds only the new ones."""
-        for total in books.history.step_totals(self._counted_up_to):
+        for total in now.new_steps:
             self._counted_up_to = max(self._counted_up_to, total.last_id)
             for field, by_step in self._totals.items():
                 by_step[total.step] = by_step.get(total.step, 0) + getattr(total, field)
@@ -51,9 +54,9 @@ class LedgerMetrics(Collector):
             yield counter
 
 
-def metrics_router(ledger: Ledger, token: str, worked_on: Collection[str]) -> APIRouter:
+def metrics_router(context: Context, token: str, worked_on: Collection[str]) -> APIRouter:
     router = APIRouter(route_class=guarded(token), dependencies=[Depends(HTTPBearer(auto_error=False))])
-    collector = LedgerMetrics(ledger, worked_on)
+    collector = LedgerMetrics(context, worked_on)
 
     @router.get("/metrics")
     def metrics() -> Response:
@@ -63,28 +66,17 @@ def metrics_router(ledger: Ledger, token: str, worked_on: Collection[str]) -> AP
     return router
 
 
-def _gauges(books: Books, worked_on: Collection[str]) -> Iterator[Metric]:
-    watch, history = books.alerts, books.history
-    counts, mode = books.cases.count_by_state(), books.controls.mode
-    states = {str(state): counts.get(state, 0) for state in State if state not in GONE}
+def _gauges(now: Readings, worked_on: Collection[str]) -> Iterator[Metric]:
+    states = {str(state): now.cases.get(state, 0) for state in State if state not in GONE}
     yield _gauge("cases", "Cases in each state.", "state", states)
-    due = watch.due_tasks()
-    yield _gauge(
-        "tasks_due",
-        "Work that is due or running.",
-        "kind",
-        {str(kind): due.get(kind, 0) for kind in worked_on},
-    )
-    yield _gauge("mode", "1 for the mode in force.", "mode", {str(each): each is mode for each in Mode})
-    alerts = {notice.topic: 1 for notice in books.notices.standing() if is_an_alert(notice.topic)}
-    yield _gauge("alert", "1 for each alert that stands.", "topic", alerts)
-    today = books.now.date()
-    checks = {check.name: check.ok for check in watch.checks(today - 2 * DAY, today + DAY)}
-    yield _gauge("check_ok", "The latest nightly result for each service.", "service", checks)
-    routes = Counter(str(routed.route) for routed in history.routings((books.now - DAY, books.now + DAY)))
-    yield _gauge("pitches_last_day", "Pitches routed in the last 24 hours.", "route", routes)
-    yield GaugeMetricFamily("greenroom_paused", "1 while no reply may leave.", books.controls.paused)
-    if last := history.last_arrival():
+    due = {str(kind): now.tasks_due.get(kind, 0) for kind in worked_on}
+    yield _gauge("tasks_due", "Work that is due or running.", "kind", due)
+    yield _gauge("mode", "1 for the mode in force.", "mode", {str(each): each is now.mode for each in Mode})
+    yield _gauge("alert", "1 for each alert that stands.", "topic", dict.fromkeys(now.alerts, 1))
+    yield _gauge("check_ok", "The latest nightly result for each service.", "service", now.checks)
+    yield _gauge("pitches_last_day", "Pitches routed in the last 24 hours.", "route", now.routes_last_day)
+    yield GaugeMetricFamily("greenroom_paused", "1 while no reply may leave.", now.paused)
+    if last := now.last_mail_at:
         yield GaugeMetricFamily(
             "greenroom_last_mail_timestamp_seconds", "When mail last came.", last.timestamp()
         )

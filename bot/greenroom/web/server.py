@@ -12,14 +12,16 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
 from greenroom.base.errors import UserError
-from greenroom.ledger.books import Ledger
+from greenroom.actions.context import Context
+from greenroom.actions.monitoring import check_database
+from greenroom.web.shapes import Health
 from greenroom.web.bodies import SMALL_BODY_BYTES, read_body
 from greenroom_agents.errors import BadAnswer, Outage
 
 Webhook = Callable[[bytes, Mapping[str, str]], tuple[int, dict[str, str], str]]
 
 
-def build_web_app(ledger: Ledger, routers: Sequence[APIRouter], *, documented: bool) -> FastAPI:
+def build_web_app(context: Context, routers: Sequence[APIRouter], *, documented: bool) -> FastAPI:
     app = FastAPI(
         title="Greenroom",
         version=version("greenroom"),
@@ -29,14 +31,10 @@ def build_web_app(ledger: Ledger, routers: Sequence[APIRouter], *, documented: b
     )
 
     @app.get("/healthz")
-    def health() -> dict[str, str]:
+    def health() -> Health:
         """Needs no token. 503 when the database does not answer."""
-        try:
-            with ledger.read() as books:
-                books.controls.get("mode")
-        except Outage:
-            raise Outage("database", "The database does not answer.") from None
-        return {"status": "ok"}
+        check_database(context)
+        return Health(status="ok")
 
     for router in routers:
         app.include_router(router)

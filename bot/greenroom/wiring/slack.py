@@ -47,17 +47,7 @@ def build_listener_context(parts: Parts) -> "ListenerContext":
     from greenroom.slack.listeners.context import ListenerContext
 
     assert parts.slack is not None
-    reader = parts.reader
-    return ListenerContext(
-        parts,
-        parts.ledger,
-        parts.policy,
-        parts.library,
-        parts.agents,
-        parts.slack,
-        reader.read,
-        reader.read_fields,
-    )
+    return ListenerContext(parts, parts.slack)
 
 
 def _listen(parts: Parts, assembly: Assembly) -> None:

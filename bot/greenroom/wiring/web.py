@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from greenroom.actions.context import Context
+from greenroom.domain.cases.approval import Actor, Via
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.judging import build_budget
 from greenroom.wiring.parts import Parts, reveal
@@ -26,18 +28,9 @@ def build_web(parts: Parts, assembly: Assembly) -> "FastAPI":
     from greenroom.web.metrics import metrics_router
     from greenroom.web.server import build_web_app
 
-    ledger, routers = parts.ledger, assembly.routers
+    context, routers = Context(parts, Actor("api", Via.API)), assembly.routers
     if token := reveal(parts.settings.api_token):
-        reader = parts.reader
-        api = Api(
-            token,
-            ledger,
-            parts.policy,
-            parts.library,
-            build_budget(parts).judges,
-            reader.read,
-            reader.read_fields,
-        )
+        api = Api(token, context, build_budget(parts).judges)
         worked_on = [kind for lane in assembly.lanes for kind in lane.handlers]
-        routers = [*routers, api.router(), metrics_router(ledger, token, worked_on)]
-    return build_web_app(ledger, routers, documented=bool(token))
+        routers = [*routers, api.router(), metrics_router(context, token, worked_on)]
+    return build_web_app(context, routers, documented=bool(token))

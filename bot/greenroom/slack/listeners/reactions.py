@@ -2,35 +2,33 @@
 
 from typing import Any
 
-from greenroom.review.reactions import Mark, ReactionReply, note_event
+from greenroom.actions import posts, viewing
+from greenroom.actions.permission import NOT_AN_APPROVER, NotAllowed
+from greenroom.domain.cases.approval import Via
+from greenroom.review.reactions import Mark, ReactionReply
 from greenroom.slack.emoji import is_a_thumb, verdict_of
 from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.posting.polling import whisper
 
-NOT_AN_APPROVER = "Sorry, only this show's approvers can do that. Ask whoever runs Greenroom to add you."
-_THUMBS = (
-    "A thumb could be for the guest or for our advice, so it decides nothing. ✅ invites, and ❌ declines."
-)
+_THUMBS = "A thumb could be for the guest or for our advice, so it decides nothing. ✅ invites, and ❌ declines."
 
 
-def handle_reaction(context: ListenerContext, event: dict[str, Any]) -> None:
+def handle_reaction(ours: ListenerContext, event: dict[str, Any]) -> None:
     user, emoji, item = event["user"], event["reaction"], event["item"]
     added, verdict = event["type"] == "reaction_added", verdict_of(emoji)
-    if item.get("type") != "message" or not (verdict or is_a_thumb(emoji)):
+    if item.get("type") != "message" or not (verdict or (added and is_a_thumb(emoji))):
         return
-    with context.ledger.write() as books:
-        card = books.posts.card_at(item["channel"], item["ts"])
-        if card is None:
-            return
-        assert card.case_id is not None
-        if user not in context.policy.staffing.approvers_of(books.cases.get(card.case_id).route):
-            answers = [ReactionReply(user, NOT_AN_APPROVER)] if added and verdict else []
-        elif verdict is None:
-            answers = [ReactionReply(user, _THUMBS)] if added else []
+    context, channel, ts = ours.asked_by(user, Via.REACTION), item["channel"], item["ts"]
+    if (case_id := posts.case_of_card(context, channel, ts)) is None:
+        return
+    try:
+        if verdict:
+            mark, event_ts = Mark(user, emoji, verdict), float(event["event_ts"])
+            answers = posts.react(context, case_id, channel, ts, mark, added=added, event_ts=event_ts)
         else:
-            mark = Mark(user, emoji, verdict)
-            answers = note_event(
-                books, context.policy, card, mark, added=added, event_ts=float(event["event_ts"])
-            )
+            viewing.before_changing(context, case_id)  # The hint is for those who could decide.
+            answers = [ReactionReply(user, _THUMBS)]
+    except NotAllowed:
+        answers = [ReactionReply(user, NOT_AN_APPROVER)] if added and verdict else []
     if answers:
-        context.afterwards(lambda: whisper(context.api, context.policy, card.channel, answers))
+        ours.afterwards(lambda: whisper(ours.api, context.policy, channel, answers))

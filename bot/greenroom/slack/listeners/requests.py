@@ -1,21 +1,14 @@
-"""What a subcommand or a tap is given, and what it gives back."""
+"""What a listener is given and gives back, and the table in which a feature lists its own."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
+from greenroom.actions.context import Context
 from greenroom.base.errors import UserError
-from greenroom.domain.cases.approval import Actor
-from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.taps import Tap
 from greenroom.slack.views.blocks import Block
-
-Reply = str | list[Block] | Block
-"""Words, a message's blocks, or a dialog."""
-Outcome = str | Block | None
-"""Words for the person, a dialog to show them, or None where the redrawn message is the answer."""
-TapHandler = Callable[[ListenerContext, Tap, Actor], Outcome]
 
 
 def read_case_id(typed: str) -> int:
@@ -25,28 +18,69 @@ def read_case_id(typed: str) -> int:
 
 
 @dataclass(frozen=True)
-class Request:
-    context: ListenerContext
-    actor: Actor
+class Command(Context):
     words: str
+    """What was typed after the subcommand."""
 
-    @property
-    def case_id(self) -> int:
-        return read_case_id(self.words)
 
-    @property
-    def address(self) -> str:
-        """Slack may wrap an address or domain as <mailto:a@b.c|a@b.c>."""
-        return re.sub(r"^<(?:[^|>]*\|)?(?:mailto:)?([^>]*)>$", r"\1", self.words)
+@dataclass(frozen=True)
+class Press(Context):
+    tap: Tap
+    in_a_dialog: bool
+
+
+@dataclass(frozen=True)
+class Submission(Context):
+    typed: dict[str, str]
+    about: dict[str, Any]
 
 
 class Slow(NamedTuple):
     """A reply that reads the whole record, which may take longer than Slack waits for an acknowledgement."""
 
-    read: Callable[[Request], str | list[Block]]
+    read: Callable[[], str | list[Block]]
 
 
-class Subcommand(NamedTuple):
-    takes: str
-    does: str
-    run: Callable[[Request], Reply | Slow]
+Reply = str | list[Block] | Block | Slow
+"""Words, a message's blocks, or a dialog."""
+Outcome = str | Block | None
+"""Words for the person, a dialog to show them, or None where the redrawn message is the answer."""
+Listener = TypeVar("Listener")
+OnCommand, OnPress = Callable[[Command], Reply], Callable[[Press], Outcome]
+OnSubmission = Callable[[Submission], Block | None]
+"""Gives the dialog that follows, if one does."""
+
+
+@dataclass(frozen=True)
+class Listeners:
+    subcommands: dict[str, OnCommand] = field(default_factory=dict)
+    buttons: dict[str, OnPress] = field(default_factory=dict)
+    dialogs: dict[str, OnSubmission] = field(default_factory=dict)
+    help: list[str] = field(default_factory=list)
+
+    def subcommand(self, usage: str, does: str) -> Callable[[OnCommand], OnCommand]:
+        """`usage` is its name, and then what it takes."""
+        self.help.append(f"`{usage}`  {does}")
+        return _adding(self.subcommands, usage.split()[0])
+
+    def button(self, action: str) -> Callable[[OnPress], OnPress]:
+        return _adding(self.buttons, action)
+
+    def dialog(self, callback_id: str) -> Callable[[OnSubmission], OnSubmission]:
+        return _adding(self.dialogs, callback_id)
+
+    @classmethod
+    def of(cls, features: Iterable["Listeners"]) -> "Listeners":
+        whole = cls()
+        for feature in features:
+            for table in ("subcommands", "buttons", "dialogs"):
+                for name, listener in getattr(feature, table).items():
+                    _adding(getattr(whole, table), name)(listener)
+            whole.help.extend(feature.help)
+        return whole
+
+
+def _adding(table: dict[str, Listener], name: str) -> Callable[[Listener], Listener]:
+    if name in table:
+        raise ValueError(f"two listeners for {name}")
+    return lambda listener: table.setdefault(name, listener)

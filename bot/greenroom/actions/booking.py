@@ -1,0 +1,28 @@
+"""Setting, moving and calling off a recording. Each puts a letter on the card, which still needs a verdict."""
+
+from datetime import UTC, datetime
+
+from greenroom.actions.context import Context
+from greenroom.actions.permission import its_desk, proposes
+from greenroom.conversations import host_questions
+from greenroom.domain.cases.case import Case
+
+
+@proposes(its_desk)
+def pick_time(context: Context, case_id: int, start: datetime) -> Case:
+    """A time without a zone is the host's."""
+    start = start.replace(tzinfo=start.tzinfo or context.policy.hours.zone).astimezone(UTC)
+    with context.ledger.write() as books:
+        return host_questions.pick_time(books, context.policy, case_id, start, context.actor)
+
+
+@proposes(its_desk)
+def offer_other_times(context: Context, case_id: int) -> Case:
+    with context.ledger.write() as books:
+        return host_questions.propose_other_times(books, context.policy, case_id, context.actor)
+
+
+@proposes(its_desk)
+def cancel(context: Context, case_id: int) -> Case:
+    with context.ledger.write() as books:
+        return host_questions.propose_cancelling(books, context.policy, case_id, context.actor)

@@ -1,0 +1,60 @@
+"""Looking across the cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from greenroom.actions.context import Context
+from greenroom.actions.permission import main_approvers, reads
+from greenroom.base.errors import UserError
+from greenroom.cases.dossier import Progress, read_progress
+from greenroom.cases.overview import Overview, read_overview
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import PENDING, State
+from greenroom.ledger.casework.cases import Summary
+
+
+@dataclass(frozen=True)
+class Backlog:
+    counts: dict[State, int]
+    held: list[Progress]
+    problems: list[str]
+    leased_tasks: int
+
+
+@reads(main_approvers)
+def summaries(context: Context, states: Sequence[State] = ()) -> list[Summary]:
+    with context.ledger.read() as books:
+        return books.cases.summaries(states)
+
+
+@reads(main_approvers)
+def search(context: Context, words: str, limit: int) -> list[Case]:
+    if not words:
+        raise UserError("Give some words to look for: a guest, a sender or a topic.")
+    with context.ledger.read() as books:
+        return books.cases.search(words, limit)
+
+
+@reads(main_approvers)
+def ignored(context: Context, limit: int) -> list[Case]:
+    with context.ledger.read() as books:
+        return books.cases.latest({State.IGNORED, State.REFUSED}, limit)
+
+
+@reads(main_approvers)
+def overview(context: Context, limit: int) -> Overview:
+    with context.ledger.read() as books:
+        return read_overview(books, limit)
+
+
+@reads(main_approvers)
+def backlog(context: Context, limit: int) -> Backlog:
+    with context.ledger.read() as books:
+        troubled = books.cases.in_states({State.QUARANTINED, State.UNCONFIRMED}, limit)
+        pending = books.cases.in_states(PENDING | {State.REFUNDING}, limit)
+        return Backlog(
+            books.cases.count_by_state(),
+            [read_progress(books, case) for case in [*troubled, *pending]],
+            [notice.text for notice in books.notices.standing() if not notice.case_ids],
+            books.tasks.count_leased(),
+        )

@@ -1,0 +1,33 @@
+"""The show as the agents see it, and its past guests."""
+
+from datetime import date
+from pathlib import Path
+
+from greenroom.actions.context import Context
+from greenroom.actions.permission import decides, main_approvers, reads, terminal_only
+from greenroom.show.episodes import import_episodes
+from greenroom.show.feed import Feed
+from greenroom.show.folder import GUESTS
+from greenroom_agents.contracts import RecentGuest, Show
+
+
+@reads(main_approvers)
+def as_judged(context: Context) -> Show:
+    return context.ports.show_without_storing()
+
+
+@reads(main_approvers)
+def guests(context: Context) -> list[RecentGuest]:
+    """Newest first."""
+    files = context.ports.files
+    with context.ledger.read() as books:
+        has_a_feed = bool(books.controls.get("feed"))
+    listed = () if has_a_feed and not (files.home / GUESTS).exists() else files.read_guests()
+    return sorted(context.ports.library.guests(listed), key=lambda guest: guest.date or date.max, reverse=True)
+
+
+@decides(terminal_only)
+def import_feed(context: Context, source: str, feed: Feed) -> None:
+    # The daily refresh may run in another folder.
+    lasting = source if "://" in source else str(Path(source).expanduser().resolve())
+    import_episodes(context.ledger, lasting, feed.episodes)

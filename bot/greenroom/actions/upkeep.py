@@ -1,0 +1,64 @@
+"""Backing up, restoring, and forgetting a person."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from greenroom.actions.context import Context
+from greenroom.actions.permission import decides, reads, terminal_only
+from greenroom.ledger.upkeep.copying import compact
+from greenroom.upkeep import backups
+from greenroom.upkeep.forgetting import Erased, Traces, erase, find_traces
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    erased: Erased
+    unfinished: list[str]
+    """What could have been erased, and is still there."""
+    tables_naming_them: list[str]
+    is_on_a_server: bool
+
+
+@decides(terminal_only)
+def back_up(context: Context, path: Path) -> int:
+    """The number of cases saved."""
+    return backups.back_up(context.ledger, context.actor, path)
+
+
+@decides(terminal_only)
+def restore(context: Context, path: Path, *, replace: bool, lease_seconds: float) -> int:
+    """The number of cases restored. It closes the database."""
+    with closing(context.ledger) as ledger:
+        return backups.restore(
+            ledger, context.ports.forgotten, context.actor, path, replace=replace, lease_seconds=lease_seconds
+        )
+
+
+@reads(terminal_only)
+def traces_of(context: Context, address: str, *, with_mentions: bool) -> Traces:
+    return find_traces(context.ledger, context.policy, address, with_mentions=with_mentions)
+
+
+@decides(terminal_only)
+def forget(
+    context: Context, traces: Traces, outbox: Path, redraw_slack: Callable[[], bool], *, with_mentions: bool
+) -> Forgotten:
+    ledger, unfinished = context.ledger, []
+    erased = erase(ledger, context.policy, traces, context.actor)
+    context.ports.forgotten.add(ledger, traces, with_mentions=with_mentions)
+    # The folder may have moved since a reply was written.
+    for path in {*erased.files, *(outbox / each.name for each in erased.files)}:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            unfinished.append(f"{path} cannot be deleted ({error.strerror}); delete it yourself.")
+    if not redraw_slack():
+        unfinished.append("Slack may still show them. `greenroom run` sees to that as soon as Slack can be reached.")
+    if not compact(ledger):
+        unfinished.append("The database's files may still hold deleted text; stop Greenroom and run this again.")
+    with ledger.read() as books:
+        holding = books.erasure.holding(traces.texts)
+    tables = [table for table, found in holding.items() if None in found and table != "contacts"]
+    return Forgotten(erased, unfinished, tables, is_on_a_server=not ledger.is_sqlite)

@@ -1,0 +1,40 @@
+"""Setting, moving and calling off a recording."""
+
+from datetime import UTC, datetime
+
+from greenroom.actions import booking, viewing
+from greenroom.slack.listeners.requests import Listeners, Outcome, Press, Submission
+from greenroom.slack.listeners.review import back_to_the_case
+from greenroom.slack.taps import Action
+from greenroom.slack.views.blocks import Block
+from greenroom.slack.views.dialogs import Dialog, time_dialog
+
+listeners = Listeners()
+
+
+@listeners.button(Action.PICK_TIME)
+def _pick_time(press: Press) -> Outcome:
+    if press.tap.choice:
+        booking.pick_time(press, press.tap.case_id, datetime.fromtimestamp(int(press.tap.choice), UTC))
+        return None
+    dossier, hours = viewing.before_changing(press, press.tap.case_id), press.policy.hours
+    suggested = hours.day(dossier.case.booking.next_free or press.ports.clock())
+    return time_dialog(dossier, suggested, hours, from_view=press.in_a_dialog)
+
+
+@listeners.dialog(Dialog.TIME)
+def _set_time(form: Submission) -> Block | None:
+    start = datetime.fromisoformat(f"{form.typed['day']}T{form.typed['clock']}")
+    booking.pick_time(form, form.about["case"], start)
+    return back_to_the_case(form)
+
+
+@listeners.button(Action.OTHER_TIMES)
+def _offer_other_times(press: Press) -> None:
+    booking.offer_other_times(press, press.tap.case_id)
+
+
+@listeners.button(Action.CANCEL)
+def _cancel(press: Press) -> Outcome:
+    booking.cancel(press, press.tap.case_id)
+    return "A new card shows the message. Nothing is cancelled until you approve it."

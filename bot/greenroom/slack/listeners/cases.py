@@ -1,0 +1,72 @@
+"""Finding and opening cases, and getting back one that is stuck."""
+
+from greenroom.actions import listing, recovery, viewing
+from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow, read_case_id
+from greenroom.slack.taps import Action
+from greenroom.slack.views.blocks import formatted, section
+from greenroom.slack.views.card import card
+from greenroom.slack.views.dialogs import case_view
+from greenroom.slack.views.lines import case_lines, open_button
+from greenroom.slack.views.overview import LINES, held_blocks, mode_blocks, queue_blocks, week_blocks
+from greenroom_agents.contracts import Kind
+
+listeners = Listeners()
+
+
+@listeners.subcommand("queue", "what waits for you, best first")
+def _queue(command: Command) -> Reply:
+    now = listing.overview(command, LINES)
+    return [*mode_blocks(now), *queue_blocks(now), *held_blocks(now, command.policy.hours)]
+
+
+@listeners.subcommand("show CASE", "one case")
+def _show(command: Command) -> Reply:
+    dossier = viewing.dossier(command, read_case_id(command.words))
+    read_it = section(formatted("Read the mail itself:"), open_button(dossier.case))
+    return [*card(dossier, command.policy.hours).blocks, read_it]
+
+
+@listeners.subcommand("search WORDS", "find a case")
+def _search(command: Command) -> Reply:
+    return Slow(lambda: case_lines(listing.search(command, command.words, LINES), 0, "No case has all those words."))
+
+
+@listeners.subcommand("ignored", "what was skipped, and why")
+def _ignored(command: Command) -> Reply:
+    return case_lines(listing.ignored(command, LINES), 0, "Nothing was skipped.")
+
+
+@listeners.subcommand("stats", "the last seven days")
+def _stats(command: Command) -> Reply:
+    now = listing.overview(command, LINES)
+    return [*mode_blocks(now), *week_blocks(now)]
+
+
+@listeners.subcommand("retry CASE", "try a stuck case again, or rescue a skipped one")
+def _retry(command: Command) -> Reply:
+    return recovery.retry(command, read_case_id(command.words))
+
+
+@listeners.button(Action.OPEN)
+def _open(press: Press) -> Outcome:
+    return case_view(viewing.dossier(press, press.tap.case_id), press.policy.hours)
+
+
+@listeners.button(Action.RETRY)
+def _retry_button(press: Press) -> Outcome:
+    return recovery.retry(press, press.tap.case_id)
+
+
+@listeners.button(Action.RESCUE)
+def _rescue(press: Press) -> Outcome:
+    return recovery.rescue(press, press.tap.case_id)
+
+
+@listeners.button(Action.CONFIRM_SENT)
+def _confirm_sent(press: Press) -> None:
+    recovery.confirm_sent(press, press.tap.case_id)
+
+
+@listeners.button(Action.RESORT)
+def _resort(press: Press) -> Outcome:
+    return recovery.resort(press, press.tap.case_id, Kind(press.tap.choice), version=press.tap.number)

@@ -1,0 +1,149 @@
+"""Handing each subcommand, tap and dialog to its feature's listener, and showing what comes back."""
+
+import difflib
+import json
+from contextlib import suppress
+from typing import Any
+
+import structlog
+from slack_bolt import Ack
+
+from greenroom.actions import viewing
+from greenroom.actions.permission import NotAllowed
+from greenroom.base.errors import FieldError, UserError
+from greenroom.base.saved_text import clean_text
+from greenroom.domain.cases.approval import Actor, Via
+from greenroom.slack.listeners import autonomy, booking, cases, digest, inbox, people, preferences, review
+from greenroom.slack.listeners.context import FAILED, ListenerContext
+from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow, Submission
+from greenroom.slack.taps import Tap
+from greenroom.slack.views.blocks import DIVIDER, Block, Message, clip, formatted, modal, section
+from greenroom.slack.views.card import card
+from greenroom.slack.views.dialogs import case_view
+
+log = structlog.get_logger()
+
+_FEATURES = (cases, people, digest, autonomy, preferences, review, booking, inbox)
+LISTENERS = Listeners.of(feature.listeners for feature in _FEATURES)
+
+
+@LISTENERS.subcommand("help", "this list")
+def _help(_: Command) -> Reply:
+    reactions = "On a card, ✅ invites the guest, ❌ declines, and 🤔 leaves it to you. Take a reaction off to undo."
+    usage = "\n".join(["Type `/greenroom` and then:", *LISTENERS.help])
+    return [section(formatted(reactions)), section(formatted(usage))]
+
+
+def handle_command(ours: ListenerContext, ack: Ack, body: dict[str, Any]) -> None:
+    """Every answer is seen only by the person who asked."""
+    name, *rest = body.get("text", "").split() or ["help"]
+
+    def message(said: str | list[Block]) -> Message:
+        return ours.saying(said) if isinstance(said, str) else Message(f"Greenroom: {name}", said)
+
+    try:
+        reply = _run(name.lower(), Command(ours.ports, Actor(body["user_id"], Via.COMMAND), " ".join(rest)))
+    except UserError as refusal:
+        reply = str(refusal)
+    if isinstance(reply, Slow):
+        ack()
+        ours.afterwards(lambda: ours.respond(body, message(_read(reply))))
+    elif isinstance(reply, dict):
+        ack()
+        ours.afterwards(lambda: ours.api.call("views.open", trigger_id=body["trigger_id"], view=reply))
+    else:
+        ack(message(reply).payload | {"response_type": "ephemeral"})
+
+
+def _run(name: str, command: Command) -> Reply:
+    if listener := LISTENERS.subcommands.get(name):
+        return listener(command)
+    close = difflib.get_close_matches(name[:20], LISTENERS.subcommands, 1)
+    guess = f" Did you mean {close[0]}?" if close else ""
+    raise UserError(f"There is no subcommand “{name[:40]}”.{guess} /greenroom help lists them all.")
+
+
+def _read(slow: Slow) -> str | list[Block]:
+    """Bolt's error handler is past by now, and a failure must not leave the person waiting."""
+    try:
+        return slow.read()
+    except UserError as refusal:
+        return str(refusal)
+    except Exception:
+        log.exception("a Slack request failed")
+        return FAILED
+
+
+def handle_tap(ours: ListenerContext, ack: Ack, body: dict[str, Any]) -> None:
+    """Buttons and menus, wherever they are: on a card, in a list, in a dialog or on the Home tab."""
+    case_id, outcome = _press(ours, body)
+    ack()
+    ours.afterwards(lambda: _answer_tap(ours, body, case_id, outcome))
+
+
+def _press(ours: ListenerContext, body: dict[str, Any]) -> tuple[int | None, Outcome]:
+    """The case that may be shown along with the outcome, and the outcome."""
+    chosen = body["actions"][0]
+    try:
+        tap = Tap.from_value(_value_of(chosen))
+        listener = LISTENERS.buttons[tap.action]
+    except (ValueError, KeyError):
+        return None, "I do not know that button any more."
+    case_id, actor = tap.case_id if tap.targets else None, Actor(body["user"]["id"], Via.BUTTON)
+    try:
+        return case_id, listener(Press(ours.ports, actor, tap, _is_in_a_dialog(body)))
+    except UserError as refusal:
+        return None if isinstance(refusal, NotAllowed) else case_id, str(refusal)
+
+
+def _answer_tap(ours: ListenerContext, body: dict[str, Any], case_id: int | None, outcome: Outcome) -> None:
+    user, hours, in_a_dialog = body["user"]["id"], ours.ports.policy.hours, _is_in_a_dialog(body)
+    if isinstance(outcome, dict):
+        if in_a_dialog:
+            ours.api.call("views.update", view_id=body["view"]["id"], view=outcome)
+        else:
+            ours.api.call("views.open", trigger_id=body["trigger_id"], view=outcome)
+        return
+    banner = [*ours.saying(outcome).blocks, DIVIDER] if outcome else []
+    if in_a_dialog:
+        view = modal("Greenroom", banner or ours.saying("Done.").blocks)
+        if case_id:
+            with suppress(NotAllowed):  # The tap may have moved it to another desk.
+                view = case_view(viewing.dossier(ours.asked_by(user), case_id), hours, banner)
+        ours.api.call("views.update", view_id=body["view"]["id"], view=view)
+    if "view" in body:
+        ours.publish_home(user, [] if in_a_dialog else banner)
+    elif outcome:
+        ours.respond(body, ours.saying(outcome))
+    elif case_id and body.get("container", {}).get("is_ephemeral"):
+        ours.respond(body, card(viewing.dossier(ours.asked_by(user), case_id), hours), replace=True)
+
+
+def handle_dialog(ours: ListenerContext, ack: Ack, body: dict[str, Any]) -> None:
+    """A refusal leaves the dialog open, so that nothing typed is lost."""
+    view, actor = body["view"], Actor(body["user"]["id"], Via.BUTTON)
+    typed = {
+        block_id: clean_text(_value_of(entry)).strip()
+        for block_id, entries in view["state"]["values"].items()
+        for entry in entries.values()
+    }
+    about = json.loads(view.get("private_metadata") or "{}")
+    try:
+        following = LISTENERS.dialogs[view["callback_id"]](Submission(ours.ports, actor, typed, about))
+    except UserError as refusal:
+        field = refusal.field if isinstance(refusal, FieldError) else next(iter(typed))
+        ack(response_action="errors", errors={field: clip(str(refusal), 1000)})
+        return
+    if following:
+        ack(response_action="update", view=following)
+    else:
+        ack()
+
+
+def _value_of(entry: dict[str, Any]) -> str:
+    chosen = (entry.get("selected_option") or {}).get("value", "")
+    return str(entry.get("value") or entry.get("selected_date") or chosen)
+
+
+def _is_in_a_dialog(body: dict[str, Any]) -> bool:
+    return bool(body.get("view", {}).get("type") == "modal")
