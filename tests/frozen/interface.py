@@ -16,7 +16,7 @@ from greenroom.domain.mail import Automatic, SenderSource
 from greenroom.domain.mode import Mode
 from greenroom.domain.payments.refunds import Rule
 from greenroom.ledger.schema import metadata
-from greenroom.slack.listeners.commands import SUBCOMMANDS
+from greenroom.slack.listeners.dispatch import LISTENERS
 from greenroom.slack.manifest import EVENTS_PATH
 from greenroom.slack.taps import Action
 from greenroom.wiring.assembly import Assembly
@@ -44,7 +44,7 @@ def interface(release, home):
     return {
         *_commands(get_command(app), "greenroom"),
         *(f"setting {name}" for name in NAMES),
-        *(f"slack /greenroom {name}" for name in SUBCOMMANDS),
+        *(f"slack /greenroom {name}" for name in LISTENERS.subcommands),
         *_stored_names(),
         *_web(home, url),
         *(f"export {name}" for name in next(csv.reader(greenroom("export").lstrip("\ufeff").splitlines()))),

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from greenroom.booking.calendars.opening import open_calendar
-from greenroom.cli.judging import _record
+from greenroom.cli.views.triage import preview_record
 from greenroom.domain.times.slots import Span
 from greenroom.judging.preview import preview
 from greenroom.mail.files.sources import read_paths
@@ -47,7 +47,7 @@ def first_in(path):
 def triage(tmp_path_factory):
     agents = local_agents(StoredEmbeddings(LocalEmbedder(), MemoryVectorStore()))
     policy = Parts(Settings(GREENROOM_HOME=tmp_path_factory.mktemp("home"))).policy
-    return lambda incoming: _record(preview(incoming, agents, SHOW, policy, NOW))
+    return lambda incoming: preview_record(preview(incoming, agents, SHOW, policy, NOW)).model_dump()
 
 
 @pytest.mark.parametrize(("name", "expect"), lines_for("triage"))

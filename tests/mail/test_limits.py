@@ -13,8 +13,8 @@ import pytest
 from greenroom.base import user_files
 from greenroom.base.errors import UserError
 from greenroom.base.user_files import spell_size
-from greenroom.cli import row_files
 from greenroom.domain.mail import MAX_MAIL_BYTES
+from greenroom.evaluation import row_files
 from greenroom.mail import limits
 from greenroom.mail.files import sources
 from greenroom.mail.mime.html_text import html_to_text

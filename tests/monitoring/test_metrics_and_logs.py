@@ -7,6 +7,7 @@ from urllib.request import Request, urlopen
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from greenroom.actions.context import Context
 from greenroom.cases.tasks import CaseTask
 from greenroom.runtime.notices import report_outage
 from greenroom.web.metrics import LedgerMetrics
@@ -14,7 +15,7 @@ from greenroom.web.server import serving
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.web import build_web
 from greenroom_agents.errors import Outage
-from tests.support.bench import ANN, strict_slack
+from tests.support.bench import ANN, PERSON, strict_slack
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.mails import HOST, bad_pitches, mail, pitch
 from tests.support.monitors import PING_PATH, ROUTING_KEY
@@ -36,14 +37,14 @@ def scrape(port, token):
 
 
 def test_metrics_follow_the_ledger_from_one_scrape_to_the_next(bench):
-    metrics = LedgerMetrics(bench.ledger, [])
+    metrics = LedgerMetrics(Context(bench.parts, PERSON), [])
     bench.receive(pitch())
     metrics.collect()
     bench.receive(*bad_pitches(2))
     report_outage(bench.ledger, Outage("imap", "No login."))
     found = by_name(metrics.collect())
 
-    assert found == by_name(LedgerMetrics(bench.ledger, []).collect())
+    assert found == by_name(LedgerMetrics(Context(bench.parts, PERSON), []).collect())
     assert found["greenroom_handoffs_total", "score"] == found["greenroom_cases", "awaiting-review"] == 3
     assert found["greenroom_model_cost_usd_total", "score"] == pytest.approx(0.0003)
     assert found["greenroom_pitches_last_day", "auto-decline"] == 2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from greenroom.slack.listeners.commands import SUBCOMMANDS
+from greenroom.slack.listeners.dispatch import LISTENERS
 from tests.support.bench import ANN, BEN, STRANGER
 from tests.support.mails import bad_pitches, mail, pitch
 from tests.support.slack import text_of
@@ -26,7 +26,7 @@ def preferences_in_force(bench):
 
 
 def test_a_stranger_can_neither_read_nor_change_anything(bench):
-    for name in SUBCOMMANDS:
+    for name in LISTENERS.subcommands:
         assert bench.command(f"{name} 1", STRANGER).startswith("Sorry")
     with bench.ledger.read() as books:
         assert (books.controls.paused, bench.slack.views) == (False, [])
@@ -36,7 +36,7 @@ def test_a_stranger_can_neither_read_nor_change_anything(bench):
 def test_help_names_every_subcommand(slack_bench, typed):
     answer = slack_bench.command(typed)
 
-    assert all(f"`{name}" in answer for name in SUBCOMMANDS)
+    assert all(f"`{name}" in answer for name in LISTENERS.subcommands)
 
 
 @pytest.mark.parametrize(

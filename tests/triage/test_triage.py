@@ -2,9 +2,10 @@
 
 import pytest
 
+from greenroom.actions.context import Context
+from greenroom.actions.senders import set_standing
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.contacts import Standing
-from greenroom.review.senders import set_standing
 from greenroom.show.episodes import import_episodes
 from greenroom_agents.contracts import RecentGuest
 from greenroom_agents.errors import BadAnswer, Outage
@@ -18,8 +19,7 @@ def handoffs(bench, case_id=1):
 
 
 def set_rule(bench, pattern, standing):
-    with bench.ledger.write() as books:
-        set_standing(books, bench.policy, pattern, standing, PERSON)
+    set_standing(Context(bench.parts, PERSON), pattern, standing)
 
 
 def test_every_hand_off_is_stored_with_input_output_and_cost(bench):

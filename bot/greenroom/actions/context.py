@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from greenroom.show.library import Library
     from greenroom.upkeep.forgotten import ForgottenList
     from greenroom_agents.contracts import Show
-    from greenroom_agents.ports import Agents
+    from greenroom_agents.ports import Agents, VectorStore
 
 
 class Ports(Protocol):
@@ -36,7 +36,7 @@ class Ports(Protocol):
     @property
     def clock(self) -> Clock: ...
     def show_without_storing(self) -> "Show": ...
-    def agents_with(self) -> "Agents": ...
+    def agents_with(self, vectors: "VectorStore | None" = None) -> "Agents": ...
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,11 @@ from greenroom.evaluation.row_files import read_row_file
 from greenroom.evaluation.scoring import Example, call_of_one_prompt, example_from, mark
 from greenroom.evaluation.whatif import USUAL_LIMIT, Replayer, WhatIf
 from greenroom.judging.passing_steps import MeteredSteps
+from greenroom.ledger.books import LedgerVectors
 from greenroom.show.files import read_guests_file, read_preferences_file
 from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.show.library import check_understood, compose_show
 from greenroom_agents.contracts import Show
-from greenroom_agents.ports import Agents
 
 if TYPE_CHECKING:
     from greenroom_agents.remote import ModelServer
@@ -32,6 +32,13 @@ StartBar = Callable[[str, int], Callable[[], object]]
 """Takes what is being done and to how many, and gives what to call after each."""
 
 _LATEST_VERDICTS = 500
+
+
+class _BorrowedVectors(LedgerVectors):
+    """A replay changes nothing, and still need not embed stored pitches again."""
+
+    def save(self, model: str, vectors: Mapping[str, bytes]) -> None:
+        pass
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,9 @@ class Evaluation:
 
 
 @reads(terminal_only)
-def evaluate(context: Context, path: Path | None, baseline: "ModelServer | None", start: StartBar) -> Evaluation:
+def evaluate(
+    context: Context, path: Path | None, baseline: "ModelServer | None", start: StartBar
+) -> Evaluation:
     """Without a path, the labels are the host's own verdicts. `baseline` tries the job as a single prompt."""
     examples, source = _labelled(context, path) if path else _own_verdicts(context)
     agents, policy, steps = context.ports.agents_with(), context.policy, {"greenroom": MeteredSteps()}
@@ -65,7 +74,9 @@ def evaluate(context: Context, path: Path | None, baseline: "ModelServer | None"
     calls = {"greenroom": [one.call for one in marked]}
     if baseline:
         metered = steps["single_prompt"] = MeteredSteps()
-        calls["single_prompt"] = each("Single prompt", lambda e: call_of_one_prompt(e, baseline, policy, metered))
+        calls["single_prompt"] = each(
+            "Single prompt", lambda e: call_of_one_prompt(e, baseline, policy, metered)
+        )
     calls["always_decline"] = [scorecard.ALWAYS_DECLINE] * len(examples)
     pairs = {name: list(zip((e.labels for e in examples), made, strict=True)) for name, made in calls.items()}
     return Evaluation(
@@ -81,7 +92,7 @@ def evaluate(context: Context, path: Path | None, baseline: "ModelServer | None"
 
 
 @reads(terminal_only)
-def whatif(context: Context, path: Path, limit: int | None, agents: Agents, start: StartBar) -> tuple[WhatIf, bool]:
+def whatif(context: Context, path: Path, limit: int | None, start: StartBar) -> tuple[WhatIf, bool]:
     """What would flip, and whether the file is in force and was compared with the version before it."""
     edited = read_preferences_file(path)
     try:
@@ -94,12 +105,15 @@ def whatif(context: Context, path: Path, limit: int | None, agents: Agents, star
         earlier = [version.text for version in books.preferences.latest(2) if version.text != edited]
     if edited_in_place := edited == show.preferences and bool(earlier):
         show = show.model_copy(update={"preferences": earlier[0]})
+    agents = context.ports.agents_with(_BorrowedVectors(context.ledger))
     replayer = Replayer(context.ledger, agents, context.policy, context.ports.judges)
     return replayer.what_if(pitches, show, edited, start("Replaying", len(pitches))), edited_in_place
 
 
 @decides(terminal_only)
-def import_decisions(context: Context, path: Path, column: str | None, means: Sequence[str]) -> tuple[int, int]:
+def import_decisions(
+    context: Context, path: Path, column: str | None, means: Sequence[str]
+) -> tuple[int, int]:
     """How many were imported, and how many rows had none."""
     meanings, file = read_meanings(means), read_row_file(path)
     columns = find_columns(file.columns, column)
@@ -149,7 +163,9 @@ def _own_verdicts(context: Context) -> tuple[list[Example], str]:
     with context.ledger.read() as books:
         pitches = stored_pitches(books, _LATEST_VERDICTS, answered_only=True)
     if not pitches:
-        raise UserError("You have given no verdict on a pitch yet; give some, or name a file of labelled mail.")
+        raise UserError(
+            "You have given no verdict on a pitch yet; give some, or name a file of labelled mail."
+        )
     show = context.ports.show_without_storing()
     source = "labelled by your own verdicts. You mostly see the hard ones, so `greenroom report` has the fair rates"
     return [example_from(pitch, show, context.policy) for pitch in reversed(pitches)], source

@@ -5,10 +5,10 @@ from email.utils import parseaddr
 from greenroom.actions.context import Context
 from greenroom.actions.permission import main_approvers, proposes, reads
 from greenroom.base.errors import FieldError
+from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.contacts import is_address
 from greenroom.domain.mail import Incoming
 from greenroom.inbox import intake
-from greenroom.ledger.running.tasks import TaskKind
 
 
 @proposes(main_approvers)
@@ -32,4 +32,4 @@ def paste_pitch(context: Context, sender: str, subject: str, body: str) -> intak
 @reads(main_approvers)
 def left_to_judge(context: Context) -> int:
     with context.ledger.read() as books:
-        return books.tasks.count(TaskKind.TRIAGE)
+        return books.tasks.count(CaseTask.TRIAGE)

@@ -12,6 +12,8 @@ from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import PENDING, State
 from greenroom.ledger.casework.cases import Summary
 
+__all__ = ["Summary"]  # Surfaces take the types of results from here.
+
 
 @dataclass(frozen=True)
 class Backlog:

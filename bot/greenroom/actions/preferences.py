@@ -4,10 +4,10 @@ from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, main_approvers, proposes, reads
 from greenroom.base.errors import UserError
 from greenroom.domain.records.suggestions import Fate, Suggestion
+from greenroom.evaluation.tasks import EvaluationTask
 from greenroom.learning.preference_lines import with_line
 from greenroom.learning.suggestions import apply_suggestion, open_suggestion, settle
 from greenroom.ledger.records.show import PreferenceVersion
-from greenroom.ledger.running.tasks import TaskKind
 from greenroom.show.library import check_understood
 
 
@@ -38,7 +38,7 @@ def request_replay(context: Context, text: str, *, based_on: int) -> None:
     """The worker replays stored pitches under that text, and posts what would flip."""
     check_understood(text)
     with context.ledger.write() as books:
-        books.tasks.request(TaskKind.WHATIF, books.learning.propose(text, based_on), urgent=True)
+        books.tasks.request(EvaluationTask.WHATIF, books.learning.propose(text, based_on), urgent=True)
 
 
 @decides(main_approvers)
@@ -71,7 +71,9 @@ def accept_suggestion(context: Context, suggestion_id: int, line: str | None = N
     """`line` is the host's own wording of it."""
     with context.ledger.read() as books:
         suggested = open_suggestion(books, suggestion_id).line
-    return apply_suggestion(context.ports.library, suggestion_id, suggested if line is None else line, context.actor)
+    return apply_suggestion(
+        context.ports.library, suggestion_id, suggested if line is None else line, context.actor
+    )
 
 
 @decides(main_approvers)

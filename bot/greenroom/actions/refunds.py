@@ -9,4 +9,6 @@ from greenroom.refunds.drafting import choose_cancelling
 @proposes(its_desk)
 def choose_subscription(context: Context, case_id: int, *, cancels: bool, version: int | None = None) -> Case:
     with context.ledger.write() as books:
-        return choose_cancelling(books, context.policy, case_id, context.actor, cancels=cancels, version=version)
+        return choose_cancelling(
+            books, context.policy, case_id, context.actor, cancels=cancels, version=version
+        )

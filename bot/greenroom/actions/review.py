@@ -50,10 +50,14 @@ def decide(
         if text is not None or to is not None:
             verdicts.check_open(books, policy, case, version)
             if verdict not in before.drafts:
-                raise UserError(f"`{verdict}` sends no reply for case {case_id}, so it takes no --text or --to.")
+                raise UserError(
+                    f"`{verdict}` sends no reply for case {case_id}, so it takes no --text or --to."
+                )
             written = _as_typed(before.drafts[verdict], verdict, text, to)
             if verdict is not Verdict.ASK:
-                edited = verdicts.edit(books, policy, case_id, {verdict: written}, actor, version=case.version)
+                edited = verdicts.edit(
+                    books, policy, case_id, {verdict: written}, actor, version=case.version
+                )
                 version = edited.version
         case = verdicts.decide(books, policy, case_id, verdict, actor, version=version, written=written)
         return Decided(before, read_progress(books, case))
@@ -93,7 +97,8 @@ def decline_all(context: Context, versions: Targets) -> list[int]:
     policy, bulk = context.policy, Actor(context.actor.name, Via.BULK)
     with context.ledger.write() as books:
         return _refused(
-            versions, lambda case, seen: verdicts.decide(books, policy, case, Verdict.DECLINE, bulk, version=seen)
+            versions,
+            lambda case, seen: verdicts.decide(books, policy, case, Verdict.DECLINE, bulk, version=seen),
         )
 
 
@@ -102,7 +107,9 @@ def undo_all(context: Context, approvals: Targets) -> list[int]:
     """Takes each case with its approval, and gives those that had moved on."""
     policy, actor = context.policy, context.actor
     with context.ledger.write() as books:
-        return _refused(approvals, lambda case, given: verdicts.undo(books, policy, case, actor, approval_id=given))
+        return _refused(
+            approvals, lambda case, given: verdicts.undo(books, policy, case, actor, approval_id=given)
+        )
 
 
 def _refused(targets: Targets, change: Callable[[int, int], object]) -> list[int]:

@@ -21,7 +21,9 @@ def set_standing(context: Context, typed: str, standing: Standing) -> str:
         books.contacts.set_rule(pattern, standing)
         books.audit.record(None, f"sender-{standing}", context.actor.name)
     if standing is Standing.TRUSTED:
-        return f"{pattern} is trusted: their pitches always come to you, and are never declined automatically."
+        return (
+            f"{pattern} is trusted: their pitches always come to you, and are never declined automatically."
+        )
     exception = "" if "@" in pattern else " People there whom you have written to still get through."
     return f"{pattern} is blocked: new mail is listed as ignored and gets no reply.{exception}"
 

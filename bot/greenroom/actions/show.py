@@ -23,7 +23,9 @@ def guests(context: Context) -> list[RecentGuest]:
     with context.ledger.read() as books:
         has_a_feed = bool(books.controls.get("feed"))
     listed = () if has_a_feed and not (files.home / GUESTS).exists() else files.read_guests()
-    return sorted(context.ports.library.guests(listed), key=lambda guest: guest.date or date.max, reverse=True)
+    return sorted(
+        context.ports.library.guests(listed), key=lambda guest: guest.date or date.max, reverse=True
+    )
 
 
 @decides(terminal_only)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, reads, terminal_only
+from greenroom.ledger.sqlite_file import Damaged, check_sound, move_away
 from greenroom.ledger.upkeep.copying import compact
 from greenroom.upkeep import backups
 from greenroom.upkeep.forgetting import Erased, Traces, erase, find_traces
@@ -18,13 +19,34 @@ class Forgotten:
     unfinished: list[str]
     """What could have been erased, and is still there."""
     tables_naming_them: list[str]
-    is_on_a_server: bool
+    database_file: Path | None
+    """None on PostgreSQL."""
 
 
 @decides(terminal_only)
 def back_up(context: Context, path: Path) -> int:
     """The number of cases saved."""
     return backups.back_up(context.ledger, context.actor, path)
+
+
+@reads(terminal_only)
+def check_for_damage(context: Context) -> None:
+    check_sound(context.ledger.engine, quickly=True)
+
+
+@decides(terminal_only)
+def put_aside_if_damaged(context: Context, backup: Path, *, replace: bool) -> Path | None:
+    """Before a restore. Gives the damaged file's new name, and then the database must be opened afresh."""
+    try:
+        check_sound(context.ledger.engine)
+    except Damaged as damaged:
+        if not replace:
+            raise
+        backups.check_backup(backup)
+        kept = damaged.path.with_name(f"damaged-{context.ports.clock():%Y%m%d-%H%M%S}.db")
+        move_away(damaged.path, kept)
+        return kept
+    return None
 
 
 @decides(terminal_only)
@@ -55,10 +77,16 @@ def forget(
         except OSError as error:
             unfinished.append(f"{path} cannot be deleted ({error.strerror}); delete it yourself.")
     if not redraw_slack():
-        unfinished.append("Slack may still show them. `greenroom run` sees to that as soon as Slack can be reached.")
+        unfinished.append(
+            "Slack may still show them. `greenroom run` sees to that as soon as Slack can be reached."
+        )
     if not compact(ledger):
-        unfinished.append("The database's files may still hold deleted text; stop Greenroom and run this again.")
+        unfinished.append(
+            "The database's files may still hold deleted text; stop Greenroom and run this again."
+        )
     with ledger.read() as books:
         holding = books.erasure.holding(traces.texts)
     tables = [table for table, found in holding.items() if None in found and table != "contacts"]
-    return Forgotten(erased, unfinished, tables, is_on_a_server=not ledger.is_sqlite)
+    return Forgotten(
+        erased, unfinished, tables, Path(str(ledger.engine.url.database)) if ledger.is_sqlite else None
+    )

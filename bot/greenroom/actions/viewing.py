@@ -12,6 +12,8 @@ from greenroom.ledger.casework.outbox import Outgoing
 from greenroom.ledger.running.trail import Event, Handoff
 from greenroom.review.verdicts import check_open
 
+__all__ = ["Handoff", "Outgoing"]  # Surfaces take the types of results from here.
+
 
 @dataclass(frozen=True)
 class Trail:

@@ -7,17 +7,17 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from greenroom.autonomy.modes import switch_mode
+from greenroom.actions import autonomy, listing, review, viewing
+from greenroom.actions.context import Context
 from greenroom.base.wording import counted
-from greenroom.cases.dossier import Dossier, read_dossier
-from greenroom.cli.listing import list_cases
+from greenroom.cases.dossier import Dossier
 from greenroom.cli.running import ingest, work_until_idle
-from greenroom.cli.showing import print_case
-from greenroom.cli.terminal import is_interactive, person, say, start_logging
+from greenroom.cli.terminal import is_interactive, open_context, say, start_logging
+from greenroom.cli.views.case import print_case
+from greenroom.cli.views.listing import print_lines
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
-from greenroom.review import verdicts
 from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
@@ -29,21 +29,21 @@ _KEYS = {"a": Verdict.APPROVE, "d": Verdict.DECLINE, "t": Verdict.TAKEOVER}
 def run_demo() -> None:
     start_logging(logging.WARNING)
     parts = _scratch_show()
+    context = open_context(parts)
     say(
         "Greenroom is triaging the inbox of Under the Pavement, an invented show about how cities work.",
         "bold",
     )
     say("It runs in auto mode, on this machine. The first run downloads a small embedding model.\n")
-    with parts.ledger.write() as books:
-        switch_mode(books, parts.policy, Mode.AUTO, person())
+    autonomy.switch_mode(context, Mode.AUTO, confirmed=True)
     ingest(parts, [SAMPLE / "inbox.jsonl"])
     work_until_idle(parts, threading.Event())
     if is_interactive():
-        list_cases(parts, [], as_json=False)
-    _review(parts)
+        print_lines(listing.summaries(context))
+    _review(context)
     work_until_idle(parts, threading.Event())
-    list_cases(parts, [], as_json=False)
-    _summarise(parts)
+    print_lines(listing.summaries(context))
+    _summarise(context, parts.settings)
 
 
 def _scratch_show() -> Parts:
@@ -61,23 +61,20 @@ def _scratch_show() -> Parts:
     return Parts(Settings(**values))
 
 
-def _review(parts: Parts) -> None:
-    with parts.ledger.read() as books:
-        waiting = [read_dossier(books, case) for case in books.cases.in_states({State.AWAITING_REVIEW})]
+def _review(context: Context) -> None:
+    queue = listing.overview(context, len(listing.summaries(context))).queue
+    waiting = [viewing.dossier(context, case.id) for case in queue if case.state is State.AWAITING_REVIEW]
     say(
         f"Waiting for you: {counted(len(waiting), 'card')}, best first. With Slack set up, they wait there.\n",
         "bold",
     )
     for dossier in waiting if is_interactive() else waiting[:1]:
-        print_case(dossier, parts.policy.hours)
+        print_case(dossier, context.policy.hours)
         key = _ask(dossier) if is_interactive() else "q"
         if key == "q":
             return
         if key in _KEYS:
-            with parts.ledger.write() as books:
-                verdicts.decide(
-                    books, parts.policy, dossier.case.id, _KEYS[key], person(), version=dossier.case.version
-                )
+            review.decide(context, dossier.case.id, _KEYS[key], version=dossier.case.version)
 
 
 def _ask(dossier: Dossier) -> str:
@@ -96,24 +93,22 @@ def _ask(dossier: Dossier) -> str:
             return key
 
 
-def _summarise(parts: Parts) -> None:
-    with parts.ledger.read() as books:
-        cases = books.cases.summaries()
-        replies = [reply for case in cases for reply in books.outbox.of_case(case.id) if reply.written_to]
-        counts = books.cases.count_by_state()
-        degraded = any(
-            case.assessment and case.assessment.scores.degraded for case in books.cases.in_states(list(State))
-        )
+def _summarise(context: Context, settings: Settings) -> None:
+    cases = [viewing.dossier(context, each.id).case for each in listing.summaries(context)]
+    replies = [
+        reply for case in cases for reply in viewing.trail(context, case.id).replies if reply.written_to
+    ]
+    counts = listing.backlog(context, 1).counts
     automatic = sum(reply.automatic for reply in replies)
     say("Summary", "bold")
     say(f"{counted(len(cases), 'case')}: {', '.join(f'{count} {state}' for state, count in counts.items())}.")
     say(f"Replies: {automatic} automatic, {len(replies) - automatic} approved by you.")
-    say(f"They were written, not sent, to {parts.settings.data_folder / 'outbox'}")
-    if degraded:
+    say(f"They were written, not sent, to {settings.data_folder / 'outbox'}")
+    if any(case.assessment and case.assessment.scores.degraded for case in cases):
         say(
             "The embedding model could not be loaded, so every pitch went to you. Run `greenroom doctor`.",
             "yellow",
         )
     example = replies[0].case_id if replies else 1
-    say(f"\nLook closer:  GREENROOM_HOME={parts.settings.home} greenroom show {example}")
+    say(f"\nLook closer:  GREENROOM_HOME={settings.home} greenroom show {example}")
     say("Set up your own show:  greenroom init")

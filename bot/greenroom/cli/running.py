@@ -1,4 +1,4 @@
-"""`ingest` and `run`."""
+"""Storing mail and running the service, with their progress. `demo` does both too."""
 
 import logging
 import threading
@@ -8,16 +8,13 @@ from pathlib import Path
 
 import structlog
 
+from greenroom.actions import autonomy, inbox, listing, upkeep
 from greenroom.base.wording import counted
-from greenroom.cases.dossier import read_progress
 from greenroom.cases.status import status_of
-from greenroom.cases.tasks import CaseTask
 from greenroom.cli.stopping import stop_on_signal
-from greenroom.cli.terminal import err, open_parts, plain, progress_bar, say
-from greenroom.domain.cases.lifecycle import PENDING, State
+from greenroom.cli.terminal import console, open_context, open_parts, progress_bar, say
+from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mail import Incoming
-from greenroom.inbox.intake import store
-from greenroom.ledger.sqlite_file import check_sound
 from greenroom.wiring.parts import Parts
 
 log = structlog.get_logger()
@@ -27,17 +24,14 @@ _LISTED = 20
 def read_mail(parts: Parts, paths: list[Path]) -> Iterator[Incoming]:
     from greenroom.mail.files.sources import read_paths
 
-    return read_paths(
-        paths, parts.reader, lambda path: err.print(plain(f"Skipped {path}: not mail."), soft_wrap=True)
-    )
+    return read_paths(paths, parts.reader, lambda path: say(f"Skipped {path}: not mail.", stderr=True))
 
 
 def ingest(parts: Parts, paths: list[Path]) -> None:
-    tally: Counter[str] = Counter()
+    context, tally = open_context(parts), Counter[str]()
     with progress_bar() as bar:
         for incoming in bar.track(read_mail(parts, paths), description="Storing"):
-            with parts.ledger.write() as books:
-                stored = store(books, incoming, parts.policy)
+            stored = inbox.store(context, incoming)
             tally["known" if not stored.is_new else "refused" if incoming.refusal else "new"] += 1
             if incoming.refusal:
                 say(f"Refused {incoming.source} (case {stored.case_id}): {incoming.refusal}")
@@ -50,10 +44,9 @@ def run(until_idle: bool) -> None:
     from greenroom.wiring.service import build_service
 
     parts = open_parts(logging.WARNING if until_idle else logging.INFO)
-    check_sound(parts.ledger.engine, quickly=True)
+    upkeep.check_for_damage(open_context(parts))
     parts.library.show()
-    with parts.ledger.read() as books:
-        mode = books.controls.mode
+    mode, _ = autonomy.mode_and_pause(open_context(parts))
     parts.policy.check_mode(mode)
     stop = stop_on_signal()
     if until_idle:
@@ -73,36 +66,30 @@ def work_until_idle(parts: Parts, stop: threading.Event) -> None:
 
         def advance() -> None:
             nonlocal most
-            with parts.ledger.read() as books:
-                left = books.tasks.count(CaseTask.TRIAGE)
+            left = inbox.left_to_judge(open_context(parts))
             most = max(most, left)
             bar.update(judging, total=most or None, completed=most - left)
 
-        build_service(parts).run_until_idle(stop, advance if err.is_terminal else lambda: None)
+        build_service(parts).run_until_idle(
+            stop, advance if console(stderr=True).is_terminal else lambda: None
+        )
 
 
 def _say_what_is_held(parts: Parts) -> None:
-    with parts.ledger.read() as books:
-        mode, counts = books.controls.mode, books.cases.count_by_state()
-        problems = [notice for notice in books.notices.standing() if not notice.case_ids]
-        troubled = books.cases.in_states({State.QUARANTINED, State.UNCONFIRMED}, _LISTED)
-        held = [
-            read_progress(books, case)
-            for case in [*troubled, *books.cases.in_states(PENDING | {State.REFUNDING}, _LISTED)]
-        ]
-        leased, paused = books.tasks.count_leased(), books.controls.paused
+    context = open_context(parts)
+    (mode, paused), backlog = autonomy.mode_and_pause(context), listing.backlog(context, _LISTED)
     say(f"Mode {mode}{', paused' if paused else ''}: {mode.meaning}.")
-    say(", ".join(f"{count} {state}" for state, count in counts.items()) or "No cases yet.")
-    for progress in held:
+    say(", ".join(f"{count} {state}" for state, count in backlog.counts.items()) or "No cases yet.")
+    for progress in backlog.held:
         case = progress.case
         say(f"Case {case.id}, {case.title}: {status_of(progress, parts.policy.hours)} {case.note}".strip())
-    for notice in problems:
-        say(f"Waiting: {notice.text}", "yellow")
-    if leased:
+    for problem in backlog.problems:
+        say(f"Waiting: {problem}", "yellow")
+    if leased := backlog.leased_tasks:
         say(
             f"Another process holds {counted(leased, 'task')}. If it has died, they resume when its lease ends."
         )
-    if counts.get(State.AWAITING_REVIEW) and parts.slack is None:
+    if backlog.counts.get(State.AWAITING_REVIEW) and parts.slack is None:
         say(
             "See them with `greenroom list`, then `greenroom show ID` and `greenroom decide ID approve|decline`."
         )

@@ -1,22 +1,22 @@
 """`init`: a short dialogue that sets up a show. It never overwrites a file or a setting."""
 
 import getpass
-import json
 import os
 from email.utils import parseaddr
 from pathlib import Path
 from urllib.parse import quote
 
+from greenroom.actions import show
 from greenroom.base.disk import cannot_write, check_writable, save
 from greenroom.base.errors import UserError
-from greenroom.cli.show_files import import_feed, print_understood
-from greenroom.cli.terminal import is_interactive, open_parts, say
+from greenroom.cli.terminal import is_interactive, open_context, say
+from greenroom.cli.views.show import print_imported, print_understood
 from greenroom.settings.env_file import add_to_env_file, read_env_file
 from greenroom.settings.loading import home_folder, storage_from_environment
 from greenroom.show.feed import Feed, read_feed
 from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.show.starter import starter_preferences
-from greenroom.slack.manifest import creation_link, manifest
+from greenroom.slack.manifest import creation_link
 from greenroom.wiring.settings import check_setting
 
 _GMAIL = ("gmail.com", "googlemail.com")
@@ -79,17 +79,14 @@ def init(feed_address: str | None, *, ask: bool) -> None:
     add_to_env_file(home / ".env", dialogue.answers)
     _write_unless_there(home / PREFERENCES, starter_preferences(show_name, topics, feed))
     _write_unless_there(home / GUESTS, "[]\n")
-    parts = open_parts()
+    context = open_context()
     if feed and feed_address:
-        import_feed(parts, feed_address, feed)
+        show.import_feed(context, feed_address, feed)
+        print_imported(feed)
     say(f"\nFrom {PREFERENCES}, I understand:")
-    print_understood(parts.files.read_preferences())
+    print_understood(context.ports.files.read_preferences())
     say(f"\nNext: edit {PREFERENCES}, then run `greenroom doctor` and `greenroom run`.")
     say("A new show starts in shadow mode, where nothing is sent.")
-
-
-def print_manifest(public_url: str | None) -> None:
-    print(json.dumps(manifest(public_url), indent=2))
 
 
 def _ask_for_feed(dialogue: Dialogue, given: str | None) -> tuple[str | None, Feed | None]:

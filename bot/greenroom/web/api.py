@@ -1,8 +1,7 @@
 """The routes behind GREENROOM_API_TOKEN. None of them approves or sends anything."""
 
 import hmac
-from collections.abc import Callable, Coroutine, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,20 +13,10 @@ from fastapi.security import HTTPBearer
 
 from greenroom.actions import inbox, judging
 from greenroom.actions.context import Context
-from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming, Mail
-from greenroom.domain.policy import Policy
-from greenroom.inbox.intake import store
+from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming
 from greenroom.judging.budget import Judges
-from greenroom.judging.judge import Findings, Judge
-from greenroom.judging.passing_steps import MeteredSteps
-from greenroom.judging.preview import conclude
-from greenroom.ledger.books import Ledger
-from greenroom.review.recovery import ReadMail
-from greenroom.runtime.spending import note_spending
-from greenroom.show.library import Library
 from greenroom.web.bodies import SMALL_BODY_BYTES, encoded_form, json_object, multipart_form, read_body
 from greenroom.web.shapes import Extracted, Judgement, Pitch, Progress, Received, Scored
-from greenroom_agents.contracts import Extraction, Scores
 
 _FORM = "application/x-www-form-urlencoded"
 _FIELDS = {
@@ -65,7 +54,9 @@ class Api:
 
     def score(self, progress: Progress) -> Scored:
         """How the pitch compares with the show's preferences and recent guests."""
-        return Scored.model_validate(judging.score(self.context, self.judges(), progress.text, progress.extraction))
+        return Scored.model_validate(
+            judging.score(self.context, self.judges(), progress.text, progress.extraction)
+        )
 
     def decide(self, progress: Progress) -> Judgement:
         """The advice, a draft, and the route that Greenroom would take. No case is stored, and nothing is sent."""

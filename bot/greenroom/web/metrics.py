@@ -1,7 +1,6 @@
 """/metrics for Prometheus. All is read from the ledger, so every process tells the same and a restart loses nothing."""
 
 import threading
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from fastapi import APIRouter, Depends, Response
@@ -15,9 +14,6 @@ from greenroom.actions.context import Context
 from greenroom.actions.monitoring import Readings, readings
 from greenroom.domain.cases.lifecycle import GONE, State
 from greenroom.domain.mode import Mode
-from greenroom.domain.times.periods import DAY
-from greenroom.ledger.books import Books, Ledger
-from greenroom.runtime.notices import is_an_alert
 from greenroom.web.api import guarded
 
 _STEP_COUNTERS = {

@@ -11,11 +11,11 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from greenroom.base.errors import UserError
 from greenroom.actions.context import Context
 from greenroom.actions.monitoring import check_database
-from greenroom.web.shapes import Health
+from greenroom.base.errors import UserError
 from greenroom.web.bodies import SMALL_BODY_BYTES, read_body
+from greenroom.web.shapes import Health
 from greenroom_agents.errors import BadAnswer, Outage
 
 Webhook = Callable[[bytes, Mapping[str, str]], tuple[int, dict[str, str], str]]

@@ -1,13 +1,11 @@
 """The share of the service that learns from verdicts: suggestions, and “what if”."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from greenroom.evaluation.tasks import EvaluationTask
 from greenroom.evaluation.whatif import Replayer
 from greenroom.learning.suggestions import Suggester
 from greenroom.learning.tasks import LearningTask
-from greenroom.ledger.books import LedgerVectors
 from greenroom.runtime.worker import Handler, tell_the_host
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
@@ -26,13 +24,6 @@ def wire_learning(parts: Parts, assembly: Assembly) -> None:
         assembly.add_lane({LearningTask.SUGGESTION: Handler(messages.draw_suggestion)})
         # It costs model calls, so it is not tried again unasked.
         assembly.add_lane({EvaluationTask.WHATIF: Handler(messages.answer_whatif, tell_the_host)})
-
-
-class BorrowedVectors(LedgerVectors):
-    """For a command that changes nothing, and still need not embed stored pitches again."""
-
-    def save(self, model: str, vectors: Mapping[str, bytes]) -> None:
-        pass
 
 
 def _messages(parts: Parts) -> "TrustMessages | None":

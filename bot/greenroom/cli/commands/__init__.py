@@ -1,6 +1,6 @@
 """Every command with its arguments, one module for each section of `--help`.
 
-A command imports the module that does its work only when it is run, so that `--help` is quick.
+A command imports its actions and views only when it is run, so that `--help` is quick.
 """
 
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from greenroom.cli.commands import cases, data, mail, people, starting, trust
+from greenroom.cli.commands import cases, data, evaluation, mail, people, starting, trust
 
 _SECTIONS = {
     "Getting started": starting.app,
@@ -16,6 +16,7 @@ _SECTIONS = {
     "Cases": cases.app,
     "Who is who": people.app,
     "Modes and trust": trust.app,
+    "Measuring": evaluation.app,
     "Your data": data.app,
 }
 

@@ -1,11 +1,22 @@
 """The commands that show and answer cases."""
 
-from typing import Annotated, Literal
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from greenroom.base.errors import UserError
 from greenroom.cli.commands.arguments import AsJson, CaseId
+from greenroom.cli.terminal import (
+    open_context,
+    open_parts,
+    print_json,
+    say,
+)
 from greenroom.domain.cases.lifecycle import State
+
+if TYPE_CHECKING:
+    from greenroom.actions.context import Context
 
 app = typer.Typer()
 
@@ -32,20 +43,35 @@ def list_cases(
     as_json: AsJson = False,
 ) -> None:
     """List the cases."""
-    from greenroom.cli import listing
-    from greenroom.wiring.parts import Parts
-    from greenroom.wiring.settings import load_settings
+    from greenroom.actions import listing
 
-    # Nothing here logs, and scripts call it often enough to notice the logger's import.
-    listing.list_cases(Parts(load_settings()), state or [], as_json)
+    # Scripts call it often enough to notice the import of the logger, or of rich.
+    cases = listing.summaries(open_context(open_parts(log_level=None)), state or [])
+    if as_json:
+        from greenroom.cli.views.records import CaseRecord
+
+        print_json(*map(CaseRecord.model_validate, cases))
+    elif cases:
+        from greenroom.cli.views.listing import print_lines
+
+        print_lines(cases)
+    else:
+        say("No such cases." if state else "No cases yet. `greenroom ingest PATH` stores mail.")
 
 
 @app.command()
 def show(case_id: CaseId, as_json: AsJson = False) -> None:
     """One case: every hand-off, and why a reply was allowed out."""
-    from greenroom.cli import showing
+    from greenroom.actions import viewing
+    from greenroom.cli.views.case import print_whole
+    from greenroom.cli.views.case_record import dossier_record
 
-    showing.show_case(case_id, as_json)
+    context = open_context()
+    dossier, trail = viewing.view(context, case_id), viewing.trail(context, case_id)
+    if as_json:
+        print_json(dossier_record(dossier, trail))
+    else:
+        print_whole(dossier, trail, context.policy.hours)
 
 
 @app.command()
@@ -60,36 +86,61 @@ def decide(
     ] = None,
 ) -> None:
     """Give a verdict. `approve` says yes to the sender."""
-    from greenroom.cli import deciding, people
+    from greenroom.actions import people, recovery, review, viewing
+    from greenroom.cases.evidence import other_questions_of
+    from greenroom.cli.views.case import print_case, print_draft, print_outcome
+    from greenroom.domain.cases.approval import Verdict
 
+    context = open_context()
+    hours = context.policy.hours
     if verdict == "accept":
-        people.accept(case_id, to)
-    else:
-        deciding.decide(case_id, verdict, text, to)
+        case = people.accept(context, case_id, to and to.strip().lower())
+        say(f"Replies of case {case.id} now go to {case.correspondent}. Nothing was sent.")
+        return show_what_waits(context, case_id)
+    if verdict == "was-sent":
+        return print_outcome(recovery.confirm_sent(context, case_id), hours)
+    if verdict == "ask" and text is None:
+        raise UserError("`ask` sends your own words, so give them with --text.")
+    done = review.decide(context, case_id, Verdict(verdict), text=text, to=to or None)
+    if done.outdated_view is not None:
+        say(f"When you looked: {done.outdated_view}", "yellow")
+        print_case(done.before, hours)
+        raise UserError(
+            f"Case {case_id} has changed since you saw it, so nothing was done. Decide again if this is right."
+        )
+    if done.after.case.state is State.AWAITING_REVIEW:
+        drafts = viewing.view(context, case_id).drafts
+        print_draft("The new text", drafts.get(Verdict(verdict)) or drafts[Verdict.DECLINE])
+        raise UserError(done.after.case.note)
+    for line in other_questions_of(done.before):
+        say(f"Also on this case: {line}", "yellow")
+    return print_outcome(done.after, hours)
 
 
 @app.command()
 def undo(case_id: CaseId) -> None:
     """Take back a verdict that has not been carried out."""
-    from greenroom.cli import deciding
+    from greenroom.actions import review
 
-    deciding.undo(case_id)
+    review.undo(open_context(), case_id)
+    say(f"Undone. Case {case_id} waits for a verdict again.")
 
 
 @app.command()
 def retry(case_id: CaseId) -> None:
     """Try a stuck case again, or rescue a held or ignored one."""
-    from greenroom.cli import deciding
+    from greenroom.actions import recovery
 
-    deciding.retry(case_id)
+    say(recovery.retry(open_context(), case_id))
 
 
 @app.command()
 def resort(case_id: CaseId, kind: Literal["pitch", "refund", "bug", "sponsor", "listener", "other"]) -> None:
     """Correct a case's kind, which moves it to that desk."""
-    from greenroom.cli import deciding
+    from greenroom.actions import recovery
+    from greenroom_agents.contracts import Kind
 
-    deciding.resort(case_id, kind)
+    say(recovery.resort(open_context(), case_id, Kind(kind)))
 
 
 @app.command()
@@ -101,22 +152,42 @@ def schedule(
     ] = None,
 ) -> None:
     """Set or move an invited guest's recording."""
-    from greenroom.cli import deciding
+    from greenroom.actions import booking
 
-    deciding.pick_time(case_id, when)
+    context = open_context()
+    if when is None:
+        booking.offer_other_times(context, case_id)
+    else:
+        try:
+            start = datetime.fromisoformat(when if ":" in when else "")
+        except ValueError:
+            raise UserError(f"“{when}” is not a day with a time; write it like 2027-01-12T10:00.") from None
+        booking.pick_time(context, case_id, start)
+    show_what_waits(context, case_id)
 
 
 @app.command()
 def cancel(case_id: CaseId) -> None:
     """Call off an invitation or a recording."""
-    from greenroom.cli import deciding
+    from greenroom.actions import booking
 
-    deciding.cancel(case_id)
+    context = open_context()
+    booking.cancel(context, case_id)
+    show_what_waits(context, case_id)
 
 
 @app.command()
 def subscription(case_id: CaseId, choice: Literal["cancel", "keep"]) -> None:
     """Choose whether the answer to a refund request also ends the subscription."""
-    from greenroom.cli import deciding
+    from greenroom.actions import refunds
 
-    deciding.choose_subscription(case_id, cancels=choice == "cancel")
+    context = open_context()
+    refunds.choose_subscription(context, case_id, cancels=choice == "cancel")
+    show_what_waits(context, case_id)
+
+
+def show_what_waits(context: "Context", case_id: int) -> None:
+    from greenroom.actions import viewing
+    from greenroom.cli.views.case import print_what_waits
+
+    print_what_waits(viewing.view(context, case_id), context.policy.hours)

@@ -1,19 +1,34 @@
 """The commands that look after the stored data."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from greenroom.base.disk import cannot_write
+from greenroom.base.errors import UserError
+from greenroom.base.wording import counted
+from greenroom.cli.terminal import (
+    is_interactive,
+    open_context,
+    open_parts,
+    say,
+)
+
 app = typer.Typer()
+
+_STARTS_PAUSED = "paused and out of auto mode, and replies that were waiting need a fresh verdict"
 
 
 @app.command()
 def export() -> None:
     """Print every case as CSV, for a spreadsheet."""
-    from greenroom.cli import exporting
+    from greenroom.actions import digest
 
-    exporting.export()
+    # As bytes, so that neither the locale nor Windows changes the encoding or the line ends.
+    sys.stdout.buffer.writelines(digest.export(open_context()))
+    sys.stdout.buffer.flush()
 
 
 @app.command()
@@ -23,9 +38,22 @@ def backup(
     ] = None,
 ) -> None:
     """Copy the database to one file, which starts paused."""
-    from greenroom.cli import backing_up
+    from greenroom.actions import upkeep
 
-    backing_up.back_up(path)
+    parts = open_parts()
+    if path is None:
+        parts.settings.check_database_lasts()
+        parts.settings.check_disk_lasts("a backup", "run `backup` on your own machine with this DATABASE_URL")
+        path = parts.settings.data_folder / "backups"
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(cannot_write(path, error)) from error
+    if path.is_dir():
+        path /= f"greenroom-{parts.clock().astimezone(parts.policy.hours.zone):%Y%m%d-%H%M%S}.db"
+    say(f"Saved {counted(upkeep.back_up(open_context(parts), path), 'case')} in {path}")
+    say(f"Once put back with `greenroom restore`, it is {_STARTS_PAUSED}.", "dim")
+    say("It holds people's mail, so keep it private. Copy .env and the two show files yourself.", "dim")
 
 
 @app.command()
@@ -34,9 +62,17 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Discard the cases that are there now.")] = False,
 ) -> None:
     """Put a backup into the database."""
-    from greenroom.cli import backing_up
+    from greenroom.actions import upkeep
 
-    backing_up.restore(path, replace=replace)
+    parts = open_parts()
+    if kept := upkeep.put_aside_if_damaged(open_context(parts), path, replace=replace):
+        say(f"The damaged database is now {kept}. It holds people's mail; delete it when all is well.")
+        parts = open_parts()
+    cases = upkeep.restore(
+        open_context(parts), path, replace=replace, lease_seconds=parts.settings.lease_seconds
+    )
+    say(f"Restored {counted(cases, 'case')}. Greenroom is {_STARTS_PAUSED}.")
+    say("`greenroom run` first catches up with your sent mail, calendar and Slack. Then `greenroom resume`.")
 
 
 @app.command()
@@ -49,6 +85,17 @@ def forget(
     yes: Annotated[bool, typer.Option("--yes", help="At a terminal, do not ask first.")] = False,
 ) -> None:
     """Erase a person's mail, and say what remains."""
-    from greenroom.cli import forgetting
+    from greenroom.actions import upkeep
+    from greenroom.cli.views.forgetting import plan_of, print_forgotten
+    from greenroom.wiring.forgetting import bring_slack_up_to_date
 
-    raise typer.Exit(0 if forgetting.forget(address, with_mentions=mentions, ask=not yes) else 1)
+    parts = open_parts()
+    context, outbox = open_context(parts), parts.settings.data_folder / "outbox"
+    traces = upkeep.traces_of(context, address, with_mentions=mentions)
+    if (plan := plan_of(traces)) and not yes and is_interactive():
+        typer.confirm(f"{plan.capitalize()}, for good?", abort=True)
+    done = upkeep.forget(
+        context, traces, outbox, lambda: bring_slack_up_to_date(parts), with_mentions=mentions
+    )
+    print_forgotten(traces, done, parts.settings)
+    raise typer.Exit(1 if done.unfinished else 0)

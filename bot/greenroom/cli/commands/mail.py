@@ -5,6 +5,12 @@ from typing import Annotated
 import typer
 
 from greenroom.cli.commands.arguments import AsJson, Paths
+from greenroom.cli.terminal import (
+    open_context,
+    open_parts,
+    print_json,
+    progress_bar,
+)
 
 app = typer.Typer()
 
@@ -24,14 +30,26 @@ def run(
 @app.command()
 def ingest(paths: Paths) -> None:
     """Store mail for `run`. The same mail is stored once."""
-    from greenroom.cli import running, terminal
+    from greenroom.cli import running
 
-    running.ingest(terminal.open_parts(), paths)
+    running.ingest(open_parts(), paths)
 
 
 @app.command()
 def triage(paths: Paths, as_json: AsJson = False) -> None:
     """Judge mail, without storing or sending anything."""
-    from greenroom.cli import judging
+    from greenroom.actions import judging
+    from greenroom.cli.running import read_mail
+    from greenroom.cli.views.triage import preview_record, print_rows, row_of
 
-    judging.triage(paths, as_json)
+    parts, rows = open_parts(), []
+    with progress_bar() as bar:
+        for judged in bar.track(
+            judging.triage(open_context(parts), read_mail(parts, paths)), description="Judging"
+        ):
+            if as_json:
+                print_json(preview_record(judged))
+            else:
+                rows.append(row_of(judged))
+    if not as_json:
+        print_rows(rows)

@@ -1,10 +1,18 @@
 """The commands that set up a show."""
 
+import json
 from typing import Annotated
 
 import typer
 
 from greenroom.cli.commands.arguments import AsJson
+from greenroom.cli.terminal import (
+    open_context,
+    open_parts,
+    plain,
+    print_json,
+    say,
+)
 
 app = typer.Typer()
 guests = typer.Typer(help="Import or list past guests.", no_args_is_help=True, rich_markup_mode=None)
@@ -33,17 +41,28 @@ def init(
 @app.command()
 def doctor(as_json: AsJson = False) -> None:
     """Try every configured service, and say how to mend each."""
-    from greenroom.cli import doctor
+    from greenroom.cli.views.records import CheckRecord
+    from greenroom.monitoring.checks import run_checks
+    from greenroom.wiring.monitoring import all_checks
 
-    raise typer.Exit(0 if doctor.examine(as_json) else 1)
+    healthy = True
+    for checked in run_checks(all_checks(open_parts())):
+        healthy &= checked.ok
+        if as_json:
+            print_json(CheckRecord.of(checked))
+        else:
+            mark = plain("ok    ", "green") if checked.ok else plain("FAILED", "bold red")
+            say(mark + plain(f" {checked.name:<12} " + checked.finding.replace("\n", "\n" + " " * 20)))
+    raise typer.Exit(0 if healthy else 1)
 
 
 @app.command()
 def prefs() -> None:
     """Print what was understood as wanted and unwanted."""
-    from greenroom.cli import show_files, terminal
+    from greenroom.actions import show
+    from greenroom.cli.views.show import print_understood
 
-    show_files.print_understood(terminal.open_parts().show_without_storing().preferences)
+    print_understood(show.as_judged(open_context()).preferences)
 
 
 @app.command()
@@ -53,9 +72,9 @@ def manifest(
     ] = None,
 ) -> None:
     """Print the Slack app's manifest."""
-    from greenroom.cli import setup
+    from greenroom.slack.manifest import manifest
 
-    setup.print_manifest(url)
+    print(json.dumps(manifest(url), indent=2))
 
 
 @guests.command("import")
@@ -63,14 +82,24 @@ def import_guests(
     feed: Annotated[str, typer.Argument(help="The show's RSS feed, as a URL or file.")],
 ) -> None:
     """Import past episodes. `run` refreshes them daily."""
-    from greenroom.cli import show_files
+    from greenroom.actions import show
+    from greenroom.cli.views.show import print_imported
+    from greenroom.show.feed import read_feed
 
-    show_files.import_guests(feed)
+    context, found = open_context(), read_feed(feed)
+    show.import_feed(context, feed, found)
+    print_imported(found)
 
 
 @guests.command("list")
 def list_guests(as_json: AsJson = False) -> None:
     """List every known guest and episode, newest first."""
-    from greenroom.cli import show_files
+    from greenroom.actions import show
+    from greenroom.cli.views.records import GuestRecord
+    from greenroom.cli.views.show import print_guests
 
-    show_files.list_guests(as_json)
+    known = show.guests(open_context())
+    if as_json:
+        print_json(*map(GuestRecord.of, known))
+    else:
+        print_guests(known)

@@ -1,4 +1,4 @@
-"""The commands that measure Greenroom's judgement, and set how much it may do alone."""
+"""The commands that show how Greenroom is doing, and set how much it may do alone."""
 
 from datetime import datetime
 from pathlib import Path
@@ -6,7 +6,15 @@ from typing import Annotated, Literal
 
 import typer
 
+from greenroom.base.disk import save
+from greenroom.base.wording import counted
 from greenroom.cli.commands.arguments import AsJson
+from greenroom.cli.terminal import (
+    is_interactive,
+    open_context,
+    print_json,
+    say,
+)
 from greenroom.domain.mode import Mode
 
 app = typer.Typer()
@@ -20,25 +28,35 @@ def mode(
     yes: Annotated[bool, typer.Option("--yes", help="Switch to auto without being asked.")] = False,
 ) -> None:
     """Show or switch the mode: shadow, review or auto."""
-    from greenroom.cli import switching
+    from greenroom.actions import autonomy
 
-    switching.mode(name, yes)
+    context = open_context()
+    if name is None:
+        current, paused = autonomy.mode_and_pause(context)
+        say(f"{current}: {current.meaning}.{' Paused.' if paused else ''}")
+        return
+    if name is Mode.AUTO:
+        record, warning = autonomy.case_against_auto(context)
+        say("\n".join([*record, ""]))
+        if warning and not yes and is_interactive():
+            yes = typer.confirm(f"{warning} Switch all the same?", abort=True)
+    say(autonomy.switch_mode(context, name, confirmed=yes))
 
 
 @app.command()
 def pause() -> None:
     """Let no reply leave until `resume`."""
-    from greenroom.cli import switching
+    from greenroom.actions import autonomy
 
-    switching.pause(True)
+    say(autonomy.set_paused(open_context(), True))
 
 
 @app.command()
 def resume() -> None:
     """Let replies leave again."""
-    from greenroom.cli import switching
+    from greenroom.actions import autonomy
 
-    switching.pause(False)
+    say(autonomy.set_paused(open_context(), False))
 
 
 @app.command()
@@ -51,9 +69,17 @@ def digest(
     as_json: AsJson = False,
 ) -> None:
     """Show how the last seven days went."""
-    from greenroom.cli import digesting
+    from greenroom.actions import digest
+    from greenroom.cli.views.digest import digest_record, print_digest
+    from greenroom.wiring.digest import draw_chart
 
-    digesting.print_digest(ending.date() if ending else None, chart, as_json)
+    page = digest.page(open_context(), ending.date() if ending else None)
+    if chart:
+        save(chart, draw_chart(page.digest))
+    if as_json:
+        print_json(digest_record(page))
+    else:
+        print_digest(page)
 
 
 @app.command()
@@ -62,17 +88,25 @@ def audit(
     call: Literal["right", "wrong"],
 ) -> None:
     """Say whether an audited auto-decline was right."""
-    from greenroom.cli import digesting
+    from greenroom.actions import digest
 
-    digesting.audit(case_id, wrong=call == "wrong")
+    say(digest.audit(open_context(), case_id, wrong=call == "wrong"))
 
 
 @app.command()
 def report(as_json: AsJson = False) -> None:
     """Say how far auto mode can be trusted."""
-    from greenroom.cli import reporting
+    from greenroom.actions import autonomy, preferences
+    from greenroom.cli.views.report import report_record
 
-    reporting.report(as_json)
+    context = open_context()
+    trust = autonomy.report(context)
+    if as_json:
+        print_json(report_record(trust))
+        return
+    say("\n".join(trust.lines()))
+    if suggested := preferences.suggestions(context):
+        say(f"Your overrides suggest {counted(len(suggested), 'edit')}; see `greenroom suggestions`.")
 
 
 @app.command()
@@ -87,58 +121,17 @@ def suggestions(
     as_json: AsJson = False,
 ) -> None:
     """List the edits that your overrides suggest."""
-    from greenroom.cli import suggesting
+    from greenroom.actions import preferences
+    from greenroom.cli.views.records import SuggestionRecord
 
-    suggesting.suggestions(apply, dismiss, as_json)
-
-
-@app.command()
-def whatif(
-    file: Annotated[Path, typer.Argument(help="An edited copy of preferences.md.")],
-    limit: Annotated[
-        int | None, typer.Option(min=1, help="How many pitches to replay besides invited guests (200).")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """List the pitches that edited preferences would flip."""
-    from greenroom.cli import replaying
-
-    replaying.whatif(file, limit, as_json)
-
-
-@app.command("eval")
-def evaluate(
-    file: Annotated[
-        Path | None,
-        typer.Argument(
-            help="Labelled mail as JSON Lines, judged by the show files beside it if there are any. "
-            "Without it, your own past verdicts."
-        ),
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(help="Draw the calibration plot into this .png or .svg.")
-    ] = None,
-    baseline: Annotated[bool, typer.Option(help="With a model, also try the job as a single prompt.")] = True,
-    as_json: AsJson = False,
-) -> None:
-    """Measure the judgement, and list its mistakes."""
-    from greenroom.cli import evaluating
-
-    evaluating.evaluate(file, plot, baseline=baseline, as_json=as_json)
-
-
-@app.command()
-def compare(
-    file: Annotated[
-        Path | None, typer.Argument(help="Its decisions as CSV. Without it, those imported before.")
-    ] = None,
-    column: Annotated[str | None, typer.Option(help="The column that holds the decision.")] = None,
-    means: Annotated[
-        list[str] | None, typer.Option(metavar="WORD=MEANING", help="Such as archived=decline.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Import another workflow's decisions, and compare."""
-    from greenroom.cli import comparing
-
-    comparing.compare_decisions(file, column, means or [], as_json)
+    context = open_context()
+    if apply:
+        preferences.accept_suggestion(context, apply)
+    if dismiss:
+        preferences.dismiss_suggestion(context, dismiss)
+    shown = preferences.suggestions(context, apply, dismiss)
+    if as_json:
+        print_json(*map(SuggestionRecord.of, shown))
+        return
+    lines = [f"Suggestion {e.id}, {e.fate}. {e.grounds} For {e.place}:\n- {e.line}" for e in shown]
+    say("\n".join(lines) or "No edit is suggested. It takes three overrides on one subject.")

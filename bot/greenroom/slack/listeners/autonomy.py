@@ -24,7 +24,9 @@ def _mode(command: Command) -> Reply:
     if command.words.lower() not in tuple(Mode):
         raise UserError("The modes are shadow, review and auto.")
     mode = Mode(command.words.lower())
-    return Slow(lambda: _offer_auto(command)) if mode is Mode.AUTO else str(autonomy.switch_mode(command, mode))
+    return (
+        Slow(lambda: _offer_auto(command)) if mode is Mode.AUTO else str(autonomy.switch_mode(command, mode))
+    )
 
 
 def _offer_auto(command: Command) -> list[Block]:

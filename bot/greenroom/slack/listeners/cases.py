@@ -28,7 +28,9 @@ def _show(command: Command) -> Reply:
 
 @listeners.subcommand("search WORDS", "find a case")
 def _search(command: Command) -> Reply:
-    return Slow(lambda: case_lines(listing.search(command, command.words, LINES), 0, "No case has all those words."))
+    return Slow(
+        lambda: case_lines(listing.search(command, command.words, LINES), 0, "No case has all those words.")
+    )
 
 
 @listeners.subcommand("ignored", "what was skipped, and why")

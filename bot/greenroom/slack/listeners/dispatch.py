@@ -29,7 +29,9 @@ LISTENERS = Listeners.of(feature.listeners for feature in _FEATURES)
 
 @LISTENERS.subcommand("help", "this list")
 def _help(_: Command) -> Reply:
-    reactions = "On a card, ✅ invites the guest, ❌ declines, and 🤔 leaves it to you. Take a reaction off to undo."
+    reactions = (
+        "On a card, ✅ invites the guest, ❌ declines, and 🤔 leaves it to you. Take a reaction off to undo."
+    )
     usage = "\n".join(["Type `/greenroom` and then:", *LISTENERS.help])
     return [section(formatted(reactions)), section(formatted(usage))]
 

@@ -40,7 +40,11 @@ def _address(command: Command) -> str:
     return re.sub(r"^<(?:[^|>]*\|)?(?:mailto:)?([^>]*)>$", r"\1", command.words)
 
 
-listeners.subcommand("block [ADDRESS or DOMAIN]", "ignore a sender, or list them")(partial(_set, Standing.BLOCKED))
+listeners.subcommand("block [ADDRESS or DOMAIN]", "ignore a sender, or list them")(
+    partial(_set, Standing.BLOCKED)
+)
 listeners.subcommand("unblock ADDRESS or DOMAIN", "take a block back")(partial(_remove, Standing.BLOCKED))
-listeners.subcommand("trust [ADDRESS or DOMAIN]", "always see a sender's pitches")(partial(_set, Standing.TRUSTED))
+listeners.subcommand("trust [ADDRESS or DOMAIN]", "always see a sender's pitches")(
+    partial(_set, Standing.TRUSTED)
+)
 listeners.subcommand("untrust ADDRESS or DOMAIN", "take trust back")(partial(_remove, Standing.TRUSTED))

@@ -1,7 +1,15 @@
 """Correcting who is who, and splitting or merging cases."""
 
 from greenroom.actions import people, viewing
-from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Submission, read_case_id
+from greenroom.slack.listeners.requests import (
+    Command,
+    Listeners,
+    Outcome,
+    Press,
+    Reply,
+    Submission,
+    read_case_id,
+)
 from greenroom.slack.taps import Action
 from greenroom.slack.views.blocks import Block, modal, plain, section
 from greenroom.slack.views.dialogs import Dialog
@@ -38,7 +46,9 @@ def _split_button(press: Press) -> Outcome:
     case_id, mail = press.tap.case_id, press.tap.choice
     if mail:
         return f"That mail is case {people.split(press, case_id, mail_id=int(mail), guest=None).id} now."
-    return split_dialog(viewing.before_changing(press, case_id), press.policy.hours, from_view=press.in_a_dialog)
+    return split_dialog(
+        viewing.before_changing(press, case_id), press.policy.hours, from_view=press.in_a_dialog
+    )
 
 
 @listeners.dialog(Dialog.SPLIT)

@@ -13,7 +13,9 @@ listeners = Listeners()
 
 _VERSIONS_SHOWN = 6
 _SAVED = "Saved. New pitches are judged by"
-_REPLAYING = "Stored pitches are being replayed. The answer will appear with the cards, and nothing is changed."
+_REPLAYING = (
+    "Stored pitches are being replayed. The answer will appear with the cards, and nothing is changed."
+)
 
 
 @listeners.subcommand("prefs [edit]", "your preferences and their history")
@@ -42,7 +44,9 @@ def _whatif(command: Command) -> Reply:
 
 @listeners.dialog(views.WHATIF_DIALOG)
 def _replay(form: Submission) -> Block:
-    preferences.request_replay(form, typed_preferences(form.typed, form.about), based_on=form.about["based_on"])
+    preferences.request_replay(
+        form, typed_preferences(form.typed, form.about), based_on=form.about["based_on"]
+    )
     return _saying(_REPLAYING)
 
 

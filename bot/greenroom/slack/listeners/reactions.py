@@ -10,7 +10,9 @@ from greenroom.slack.emoji import is_a_thumb, verdict_of
 from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.posting.polling import whisper
 
-_THUMBS = "A thumb could be for the guest or for our advice, so it decides nothing. ✅ invites, and ❌ declines."
+_THUMBS = (
+    "A thumb could be for the guest or for our advice, so it decides nothing. ✅ invites, and ❌ declines."
+)
 
 
 def handle_reaction(ours: ListenerContext, event: dict[str, Any]) -> None:

@@ -46,7 +46,8 @@ Reply = str | list[Block] | Block | Slow
 Outcome = str | Block | None
 """Words for the person, a dialog to show them, or None where the redrawn message is the answer."""
 Listener = TypeVar("Listener")
-OnCommand, OnPress = Callable[[Command], Reply], Callable[[Press], Outcome]
+OnCommand = Callable[[Command], Reply]
+OnPress = Callable[[Press], Outcome]
 OnSubmission = Callable[[Submission], Block | None]
 """Gives the dialog that follows, if one does."""
 

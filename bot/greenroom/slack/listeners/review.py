@@ -80,7 +80,9 @@ def _open_later(press: Press) -> Outcome:
 
 @listeners.dialog(Dialog.LATER)
 def _put_off(form: Submission) -> Block | None:
-    review.put_off(form, form.about["case"], date.fromisoformat(form.typed["day"]), version=form.about["version"])
+    review.put_off(
+        form, form.about["case"], date.fromisoformat(form.typed["day"]), version=form.about["version"]
+    )
     return back_to_the_case(form)
 
 
@@ -96,5 +98,7 @@ def _still_open(press: Press) -> Dossier:
 
 
 def _tally(done: str, press: Press, moved_on: list[int]) -> str:
-    left = f" Left alone, because they had moved on: case {', '.join(map(str, moved_on))}." if moved_on else ""
+    left = (
+        f" Left alone, because they had moved on: case {', '.join(map(str, moved_on))}." if moved_on else ""
+    )
     return f"{done}: {len(press.tap.targets) - len(moved_on)}.{left}"

@@ -1,36 +1,23 @@
-"""`list`."""
+"""Many cases, a line each."""
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from greenroom.actions.listing import Summary
 from greenroom.base.saved_text import clean_text, one_line
-from greenroom.cli.terminal import out, print_json, say
-from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, State
-from greenroom.ledger.casework.cases import Summary
-from greenroom.wiring.parts import Parts
+from greenroom.cli.terminal import console
+from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON
 
 _HEADINGS = ("ID", "State", "Kind", "Route", "Guest or sender", "Subject")
 _WIDEST_NAME, _NARROWEST_SUBJECT = 40, 20
 
 
-def list_cases(parts: Parts, states: list[State], as_json: bool) -> None:
-    with parts.ledger.read() as books:
-        cases = books.cases.summaries(states)
-    if as_json:
-        for case in cases:
-            print_json(vars(case))
-    elif cases:
-        _print_lines(cases)
-    else:
-        say("No such cases." if states else "No cases yet. `greenroom ingest PATH` stores mail.")
-
-
-def _print_lines(cases: list[Summary]) -> None:
+def print_lines(cases: list[Summary]) -> None:
     """Not a rich table, which takes a second for every thousand rows."""
     rows = [_cells(case) for case in cases]
     *columns, _ = zip(_HEADINGS, *rows, strict=True)
     widths = [min(max(map(cell_len, column)), _WIDEST_NAME) for column in columns]
-    widths.append(max(out.width - sum(widths) - 2 * len(widths), _NARROWEST_SUBJECT))
+    widths.append(max(console().width - sum(widths) - 2 * len(widths), _NARROWEST_SUBJECT))
 
     def line(cells: tuple[str, ...]) -> str:
         return "  ".join(map(_fit, cells, widths)).rstrip()
@@ -40,7 +27,7 @@ def _print_lines(cases: list[Summary]) -> None:
         lines.append(Text(line(cells), "yellow" if case.state in NEEDS_A_PERSON else ""))
         if case.note:
             lines.append(Text(" " * (widths[0] + 2) + one_line(clean_text(case.note)), "dim"))
-    out.print(*lines, sep="\n", soft_wrap=True)
+    console().print(*lines, sep="\n", soft_wrap=True)
 
 
 def _cells(case: Summary) -> tuple[str, ...]:

@@ -1,14 +1,11 @@
-"""`compare`: another workflow's decisions beside Greenroom's and the host's."""
+"""Another workflow's decisions beside Greenroom's and the host's."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
-from pathlib import Path
 
-from greenroom.base.wording import counted
-from greenroom.cli.row_files import read_row_file
-from greenroom.cli.terminal import open_parts, print_json, print_table, say
-from greenroom.domain.records.old_decisions import OldDecision, find_columns, read_decision, read_meanings
-from greenroom.evaluation.comparison import Compared, Comparison, compare
+from greenroom.cli.terminal import print_table, say
+from greenroom.cli.views.evaluation import Measures
+from greenroom.cli.views.records import Record
+from greenroom.evaluation.comparison import Compared, Comparison
 from greenroom.evaluation.estimates import Estimate, share
 from greenroom_agents.contracts import Recommendation
 
@@ -20,29 +17,20 @@ _MEASURES = {
 }
 
 
-def compare_decisions(path: Path | None, column: str | None, means: Sequence[str], as_json: bool) -> None:
-    parts = open_parts()
-    if path:
-        rows = _read(path, column, means)
-        fresh = list(dict.fromkeys(row for row in rows if row))
-        # A later export corrects an earlier one.
-        about = {(each.sender, each.subject, each.guest) for each in fresh}
-        with parts.ledger.write() as books:
-            kept = [e for e in books.learning.old_decisions() if (e.sender, e.subject, e.guest) not in about]
-            books.learning.replace_old_decisions([*kept, *fresh])
-        if not as_json:
-            blank = f" Skipped {counted(rows.count(None), 'row')} without a decision." if None in rows else ""
-            say(f"Imported {counted(len(fresh), 'decision')}.{blank}")
-    with parts.ledger.read() as books:
-        comparison = compare(books)
-    (_print_json if as_json else _print_tables)(comparison)
+class _Pitch(Record):
+    id: int
+    old: str
+    new: str
+    auto_declined: bool
+    host: str | None
 
 
-def _read(path: Path, column: str | None, means: Sequence[str]) -> list[OldDecision | None]:
-    meanings = read_meanings(means)
-    file = read_row_file(path)
-    columns = find_columns(file.columns, column)
-    return file.each(lambda row, _: read_decision(row, columns, meanings))
+class ComparisonRecord(Record):
+    imported: int
+    matched: int
+    old: Measures
+    new: Measures
+    pitches: list[_Pitch]
 
 
 def _figures(
@@ -66,20 +54,12 @@ def _differences(pitches: Sequence[Compared]) -> list[Compared]:
     return sorted(differing, key=lambda each: each.host is not Recommendation.BOOK)
 
 
-def _print_json(comparison: Comparison) -> None:
-    pitches = comparison.pitches
-    figures = {
-        side: {name: each and asdict(each) for name, each in found.items()}
-        for side, found in _both(pitches).items()
-    }
-    listed = [
-        {"id": e.case.id, "old": e.old, "new": e.new, "auto_declined": e.auto_declined, "host": e.host}
-        for e in pitches
-    ]
-    print_json({"imported": comparison.imported, "matched": len(pitches), **figures, "pitches": listed})
+def comparison_record(comparison: Comparison) -> ComparisonRecord:
+    listed = [_Pitch.of(each, each.case) for each in comparison.pitches]
+    return ComparisonRecord.of(comparison, matched=len(listed), pitches=listed, **_both(comparison.pitches))
 
 
-def _print_tables(comparison: Comparison) -> None:
+def print_comparison(comparison: Comparison) -> None:
     pitches = comparison.pitches
     if not comparison.imported:
         say("No decisions have been imported; name the other workflow's CSV export.")

@@ -1,14 +1,12 @@
-"""`show`: one case, and the answer to "why was this allowed to go out?"."""
+"""One case, and the answer to "why was this allowed to go out?"."""
 
-from dataclasses import asdict
 from textwrap import shorten
 from typing import Any
 
 from rich.panel import Panel
 
-from greenroom.actions.context import Context
-from greenroom.actions.viewing import view
-from greenroom.cases.dossier import Dossier
+from greenroom.actions.viewing import Handoff, Outgoing, Trail
+from greenroom.cases.dossier import Dossier, Progress
 from greenroom.cases.evidence import (
     details_of,
     effect_of,
@@ -21,48 +19,37 @@ from greenroom.cases.evidence import (
     warnings_of,
 )
 from greenroom.cases.status import choice_made, status_of
-from greenroom.cli.next_steps import next_steps
-from greenroom.cli.terminal import open_parts, out, person, plain, print_facts, print_json, print_table, say
+from greenroom.cli.terminal import console, plain, print_facts, print_table, say
+from greenroom.cli.views.next_steps import next_steps
 from greenroom.domain.cases.approval import Approval, Draft, Verdict
 from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.cases.people import Cast
-from greenroom.domain.cases.questions import in_turn
 from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.routing import MEANINGS
 from greenroom.domain.times.hours import Hours
-from greenroom.ledger.casework.outbox import Outgoing
-from greenroom.ledger.running.trail import Event, Handoff
 
 
-def show_case(case_id: int, as_json: bool) -> None:
-    parts = open_parts()
-    hours = parts.policy.hours
-    dossier = view(Context(parts, person()), case_id)
-    with parts.ledger.read() as books:
-        handoffs, events = books.handoffs.of_case(case_id), books.audit.of_case(case_id)
-        approvals, replies = books.approvals.of_case(case_id), books.outbox.of_case(case_id)
-    if as_json:
-        print_json(_record(dossier, handoffs, events, approvals, replies))
-        return
-
+def print_whole(dossier: Dossier, trail: Trail, hours: Hours) -> None:
     print_case(dossier, hours)
     for stored in dossier.mails:
         if mail := stored.mail:
             title = plain(
                 f"Mail {stored.id}, {stored.role}: {mail.sender or 'no address'}, {hours.spell(stored.received_at)}"
             )
-            out.print(
+            console().print(
                 Panel(plain(f"Subject: {mail.subject}\n\n{mail.full_text}"), title=title, title_align="left")
             )
-    by_id = {approval.id: approval for approval in approvals}
-    for reply in replies:
+    by_id = {approval.id: approval for approval in trail.approvals}
+    for reply in trail.replies:
         if reply.status is not Delivery.CANCELLED:
             print_draft(f"Our reply ({reply.status})", reply.draft)
             say("Why it was allowed to go out" if reply.sent_at else "What allows it to go out", "bold")
-            print_facts(_authority(reply, by_id[reply.approval_id], handoffs, events, hours))
-    if handoffs:
-        print_table(["Step", "ms", "Tokens", "Cost", "Result"], map(_handoff_row, handoffs), "Hand-offs")
-    rows = ([hours.spell(each.at), each.name, each.actor, _details(each.detail)] for each in events)
+            print_facts(_authority(reply, by_id[reply.approval_id], trail, hours))
+    if trail.handoffs:
+        print_table(
+            ["Step", "ms", "Tokens", "Cost", "Result"], map(_handoff_row, trail.handoffs), "Hand-offs"
+        )
+    rows = ([hours.spell(each.at), each.name, each.actor, _details(each.detail)] for each in trail.events)
     print_table(["When", "What", "Who", "Detail"], rows, "Audit trail")
     if steps := next_steps(dossier):
         print_table(["You can type", "To"], steps)
@@ -70,7 +57,7 @@ def show_case(case_id: int, as_json: bool) -> None:
 
 def print_case(dossier: Dossier, hours: Hours) -> None:
     case, assessment = dossier.case, dossier.case.assessment
-    out.rule(plain(f"Case {case.id}: {heading_of(case)}", "bold"), align="left")
+    console().rule(plain(f"Case {case.id}: {heading_of(case)}", "bold"), align="left")
     because = f", because {MEANINGS[assessment.routing.rules[0]]}" if assessment else ""
     status, mail = status_of(dossier, hours), dossier.latest_mail if case.state in DECIDABLE else None
     print_facts(
@@ -111,29 +98,25 @@ def print_people(cast: Cast) -> None:
     print_table(["Address", "Name", "Role", "How we know"], rows)
 
 
-def record_of_people(cast: Cast) -> list[dict[str, Any]]:
-    return [
-        {
-            name: getattr(each, name)
-            for name in ("address", "name", "role", "basis", "added", "dropped", "rsvp")
-        }
-        | {"correspondent": each.address == cast.correspondent, "proposed": each in cast.proposed}
-        for each in cast.people
-    ]
+def print_outcome(progress: Progress, hours: Hours) -> None:
+    case = progress.case
+    if progress.outgoing and case.due_at:
+        print_draft("Approved", progress.outgoing.draft)
+    say(f"Case {case.id}: {status_of(progress, hours)}")
+    if case.due_at:
+        say(f"`greenroom run` carries it out. Until then, `greenroom undo {case.id}` takes it back.", "dim")
 
 
 def print_draft(title: str, draft: Draft) -> None:
     text = plain(f"To: {', '.join(draft.recipients)}\nSubject: {draft.subject}\n\n{draft.body}")
-    out.print(Panel(text, title=plain(title), title_align="left"))
+    console().print(Panel(text, title=plain(title), title_align="left"))
 
 
-def _authority(
-    reply: Outgoing, approval: Approval, handoffs: list[Handoff], events: list[Event], hours: Hours
-) -> list[tuple[str, object]]:
+def _authority(reply: Outgoing, approval: Approval, trail: Trail, hours: Hours) -> list[tuple[str, object]]:
     who = choice_made(approval)
     how = f", by {approval.actor.via}" if approval.actor.is_person else ""
     facts: list[tuple[str, object]] = [("Approval", f"{who}{how}, {hours.spell(approval.given_at)}")]
-    routed = [each for each in handoffs if each.step == "route" and each.at <= approval.given_at]
+    routed = [each for each in trail.handoffs if each.step == "route" and each.at <= approval.given_at]
     if not approval.actor.is_person and routed and routed[-1].output:
         advice, limits = routed[-1].input["facts"]["advice"], routed[-1].input["thresholds"]
         confidence = f"confidence {advice['confidence']:.2f}, threshold {limits['decline_confidence']:.2f}"
@@ -141,10 +124,12 @@ def _authority(
             ("Rule", f"{MEANINGS[routed[-1].output['rules'][0]]} ({confidence}), and no doubt was found")
         )
     same = "is" if approval.draft_hash == reply.draft.hash else "IS NOT"
-    if same != "is" and any(each.name == "person-erased" for each in events):
+    if same != "is" and any(each.name == "person-erased" for each in trail.events):
         same = "was, until `forget` struck someone from it,"
     facts.append(("Text", f"{same} the one that was approved (SHA-256 {reply.draft.hash[:12]})"))
-    sending = [each for each in events if each.name == "sending" and each.detail["approval"] == approval.id]
+    sending = [
+        each for each in trail.events if each.name == "sending" and each.detail["approval"] == approval.id
+    ]
     if sending and reply.sent_at:
         checks = "not paused, no unread mail in the thread, within the caps"
         facts.append(
@@ -172,50 +157,3 @@ def _details(values: dict[str, Any]) -> str:
 
     told = {name: value for name, value in values.items() if value or isinstance(value, float)}
     return "; ".join(f"{name} {shorten(spell(value), 100, placeholder='…')}" for name, value in told.items())
-
-
-def _record(
-    dossier: Dossier,
-    handoffs: list[Handoff],
-    events: list[Event],
-    approvals: list[Approval],
-    replies: list[Outgoing],
-) -> dict[str, Any]:
-    case = dossier.case
-    names = (
-        "id",
-        "state",
-        "sender",
-        "subject",
-        "kind",
-        "route",
-        "guest_name",
-        "note",
-        "created_at",
-        "due_at",
-    )
-    return {name: getattr(case, name) for name in names} | {
-        "stage": case.stage,
-        "correspondent": case.correspondent,
-        "people": record_of_people(dossier.cast),
-        "question": case.question,
-        "open_questions": [
-            {"kind": each.kind, "mail": each.mail_id, "reading": each.matter.reading}
-            for each in in_turn(dossier.questions)
-        ],
-        "proposed_times": case.proposed_times,
-        "booking": case.booking,
-        "validation": case.validation,
-        "assessment": case.assessment and case.assessment.model_dump(mode="json"),
-        "mails": [
-            {"id": each.id, "role": each.role, "source": each.source, "received_at": each.received_at}
-            | {"acts": each.reading and each.reading.acts, "excerpt": each.excerpt}
-            | (each.mail.model_dump(mode="json") if each.mail else {})
-            for each in dossier.mails
-        ],
-        "drafts": {verdict: asdict(draft) for verdict, draft in dossier.drafts.items()},
-        "handoffs": list(map(asdict, handoffs)),
-        "approvals": list(map(asdict, approvals)),
-        "replies": [{name: value for name, value in vars(each).items() if name != "raw"} for each in replies],
-        "events": list(map(asdict, events)),
-    }

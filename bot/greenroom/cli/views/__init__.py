@@ -1,0 +1,1 @@
+"""Drawing what actions give, for a person at the terminal or as JSON."""

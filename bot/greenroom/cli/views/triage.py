@@ -1,0 +1,77 @@
+"""Mail that was judged and not stored."""
+
+from rich.table import Column
+
+from greenroom.cases.evidence import advice_of
+from greenroom.cli.terminal import print_table
+from greenroom.cli.views.records import Record
+from greenroom.judging.preview import Preview
+from greenroom_agents.contracts import Kind, QualitySignals, Recommendation
+
+
+class MailRecord(Record):
+    source: str
+    sender: str = ""
+    subject: str = ""
+    text: str = ""
+    kind: str
+    route: str
+    note: str
+
+
+class PitchRecord(MailRecord):
+    """The defaults are for a pitch that could not be judged."""
+
+    guest_name: str | None = None
+    topic_overlap_score: float | None = None
+    redundancy_score: float | None = None
+    freshness_score: float | None = None
+    degraded: bool = True
+    recommendation: str = Recommendation.HUMAN_REVIEW
+    confidence: float = 0.0
+    reasoning: str
+    draft_reply: str | None = None
+
+
+class JudgedPitchRecord(PitchRecord):
+    claimed_expertise: list[str]
+    topics_pitched: list[str]
+    proof_links: list[str]
+    pitch_quality_signals: QualitySignals
+    insufficient_pitch: bool
+    other_guests: list[str]
+    not_english: bool
+    language_wanted: str | None
+    only_a_link: bool
+    addresses_screener: bool
+    writer: str | None
+    matched_preferences: list[str]
+    conflicting_recent_guests: list[str]
+    rules: list[str]
+    doubts: list[str]
+    tells: list[str]
+
+
+def print_rows(rows: list[list[str]]) -> None:
+    print_table(["Guest or sender", Column("Kind", no_wrap=True), Column("Route", no_wrap=True), "Why"], rows)
+
+
+def row_of(judged: Preview) -> list[str]:
+    mail, assessment = judged.incoming.mail, judged.assessment
+    who = (
+        (assessment and assessment.extraction.guest_name) or (mail and mail.sender) or judged.incoming.source
+    )
+    why = f"Advice: {advice_of(assessment)}. {assessment.main_reason}" if assessment else judged.note
+    return [who, judged.kind, judged.route, why or (mail.subject if mail else "")]
+
+
+def preview_record(judged: Preview) -> MailRecord:
+    sources = judged, judged.incoming, judged.incoming.mail
+    if found := judged.assessment:
+        steps = found.extraction, found.scores, found.advice, found.decision, found.routing, found
+        return JudgedPitchRecord.of(*sources, *steps)
+    return (
+        PitchRecord.of(*sources, reasoning=judged.note)
+        if judged.kind is Kind.PITCH
+        else MailRecord.of(*sources)
+    )
