@@ -36,7 +36,7 @@ class _Mail(Record, extra="allow"):
     id: int
     role: str
     source: str
-    received_at: datetime
+    received_at: datetime | None
     acts: Document
     excerpt: str | None
 
