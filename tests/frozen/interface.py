@@ -2,7 +2,7 @@
 
 import csv
 import json
-from enum import EnumType, StrEnum
+from enum import EnumType
 from typing import get_args, get_type_hints
 
 from fastapi.testclient import TestClient
@@ -18,7 +18,6 @@ from greenroom.domain.payments.refunds import Rule
 from greenroom.ledger.schema import metadata
 from greenroom.slack.listeners.dispatch import LISTENERS
 from greenroom.slack.manifest import EVENTS_PATH
-from greenroom.slack.taps import Action
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.features import FEATURES, Settings
 from greenroom.wiring.parts import Parts
@@ -30,7 +29,17 @@ from tests.frozen.stories import START, address_of
 from tests.support.process import Greenroom
 
 # Those that are stored as text or inside a document. The ones that have a column are found by it.
-_STORED = (Action, Automatic, Doubt, ListingKind, Mode, Recommendation, Rule, SenderSource)
+_STORED = {
+    "automatic-mail": Automatic,
+    "doubt": Doubt,
+    "listing": ListingKind,
+    "mode": Mode,
+    "recommendation": Recommendation,
+    "refund-rule": Rule,
+    "sender-source": SenderSource,
+    "task": FEATURES.task_kinds,
+    "button": LISTENERS.buttons,
+}
 _PITCH = (
     "I ran Leeds' sewers for twenty years, and would like to come on the show to talk about storm drains."
 )
@@ -79,11 +88,10 @@ def _choices(annotation):
 
 
 def _stored_names():
-    in_columns = [
-        getattr(column.type, "members", StrEnum) for t in metadata.tables.values() for column in t.c
-    ]
-    yield from (f"stored TaskKind {kind}" for kind in FEATURES.task_kinds)
-    yield from (f"stored {names.__name__} {name}" for names in (*_STORED, *in_columns) for name in names)
+    in_columns = {
+        str(column): getattr(column.type, "members", ()) for t in metadata.tables.values() for column in t.c
+    }
+    return (f"stored {place} {name}" for place, names in (_STORED | in_columns).items() for name in names)
 
 
 def _web(home, url):
