@@ -20,7 +20,8 @@ from greenroom_agents.contracts import Usage
 Span = tuple[datetime, datetime]
 MODEL_USED = "model-used"
 """The event that holds what a model cost outside any case."""
-_INBOUND = and_(mails.c.role != Role.HOST_REPLY, mails.c.copy_of.is_(None))
+# The + 0 keeps SQLite from preferring the index of copies, under which nearly every mail is NULL.
+_INBOUND = and_(mails.c.role != Role.HOST_REPLY, (mails.c.copy_of + 0).is_(None))
 _ROUTED = handoffs.c.step == "route"
 
 
