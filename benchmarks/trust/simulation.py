@@ -13,18 +13,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from greenroom.autonomy.bounds import RISK, Trial, first_alarm, rules_out
+from greenroom.autonomy.sampling import Rate, Sample, fair_samples, lost_trials, wrong_trials
 from greenroom.autonomy.settings import AutonomySettings
 from greenroom.domain.cases.approval import Actor, Approval, Verdict, Via
 from greenroom.domain.mode import Mode
-from greenroom.domain.records.bounds import RISK, Trial, first_alarm, rules_out
-from greenroom.domain.records.track_record import (
-    Rate,
-    RoutedPitch,
-    Sample,
-    fair_samples,
-    lost_trials,
-    wrong_trials,
-)
+from greenroom.domain.records.track_record import RoutedPitch
 from greenroom_agents.contracts import Recommendation
 
 PER_DAY, GOOD, HANDLED_ALONE = 20, 0.05, 0.7

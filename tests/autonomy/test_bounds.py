@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.trust.simulation import Taste, alarm_at, looks, misses, one_week
-from greenroom.autonomy.totals import Checks
-from greenroom.domain.records.bounds import (
+from greenroom.autonomy.bounds import (
     Trial,
     first_alarm,
     lower_bound,
@@ -15,7 +14,8 @@ from greenroom.domain.records.bounds import (
     successes_needed,
     upper_bound,
 )
-from greenroom.domain.records.track_record import fair_samples, lost_trials, wrong_trials
+from greenroom.autonomy.sampling import fair_samples, lost_trials, wrong_trials
+from greenroom.autonomy.totals import Checks
 from greenroom.evaluation.estimates import calibration_error, correlation, share
 
 RIGHT, WRONG = Trial(False), Trial(True)

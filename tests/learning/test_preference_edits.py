@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from greenroom.base.errors import UserError
-from greenroom.domain.records.suggestions import plain_topic
+from greenroom.learning.overrides import plain_topic
 from greenroom.learning.preference_lines import with_line
 from greenroom.review import verdicts
 from greenroom_agents.preferences import read_preferences

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from greenroom.domain.cases.approval import Draft, Verdict
 from greenroom.domain.replies.drafts import ASK_FOR_TIMES, DECLINE, INSUFFICIENT, INVITATION
-from greenroom.domain.replies.voice import Edit, learn_voice
+from greenroom.domain.replies.edits import Edit
+from greenroom.learning.habits import learn_voice
 from greenroom.learning.voice import in_hosts_voice
 from greenroom.review import verdicts
 from tests.support.bench import PERSON

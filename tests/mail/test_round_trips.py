@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from greenroom.base.saved_text import json_values
 from greenroom.base.written_dates import parse_written_date
-from greenroom.domain.records.old_decisions import find_columns, read_decision, read_meanings
+from greenroom.evaluation.old_decisions import find_columns, read_decision, read_meanings
 from greenroom.evaluation.row_files import read_row_file
 from greenroom.mail.files.sources import read_paths
 from greenroom.mail.mime.html_text import html_to_text

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greenroom.base.cells import as_text
-from greenroom.domain.records.figures import Change, Routed, rounds
+from greenroom.digest.counting import rounds
+from greenroom.domain.records.figures import Change, Routed
 from greenroom.domain.routing import Route
 from greenroom.domain.times.periods import Week, latest_due
 from greenroom.monitoring.drift import WELL, Tally, confidence_drift, decline_drift

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, TypeVar
 from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, main_approvers, reads, terminal_only
 from greenroom.base.errors import UserError
-from greenroom.domain.records.old_decisions import find_columns, read_decision, read_meanings
 from greenroom.evaluation import comparison, scorecard
 from greenroom.evaluation.estimates import Bin, calibration_bins
 from greenroom.evaluation.labels import split_labels
+from greenroom.evaluation.old_decisions import find_columns, read_decision, read_meanings
 from greenroom.evaluation.replay import stored_pitches
 from greenroom.evaluation.row_files import read_row_file
 from greenroom.evaluation.scoring import Example, call_of_one_prompt, example_from, mark

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate
 
+from greenroom.autonomy.bounds import first_alarm, lower_bound
+from greenroom.autonomy.sampling import fair_samples, lost_trials, wrong_trials
 from greenroom.autonomy.settings import AutonomySettings
-from greenroom.domain.records.bounds import first_alarm, lower_bound
-from greenroom.domain.records.track_record import RoutedPitch, fair_samples, lost_trials, wrong_trials
+from greenroom.domain.records.track_record import RoutedPitch
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from greenroom.autonomy.bounds import successes_needed
+from greenroom.autonomy.sampling import Rate
 from greenroom.autonomy.settings import AutonomySettings
 from greenroom.base.wording import counted
 from greenroom.domain.mode import Mode
-from greenroom.domain.records.bounds import successes_needed
-from greenroom.domain.records.track_record import Rate
 
 _NO_BOUND = 0.999
 

@@ -4,17 +4,10 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import Self
 
+from greenroom.autonomy.bounds import Trial
+from greenroom.autonomy.sampling import Rate, Sample, fair_samples, lost_trials, wrong_trials
 from greenroom.domain.mode import Mode
-from greenroom.domain.records.bounds import Trial
-from greenroom.domain.records.track_record import (
-    HostsAnswer,
-    Rate,
-    RoutedPitch,
-    Sample,
-    fair_samples,
-    lost_trials,
-    wrong_trials,
-)
+from greenroom.domain.records.track_record import HostsAnswer, RoutedPitch
 from greenroom_agents.contracts import Frozen, Recommendation
 
 _OVERDUE = timedelta(days=3)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
 
 from greenroom.base.cells import as_text
-from greenroom.domain.records.figures import rounds
+from greenroom.digest.counting import rounds
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.records.activity import SheetRow, Span
 

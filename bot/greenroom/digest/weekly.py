@@ -9,13 +9,14 @@ import structlog
 
 from greenroom.autonomy.trust import read_trust
 from greenroom.base.errors import UserError
+from greenroom.digest.counting import count_week
 from greenroom.digest.settings import DigestSettings
 from greenroom.digest.tasks import DigestTask
 from greenroom.digest.text import digest_facts
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, State
 from greenroom.domain.policy import Policy
-from greenroom.domain.records.figures import Digest, Figures, count_week
+from greenroom.domain.records.figures import Digest, Figures
 from greenroom.domain.times.periods import DAY, Week, latest_due, moment_of
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.running.tasks import Lease

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from greenroom.autonomy.track_record import read_pitches
 from greenroom.domain.cases.case import Case
-from greenroom.domain.records.old_decisions import match_decisions
 from greenroom.domain.records.track_record import HostsAnswer
+from greenroom.evaluation.old_decisions import match_decisions
 from greenroom.ledger.books import Books
 from greenroom_agents.contracts import Recommendation
 

@@ -10,14 +10,9 @@ from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.policy import Policy
-from greenroom.domain.records.suggestions import (
-    OVERRIDES_FOR_A_SUGGESTION,
-    Fate,
-    Suggestion,
-    overrides_taste,
-    plain_topic,
-)
+from greenroom.domain.records.suggestions import Fate, Suggestion
 from greenroom.domain.records.track_record import wants_the_guest
+from greenroom.learning.overrides import OVERRIDES_FOR_A_SUGGESTION, overrides_taste, plain_topic
 from greenroom.learning.preference_lines import with_line
 from greenroom.learning.tasks import LearningTask
 from greenroom.ledger.books import Books, Ledger

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from greenroom.domain.cases.approval import Draft, Verdict
-from greenroom.domain.replies.voice import learn_voice
+from greenroom.learning.habits import learn_voice
 from greenroom.ledger.books import Books
 
 _EDITS_REMEMBERED = 100

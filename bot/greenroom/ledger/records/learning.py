@@ -9,7 +9,7 @@ from greenroom.base.errors import UserError
 from greenroom.domain.cases.approval import Draft, Question, Verdict
 from greenroom.domain.records.old_decisions import OldDecision
 from greenroom.domain.records.suggestions import Fate, Suggestion
-from greenroom.domain.replies.voice import Edit
+from greenroom.domain.replies.edits import Edit
 from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import (
     IS_EDITED,

@@ -13,6 +13,7 @@ from typing import TypeVar
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.conversation import guest_key, words
 from greenroom.domain.replies.drafts import DECLINE, INSUFFICIENT, MAX_BODY, why_unfit
+from greenroom.domain.replies.edits import Edit
 from greenroom.domain.replies.letters import BREAK, SCHEDULING, Letter, mentions_a_time
 
 GUESTS_FOR_A_HABIT = 3
@@ -28,18 +29,6 @@ _SAID_OF_ANY_PITCH = frozenset(
     )
 )
 Habit = TypeVar("Habit", bound=Hashable)
-
-
-@dataclass(frozen=True)
-class Edit:
-    verdict: Verdict
-    offered: str
-    approved: str
-    recipient: str
-    sender_name: str
-    guest_name: str
-    about: str
-    """The pitch's subject and topics."""
 
 
 @dataclass(frozen=True)
