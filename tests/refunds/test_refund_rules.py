@@ -9,12 +9,14 @@ from greenroom.domain.mail import Mail, SenderSource
 from greenroom.domain.payments.accounts import Accounts, Charge, Customer, EarlierRefund, Subscription
 from greenroom.domain.payments.money import read_limits
 from greenroom.domain.payments.refunds import Refund, RefundPolicy, Request, Validation, validate
+from greenroom.domain.payments.wishes import Wishes
 from greenroom.refunds.letters import policy_message, refund_message
 
 NOW = datetime(2026, 3, 20, 12, tzinfo=UTC)
 ANA = "ana@example.com"
 MAIL = Mail(author=ANA, sender=ANA, text="Please refund my $5,000.")
 POLICY = RefundPolicy()
+WISHES = Wishes.in_texts(["Please refund me."])
 PENDING = EarlierRefund(id="re_1", charge_id="ch_3", amount=12000, currency="usd", at=NOW, pending=True)
 DOUBTFUL = [
     MAIL.model_copy(update=change)
@@ -37,7 +39,7 @@ def account(*charges, **fields):
 
 
 def judge(accounts, mail=MAIL, policy=POLICY):
-    return validate(accounts, mail, policy, Request(NOW))
+    return validate(accounts, mail, policy, Request(NOW), WISHES)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ def test_a_limit_that_could_be_misread_is_refused(text):
 @pytest.mark.parametrize(("days_old", "rule"), [(3, "charged-since"), (401, "unsure-day"), (500, "too-old")])
 def test_the_senders_own_date_can_rule_a_charge_out_but_wins_no_refund(days_old, rule):
     request = Request(NOW, dated=NOW - timedelta(days=399))
-    validation = validate(account(charge(days=days_old)), MAIL, POLICY, request)
+    validation = validate(account(charge(days=days_old)), MAIL, POLICY, request, WISHES)
     assert (validation.rule, validation.refund) == (rule, None)
 
 

@@ -6,6 +6,7 @@ from email.utils import format_datetime
 
 import pytest
 
+from greenroom.base.errors import UserError
 from greenroom.inbox.intake import store
 from tests.support.bench import TUESDAY_MORNING
 from tests.support.fake_stripe import FakeStripe
@@ -13,7 +14,7 @@ from tests.support.mails import mail
 from tests.support.slack import text_of
 
 MEMBER = "sam@member.example"
-CANCEL = "Please cancel and refund."
+CANCEL = "\nPlease cancel and refund."
 
 
 @pytest.fixture
@@ -221,3 +222,37 @@ def test_nobody_is_told_of_a_cancellation_that_stripe_refused(bench, stripe, ver
     bench.answer(1, verdict)
     assert (bench.state(), len(stripe.refunds)) == (state, refunds)
     assert "subscription" not in bench.sent[0].get_content()
+
+
+@pytest.mark.parametrize("verdict", ["approve", "decline"])
+def test_no_verdict_ends_a_subscription_that_was_only_spoken_of(bench, stripe, verdict):
+    member = Member(stripe)
+    bench.receive(request("Refund please. My wife wants to cancel her subscription too."))
+    assert "that is your choice" in text_of(bench.card())
+    bench.answer(1, verdict)
+
+    assert (member.subscription["status"], member.subscription["cancel_at_period_end"]) == ("active", False)
+
+
+@pytest.mark.parametrize("text", ["Please refund the March charge.", "I am not asking for a refund."])
+def test_a_charge_that_is_not_plainly_meant_is_one_tap_away(bench, stripe, text):
+    member = Member(stripe)
+    member.pay(290)
+    bench.receive(request(text))
+    assert (offered(bench), "Your call" in text_of(bench.card())) == (None, True)
+    with pytest.raises(UserError):
+        bench.decide(1, "approve")
+
+    bench.tap(bench.card(), "Offer to refund $120.00")
+    assert (offered(bench), stripe.refunds) == (member.charge, [])
+    bench.answer(1, "approve")
+    assert (bench.state(), len(stripe.refunds)) == ("refunded", 1)
+
+
+def test_the_charge_can_be_chosen_at_the_terminal(bench, stripe, command_for):
+    member = Member(stripe)
+    bench.receive(request("I would like a refund or a voucher."))
+    greenroom = command_for(bench)
+    assert "greenroom refund 1" in greenroom("show", 1)
+    greenroom("refund", 1)
+    assert offered(bench) == member.charge

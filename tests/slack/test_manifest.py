@@ -16,6 +16,7 @@ def test_the_manifest_asks_for_exactly_what_the_code_uses():
         "chat.postMessage": {"chat:write"},
         "chat.update": {"chat:write"},
         "conversations.history": history,
+        "conversations.info": {"channels:read", "groups:read"},
         "conversations.open": {"im:write"},
         "conversations.replies": history,
         "files.completeUploadExternal": {"files:write"},

@@ -1,5 +1,6 @@
-"""The clock jumps a year ahead, and is put right."""
+"""The clock jumps by a year, and is put right."""
 
+import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from greenroom.cases.tasks import CaseTask
 from greenroom.conversations import host_questions
 from greenroom.review import verdicts
 from greenroom.runtime.service import _bring_forward
+from greenroom.wiring.service import build_service
 from tests.support.bench import ANN, PERSON
 from tests.support.mails import bad_pitches, pitch
 from tests.support.slack import text_of
@@ -106,3 +108,27 @@ def test_the_scheduler_does_not_wait_for_the_year_to_pass():
     job = ticker.add_job(list, "interval", seconds=10, next_run_time=now + timedelta(days=YEAR))
     _bring_forward(job)
     assert job.next_run_time < now + timedelta(days=1)
+
+
+def test_a_held_decline_keeps_its_wait_when_a_clock_that_was_behind_is_put_right(new_bench):
+    bench = new_bench(mode="auto")
+    bench.answer(bench.receive(pitch()), "approve")
+    bench.wait(days=-YEAR)
+    bench.receive(*bad_pitches(1))
+    bench.wait(days=YEAR, minutes=5)
+    assert (bench.states, bench.case().booking.holds_until > bench.clock()) == (["invited", "held"], True)
+    bench.wait(hours=4)
+    assert bench.states == ["invited", "declined"]
+
+
+def test_nothing_falls_due_by_a_leap_while_greenroom_runs(new_bench):
+    bench = new_bench(mode="auto")
+    bench.answer(bench.receive(pitch()), "approve")
+    bench.receive(*bad_pitches(1))
+    running = build_service(bench.parts)
+    bench.clock.advance(days=YEAR)
+    running.worker.run_until_idle(threading.Event())
+    assert (bench.states, len(bench.sent)) == (["invited", "held"], 1)
+    bench.wait(days=-YEAR)
+    bench.wait(hours=4)
+    assert bench.states == ["invited", "declined"]

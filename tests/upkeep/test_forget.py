@@ -172,7 +172,10 @@ def test_a_similar_address_is_left_alone(bench):
 
 def test_what_is_not_ours_to_erase_is_named(new_bench, command_for):
     bench = new_bench()
-    bench.receive(pitch("Marlowe Finch", sender=THEM), mail(f"Guest: Ada Okafor\nAsk {ADDRESS} about her."))
+    bench.receive(
+        pitch("Marlowe Finch", sender=THEM),
+        mail(f"Guest: Ada Okafor\nAsk Quillon Varga, {ADDRESS}, about her."),
+    )
     bench.answer(1, "block-sender")
     greenroom = command_for(bench)
     (bench.home / "recent_guests.json").write_text('[{"name": "Marlowe Finch"}]')

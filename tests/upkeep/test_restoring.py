@@ -19,6 +19,7 @@ from greenroom.upkeep.forgetting import erase, find_traces
 from greenroom.wiring.forgetting import bring_slack_up_to_date
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.slack import build_listener_context
+from greenroom.wiring.upkeep import look_for_a_snapshot
 from greenroom_agents.embeddings.words import WordEmbedder
 from tests.frozen import dump
 from tests.support.bench import PERSON, Bench
@@ -54,7 +55,7 @@ class Show(Bench):
         elif self.way == "folder":
             shutil.copytree(self.home, self.saved)
 
-    def put_back(self):
+    def put_back(self, *, resume=True):
         if self.way in ("restore", "pg restore"):
             given = self.ledger, self.parts.forgotten, PERSON, self.saved
             backups.restore(*given, replace=True, lease_seconds=120)
@@ -73,7 +74,8 @@ class Show(Bench):
         if self.way in ("folder", "machine") and self._has_slack:
             self.parts.forgotten.files[-1].unlink(missing_ok=True)
         self.restart()
-        self.pause(False)
+        if resume:
+            self.pause(False)
 
     def restart(self):
         self.parts = Parts(self.parts.settings, self.clock)
@@ -156,12 +158,13 @@ def test_a_button_that_was_lost_means_nobody_else_and_an_older_card_still_works(
     old_card = copy.deepcopy(show.card(lost))
 
     show.put_back()
+    look_for_a_snapshot(show.parts)  # As `ingest` does.
     new = show.receive(pitch("Cy Ngata", sender="cy@home.example"))
     show.tap(old_card, "Invite")
     show.wait(minutes=2)
     assert (show.sent, "Nothing was done" in show.told()) == ([], True)
-    assert new != lost or way == "machine"  # There it was stored before Slack had been asked.
-    assert "actions" not in [block["type"] for block in show.post_with("Bo Lindqvist")["blocks"]]
+    (retired,) = [each for each in show.posts if each["ts"] == old_card["ts"]]
+    assert (new != lost, "actions" in [block["type"] for block in retired["blocks"]]) == (True, False)
 
     show.tap(show.card(1), "Invite")
     show.wait(minutes=2)
@@ -437,3 +440,92 @@ def test_a_restart_is_not_taken_for_a_restore(new_show, imap):
     show.restart()
     show.wait(minutes=2)
     assert (show.states, show.problems, show.store(*bad_pitches(1))) == (["invited"] * 2, [], [3])
+
+
+@pytest.mark.parametrize(("way", "is_known"), [("restore", True), ("file", False), ("pg restore", False)])
+def test_a_refund_that_came_back_from_its_reply_is_still_followed(new_show, way, is_known):
+    with FakeStripe() as stripe:
+        show, asking = new_show(way, **stripe.env), mail("kind: refund", sender="sam@member.example")
+        stripe.add_charge(stripe.add_customer("sam@member.example"), 12000, at=show.clock())
+        if is_known:
+            show.receive(asking)
+        show.save()
+        show.answer(show.receive(asking), "approve")
+        show.put_back()
+        show.work()
+        assert show.states == ["refunded"]
+
+        stripe.settle(stripe.refunds[0]["id"], "failed", "expired_or_canceled_card")
+        show.wait(days=3)
+        assert (show.states, len(stripe.refunds), len(show.sent)) == (["quarantined"], 1, 1)
+
+
+def test_a_decline_that_came_back_from_its_reply_keeps_its_route(new_show):
+    show = new_show("file")
+    show.receive(*bad_pitches(1))
+    show.save()
+    show.answer(1, "decline")
+    show.put_back()
+    show.work()
+    assert (show.state(), show.case().route) == ("declined", "auto-decline")
+
+
+@pytest.mark.parametrize("way", NOTICED_AT_ONCE)
+def test_a_pause_shadow_mode_and_a_block_outlast_going_back(new_show, way):
+    show = new_show(way)
+    show.receive(bos_pitch())
+    show.save()
+    show.answer(1, "block-sender")
+    show.switch("shadow")
+    show.pause()
+    for _ in range(2):
+        show.put_back(resume=False)
+        with show.ledger.read() as books:
+            found = books.controls.paused, books.controls.mode, books.contacts.rules()
+        assert found == (True, "shadow", {BO: "blocked"})
+
+
+@pytest.mark.parametrize("way", ["restore", "pg restore"])
+def test_restore_carries_over_unanswered_mail_and_verdicts_that_sent_nothing(new_show, way):
+    show = new_show(way)
+    show.receive(pitch())
+    show.save()
+    show.answer(1, "takeover")
+    show.receive(bos_pitch())
+    show.answer(show.receive(pitch("Cy Ngata", sender="cy@home.example")), "takeover")
+    show.answer(show.receive(pitch("Di Amara", sender="di@home.example")), "approve")
+    show.receive(pitch("Ed Marsh", sender="ed@home.example"))
+
+    show.put_back()
+    show.forget("ed@home.example")
+    show.work()
+    guests = ("Ada Okafor", "Bo Lindqvist", "Cy Ngata", "Di Amara")
+    assert [show.state(show.number_of(each)) for each in guests] == [
+        "taken-over",
+        "awaiting-review",
+        "taken-over",
+        "invited",
+    ]
+    assert (len(show.states), len(show.sent), "Marsh" in show.everything_stored) == (4, 1, False)
+
+
+@pytest.mark.parametrize(("mode", "folder"), [("review", "Guests"), ("shadow", "Archive")])
+def test_unanswered_mail_that_the_host_filed_away_comes_back_and_their_other_mail_does_not(
+    new_show, imap, mode, folder
+):
+    show = new_show("file", IMAP_URL=imap.url, mode=mode)
+    show.save()
+    deliver(imap, show, bos_pitch())
+    for name in (folder, "Family"):
+        imap.create_folder(name)
+    imap.append(mail("Sunday lunch?", sender="mum@home.example").as_bytes(), folder="Family")
+    with imap.client() as client:
+        client.select_folder("INBOX")
+        client.move([1], folder)
+
+    show.put_back()
+    show.work()
+    assert (show.states, show.state(show.number_of("Bo Lindqvist"))) == (
+        ["awaiting-review"],
+        "awaiting-review",
+    )

@@ -123,6 +123,8 @@ def _if_it_adds_nothing(books: Books, case: Case, stored: StoredMail, acts: set[
     has_heard_from_us = any(each.role is Role.HOST_REPLY for each in books.mails.of_case(case.id))
     if case.state is State.TAKEN_OVER and not (has_heard_from_us or case.invited_at):
         return None  # Nothing shows that whoever claimed it has answered, so even thanks may be a reminder.
+    if acts == {Act.THANKS} and case.kind is Kind.REFUND and case.state is State.DECLINED:
+        return None  # They got no money, and a misreading must not cost them a refund.
     if acts == {Act.CHASES}:
         return Role.NUDGE if case.state in DECIDABLE or not awaits_an_answer(case) else None
     is_over = case.kind is Kind.PITCH and case.stage is State.DECLINED

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from email.utils import parseaddr
 from typing import Any
 
@@ -75,6 +75,21 @@ class MailboxSync:
         for _, incoming in self._read_after(Folder.SENT, cursor) if cursor else ():
             if incoming.mail and incoming.mail.written_by_greenroom:
                 yield incoming
+
+    def take_in_filed_away(self, lost_since: float) -> None:
+        """After a restore, reading the inbox again misses what the host has archived meanwhile."""
+        with self._ledger.read() as books:
+            cursor = books.controls.get(self._cursor_name(Folder.INBOX))
+        if cursor is None:
+            return
+        # A mail may have been there for a while before it was fetched.
+        lost = datetime.fromtimestamp(lost_since, UTC) - timedelta(days=1)
+        longest_ago = books.now - timedelta(days=_SENT_HISTORY_DAYS)
+        since = max(datetime.fromisoformat(cursor["since"]), lost if lost_since else longest_ago)
+        for incoming in self._mailbox.read_filed_away(since):
+            if not (incoming.mail and incoming.mail.sender in self._policy.own_addresses):
+                with self._ledger.write() as books:
+                    store(books, incoming, self._policy)
 
     def tag(self, lease: Lease) -> None:
         with self._ledger.read() as books:

@@ -137,6 +137,10 @@ class Ledger:
                 if lease:
                     books.tasks.check(lease)
                 yield books
+                is_changed = books.controls.restraints_changed or books.contacts.rules_changed
+                restraints = books.lineage.restraints() if self.marks and is_changed else None
+            if self.marks and restraints:
+                self.marks.note_restraints(restraints)
             if self.marks and books.audit.latest:
                 self.marks.note(books.audit.latest, books.now)
         if books.tasks.requested:

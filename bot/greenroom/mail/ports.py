@@ -67,6 +67,9 @@ class Mailbox(Protocol):
     def read_again(self, folder: Folder, place: Place) -> Incoming | None:
         """A mail that was withheld. None if it is no longer at that place."""
 
+    def read_filed_away(self, since: datetime) -> Iterator[Incoming]:
+        """Mail that came to the inbox after `since`, and has been moved to another folder."""
+
     def wait_for_mail(self, stop: Event, seconds: float) -> None:
         """Returns when the inbox may have news, `stop` is set, or the time is up."""
 

@@ -8,7 +8,7 @@ from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.payments.accounts import Accounts
 from greenroom.domain.payments.refunds import Validation, validate
-from greenroom.domain.payments.subscriptions import asks_to_cancel
+from greenroom.domain.payments.wishes import Wishes
 from greenroom.domain.policy import Policy
 from greenroom.judging.handoffs import StoredSteps
 from greenroom.ledger.books import Books, Ledger
@@ -40,9 +40,9 @@ class BillingDesk:
             "enrich", {"sender": mail.sender}, Accounts, lambda _: self._look_up(mail.sender)
         )
         given = {"accounts": accounts, "policy": rules.stored, "asked_at": request.at.isoformat()}
-        cancels = asks_to_cancel([asking[0].said.subject, *(each.said.text for each in asking)])
+        wishes = Wishes.in_texts([asking[0].said.subject, *(each.said.text for each in asking)])
         validation = steps.run(
-            "validate", given, Validation, lambda _: validate(accounts, mail, rules, request, cancels=cancels)
+            "validate", given, Validation, lambda _: validate(accounts, mail, rules, request, wishes)
         )
         drafted = steps.run("draft", {"validation": validation}, Drafted, lambda _: draft(validation, rules))
 

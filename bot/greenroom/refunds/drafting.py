@@ -1,4 +1,4 @@
-"""The two answers on a refund's card, and the host's choice of whether they end the subscription."""
+"""The two answers on a refund's card, and the host's choice of the charge and of ending the subscription."""
 
 from dataclasses import replace
 
@@ -79,3 +79,19 @@ def choose_cancelling(
     offer_answers(books, policy, case, validation, draft(validation, policy.of(RefundSettings).refund_policy))
     event = "will-cancel-subscription" if cancels else "will-keep-subscription"
     return ask_a_person(books, case, event, actor, validation=validation)
+
+
+def choose_charge(
+    books: Books, policy: Policy, case_id: int, actor: Actor, *, version: int | None = None
+) -> Case:
+    """The host says that the charge on the card is the one that they want back. It still needs a verdict."""
+    case = books.cases.get(case_id)
+    check_open(books, policy, case, version)
+    if case.question is not Question.REFUND or not (case.validation and case.validation.if_meant):
+        raise UserError(
+            f"Case {case.id} has no refund that waits for your choice; see `greenroom show {case.id}`."
+        )
+    chosen = {"cancels": case.validation.cancels, "cancelled": case.validation.cancelled}
+    validation = case.validation.if_meant.model_copy(update=chosen)
+    offer_answers(books, policy, case, validation, draft(validation, policy.of(RefundSettings).refund_policy))
+    return ask_a_person(books, case, "charge-chosen", actor, validation=validation)

@@ -41,6 +41,11 @@ def _explanation(validation: Validation, policy: RefundPolicy) -> str:
             f"Thank you for writing. My records show that {payment} has already been refunded in full. "
             "If you don't see it 10 business days after the refund, please ask your bank, or tell me."
         )
+    if validation.rule is Rule.NOT_PLAIN:
+        return (
+            "Thank you for writing. I have not refunded anything. "
+            "If you would like a refund, please tell me the date and amount of the payment."
+        )
     limit = policy.spelled_limits
     terms = f"The refund policy covers payments from the last {counted(policy.days, 'day')}, up to {limit}, "
     terms += f"and allows {counted(policy.earlier_refunds + 1, 'refund')} for each customer."

@@ -1,5 +1,6 @@
 """Writing down, in the reply itself, what it does to its cases."""
 
+from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.replies.sending import Cleared
 from greenroom.domain.replies.stamps import CaseOutcome
@@ -23,6 +24,13 @@ def answer_of(books: Books, case: Case, cleared: Cleared) -> CaseOutcome:
         and len(books.mails.cases_sharing(each)) == 1
     ]
     terms = cleared.draft.terms
+    told = terms and Terms(**{name: getattr(terms, name) for name in _TOLD_IN_THE_REPLY})
+    refund_id = case.refund_id if case.question is Question.CONFIRMATION else None
+    if refund_id:
+        refunds = [
+            each.terms.refund for each in books.outbox.of_case(case.id) if each.terms and each.terms.refund
+        ]
+        told = Terms(refund=refunds[-1]) if refunds else told
     return CaseOutcome(
         opening=fingerprints[opening.id],
         is_shared=len(books.mails.cases_sharing(opening)) > 1,
@@ -32,7 +40,8 @@ def answer_of(books: Books, case: Case, cleared: Cleared) -> CaseOutcome:
         guest_zone=case.booking.guest_zone,
         question=case.question,
         verdict=cleared.approval.verdict,
-        terms=terms and Terms(**{name: getattr(terms, name) for name in _TOLD_IN_THE_REPLY}),
+        terms=told,
+        refund_id=refund_id,
         uid=case.booking.uid,
         sequence=case.booking.sequence,
     )

@@ -108,6 +108,19 @@ class SlackApi:
         self.call("conversations.history", channel=self.channel, limit=1)
         return f"Signed in to {identity.get('team', 'Slack')}; cards go to {self.channel}."
 
+    def who_can_read(self, channel: str) -> str:
+        """A sentence for `doctor`, or nothing if the channel is private."""
+        if channel.startswith("D"):
+            return ""
+        try:
+            if self.call("conversations.info", channel=channel)["channel"]["is_private"]:
+                return ""
+        except SlackOutage as outage:
+            if outage.code != "missing_scope":
+                raise
+            return f"To check that {channel} is private, {_FIXES['missing_scope']}."
+        return f"{channel} is public, so everyone in the workspace can read its cards; make it private."
+
     def check_socket(self, app_token: str) -> None:
         try:
             self.client.apps_connections_open(app_token=app_token)

@@ -13,8 +13,9 @@ from greenroom.ledger.books import Ledger
 from greenroom.ledger.sqlite_file import check_sound, is_sound_file
 from greenroom.ledger.upkeep.copying import copy_file, copy_ledger, is_a_ledger
 from greenroom.monitoring.crashes import running_processes
-from greenroom.upkeep.forgotten import ForgottenList, forgotten_in
+from greenroom.upkeep.forgotten import ForgottenList
 from greenroom.upkeep.going_back import IN_A_BACKUP, PLACE, go_back, place_of
+from greenroom.upkeep.replaced import ReplacedLedgers
 
 
 def back_up(ledger: Ledger, actor: Actor, path: Path) -> int:
@@ -59,20 +60,27 @@ def restore(
             )
         if not replace and (present := sum(books.cases.count_by_state().values())):
             raise UserError(
-                f"This database holds cases ({present}), which would be lost; to go on, add --replace."
+                f"This database holds cases ({present}), which the backup would replace; to go on, add --replace."
             )
-        replaced, place, erased = books.lineage.stamp(), place_of(ledger, books), forgotten_in(books)
+        replaced, place, erased = books.lineage.stamp(), place_of(ledger, books), books.lineage.forgotten()
+        restraints = [books.lineage.restraints(), *(ledger.marks.restraints() if ledger.marks else ())]
     with _scratch_file(None) as scratch:
         copy_file(path, scratch)
         # It is migrated and made safe on the side, so that a failure leaves the database as it was.
         with closing(Ledger(f"sqlite:///{scratch}", ledger.clock, ledger.features)) as copy:
             with copy.write() as books:
+                is_behind = books.lineage.has_lost(replaced)
                 set_paused(books, True, actor)
                 books.controls.set(PLACE, place)
-                go_back(books, replaced.event, is_all=replaced.ledger == books.lineage.name)
+                go_back(
+                    books, replaced.event, is_all=replaced.ledger == books.lineage.name, restraints=restraints
+                )
             forgotten.erase_again(copy, erased)
+            if is_behind:
+                ReplacedLedgers(forgotten.copies.data_folder).keep(ledger)
             copy_ledger(copy, ledger)
     with ledger.write() as books:
+        books.controls.set("paused", True)  # Again, since only this ledger notes it outside itself.
         books.audit.record(None, "restored", actor.name)
         return sum(books.cases.count_by_state().values())
 

@@ -25,6 +25,7 @@ from greenroom.runtime.notices import outage_over
 from greenroom.upkeep.forgotten import ForgottenList
 from greenroom.upkeep.going_back import check_on_opening, weigh_stamp
 from greenroom.upkeep.lost_replies import take_in_reply
+from greenroom.upkeep.replaced import ReplacedLedgers, Store
 from greenroom_agents.errors import Outage
 
 _LOOK_EVERY_SECONDS = 10
@@ -42,6 +43,8 @@ class Posts(Protocol):
 class SentMail(Protocol):
     def unread_replies(self) -> Iterable[Incoming]: ...
 
+    def take_in_filed_away(self, lost_since: float) -> None: ...
+
     def catch_up(self, stop: threading.Event) -> None: ...
 
 
@@ -51,12 +54,17 @@ class CatchingUp:
     policy: Policy
     forgotten: ForgottenList
     read_mail: ReadMail
+    store: Store
     calendar: Calendar
     posts: Posts | None
     sent_mail: SentMail | None
     _has_asked_slack: bool = False
 
     def at_start(self, stop: threading.Event) -> None:
+        self.look_outside()
+        self._catch_up(stop)
+
+    def look_outside(self) -> None:
         """A machine or a server that was rolled back whole shows nothing of it, but what it sent does."""
         check_on_opening(self.ledger)  # Opening lets that pass if it cannot write.
         self._ask_slack()
@@ -64,7 +72,6 @@ class CatchingUp:
             # The mailbox's own reader says so if it is down, and looks at Sent too when it is back.
             with suppress(Outage):
                 self._take_in(self._unread_in_sent())
-        self._catch_up(stop)
 
     def watch_once(self, stop: threading.Event) -> None:
         if not stop.wait(_LOOK_EVERY_SECONDS):
@@ -94,7 +101,11 @@ class CatchingUp:
         # Before the inbox, so that mail that has been answered is not judged and put on a card again.
         self._take_in([*self._lost_files(), *self._unread_in_sent()])
         self._take_in_recordings()
+        ReplacedLedgers(self.forgotten.copies.data_folder).carry_over(
+            self.ledger, self.policy, self.read_mail, self.store
+        )
         if self.sent_mail:
+            self.sent_mail.take_in_filed_away(went_back.lost_since)
             self.sent_mail.catch_up(stop)
         self.forgotten.strike_from_later_mail(self.ledger)
         with self.ledger.write() as books:

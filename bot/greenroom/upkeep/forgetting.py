@@ -1,6 +1,7 @@
 """Erasing a person: finding what is theirs, emptying it, and finding what still names them."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.contacts import Standing, is_address
 from greenroom.domain.cases.lifecycle import IN_FLIGHT, State
 from greenroom.domain.policy import Policy
+from greenroom.domain.replies.stamps import Stamp, hash_of
 from greenroom.domain.times.booking import Booking
 from greenroom.domain.times.periods import WEEK
 from greenroom.learning.tasks import LearningTask
@@ -23,6 +25,9 @@ from greenroom.ledger.records.digests import Upload
 from greenroom.runtime.tasks import NoticeTask
 from greenroom.upkeep.striking import is_theirs, strike_person
 from greenroom.upkeep.tasks import UpkeepTask
+
+_WORD = re.compile(r"\w+")
+_MOST_WORDS_IN_A_NAME = 6
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,7 @@ def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bo
         own |= {each.case_id for each in naming if each.is_only_about_them}
         said = [each.name for each in naming] + [each.name for each in books.people.with_address(address)]
         said += [books.cases.get(case_id).guest_name or "" for case_id in own]
+        said += _names_forgotten_earlier(books, address, {each.case_id for each in naming})
         names = frozenset(name for name in said if " " in name.strip())
         has_the_address = {each.case_id for each in naming}
         shared |= has_the_address if with_mentions else set()
@@ -122,9 +128,30 @@ def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erase
         imported = erasure.drop_old_decisions(address)
         still_blocked = books.contacts.rules().get(address) is Standing.BLOCKED
         if not still_blocked:
+            books.contacts.set_rule(address, None)  # So that the copy outside the ledger loses it too.
             erasure.drop_contact(address)
     files = [Path(each.written_to) for each in replies if each.written_to]
     return Erased(mails, imported, files, still_blocked, had_times)
+
+
+def name_hash(name: str, address: str, salt: Stamp) -> str:
+    return hash_of(" ".join([address, *_WORD.findall(name.casefold())]), salt)[:16]
+
+
+def _names_forgotten_earlier(books: Books, address: str, case_ids: Collection[int]) -> Iterator[str]:
+    """Only their hashes are left, so each run of words in the mail that has the address is tried."""
+    entries = [each for each in books.lineage.forgotten() if each.name_hashes and each.is_of(address)]
+    mails = [
+        each.mail for case_id in case_ids for each in books.mails.of_case(case_id) if each.mail and entries
+    ]
+    for mail in mails:
+        text = "\n".join([mail.subject, mail.full_text, mail.quoted_text])
+        words = list(_WORD.finditer(text))
+        for place, first in enumerate(words):
+            for last in words[place + 1 : place + _MOST_WORDS_IN_A_NAME]:
+                name = text[first.start() : last.end()]
+                if any(name_hash(name, address, each.stamp) in each.name_hashes for each in entries):
+                    yield name
 
 
 def _cases_with(books: Books, address: str) -> tuple[set[int], set[int]]:

@@ -16,15 +16,9 @@ from greenroom.domain.replies.stamps import Forgotten, hash_of
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.casework.mails import AWAITED
 from greenroom.ledger.upkeep.copying import compact
-from greenroom.upkeep.forgetting import Traces, erase, find_traces
+from greenroom.upkeep.forgetting import Traces, erase, find_traces, name_hash
 from greenroom.upkeep.sent_copies import SentCopies
 from greenroom.upkeep.tasks import UpkeepTask
-
-_CONTROL = "forgotten"
-
-
-def forgotten_in(books: Books) -> list[Forgotten]:
-    return [Forgotten(**each) for each in books.controls.get(_CONTROL) or ()]
 
 
 @dataclass(frozen=True)
@@ -45,9 +39,13 @@ class ForgottenList:
                 mails += [fingerprints[each.id] for each in erased]
             address_hash = hash_of(traces.address, stamp)
             entry = Forgotten(
-                stamp=stamp, address_hash=address_hash, with_mentions=with_mentions, mails=tuple(mails)
+                stamp=stamp,
+                address_hash=address_hash,
+                with_mentions=with_mentions,
+                mails=tuple(mails),
+                name_hashes=tuple(sorted(name_hash(each, traces.address, stamp) for each in traces.names)),
             )
-            _keep(books, entry)
+            books.lineage.note_forgotten(entry)
             if mails:
                 books.tasks.request(UpkeepTask.FORGOTTEN, address_hash)
             _erase_lost_posts(books)
@@ -60,19 +58,19 @@ class ForgottenList:
             # The fullest first, since Slack holds only so many fingerprints.
             found = sorted({*self._read(), *more}, key=lambda each: -len(each.mails))
             lost = {each.stamp: each for each in reversed(found) if books.lineage.has_lost(each.stamp)}
-            known = {each.stamp for each in forgotten_in(books)}
+            known = {each.stamp for each in books.lineage.forgotten()}
         entries = [each for each in lost.values() if each.stamp not in known]
         self._erase(ledger, entries, unless_they_wrote=False)
         with ledger.write() as books:
             for entry in entries:
                 _bar_mails(books, entry)
-                _keep(books, entry)
+                books.lineage.note_forgotten(entry)
         self._write(entries)
 
     def strike_from_later_mail(self, ledger: Ledger) -> None:
         """Other people's mail, and the host's, names them again once it is fetched again."""
         with ledger.read() as books:
-            entries = [each for each in forgotten_in(books) if books.lineage.has_lost(each.stamp)]
+            entries = [each for each in books.lineage.forgotten() if books.lineage.has_lost(each.stamp)]
         self._erase(ledger, entries, unless_they_wrote=True)
 
     def _erase(self, ledger: Ledger, entries: Sequence[Forgotten], *, unless_they_wrote: bool) -> None:
@@ -122,10 +120,6 @@ def _erase_lost_posts(books: Books) -> None:
         books.tasks.request(DigestTask.DIGEST, key)
         if sheet := books.digests.upload(sheet_key(key)):
             books.digests.save_upload(replace(sheet, current=False))
-
-
-def _keep(books: Books, entry: Forgotten) -> None:
-    books.controls.set(_CONTROL, [each.model_dump(mode="json") for each in (*forgotten_in(books), entry)])
 
 
 def _bar_mails(books: Books, entry: Forgotten) -> None:

@@ -1,12 +1,13 @@
 """Noticing that the ledger is an earlier copy of itself, and making it safe before it is used."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from greenroom.cases.changes import amend, ask_a_person, quarantine, void_approval
 from greenroom.cases.in_doubt import mark_unconfirmed
 from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING, State
 from greenroom.domain.mode import Mode
-from greenroom.domain.replies.stamps import Stamp, WentBack
+from greenroom.domain.replies.stamps import Restraints, Stamp, WentBack
 from greenroom.ledger.books import Books, Ledger
 from greenroom.runtime.notices import clear_notice, raise_notice
 
@@ -47,10 +48,11 @@ def check_on_opening(ledger: Ledger) -> bool:
             books.audit.record(None, "ledger-opened")
             return False
         is_a_copy = _is_a_copy(books, was_at, place)
+        restraints = ledger.marks.restraints() if ledger.marks else []
         if mark and _is_news(books, mark):
-            go_back(books, mark.event, is_all=not is_a_copy)
+            go_back(books, mark.event, is_all=not is_a_copy, restraints=restraints)
         elif is_a_copy:
-            go_back(books)
+            go_back(books, restraints=restraints)
         else:
             return False
     return True
@@ -64,7 +66,14 @@ def weigh_stamp(books: Books, stamp: Stamp) -> bool:
     return is_lost
 
 
-def go_back(books: Books, got_to: int = 0, *, is_all: bool = False, has_been_used: bool = False) -> None:
+def go_back(
+    books: Books,
+    got_to: int = 0,
+    *,
+    is_all: bool = False,
+    has_been_used: bool = False,
+    restraints: Sequence[Restraints] = (),
+) -> None:
     """Nothing is sent until the ledger has caught up.
 
     `got_to` is the latest event that is known of outside it, and `is_all` says that none came after that.
@@ -76,6 +85,8 @@ def go_back(books: Books, got_to: int = 0, *, is_all: bool = False, has_been_use
     numbers_from = max(event, got_to) + _NUMBER_LEAP + unknown
     books.lineage.number_from(numbers_from)
     lost_since = 0 if has_been_used or books.lineage.is_catching_up else min(at, books.now).timestamp()
+    if lost := [each for each in restraints if books.lineage.has_lost(each.stamp)]:
+        _restrain(books, max(lost, key=lambda each: each.stamp.event))
     books.lineage.note(
         WentBack(numbers_from=numbers_from, lost_since=lost_since, was_paused=books.controls.paused)
     )
@@ -120,6 +131,15 @@ def _is_news(books: Books, stamp: Stamp | None) -> bool:
     if stamp is None or not books.lineage.lacks(stamp.event, stamp.proof):
         return False
     return (went_back := books.lineage.went_back) is None or stamp.event >= went_back.numbers_from
+
+
+def _restrain(books: Books, latest: Restraints) -> None:
+    books.controls.set("paused", books.controls.paused or latest.paused)
+    if latest.in_shadow and (before := books.controls.mode) is not Mode.SHADOW:
+        books.controls.set("mode", Mode.SHADOW)
+        books.audit.record(None, "mode-switched", before=before, mode=Mode.SHADOW)
+    for pattern in books.contacts.rules() | latest.senders:
+        books.contacts.set_rule(pattern, latest.senders.get(pattern))
 
 
 def _withdraw_approvals(books: Books) -> None:

@@ -133,7 +133,7 @@ def _as_it_was_leaving(
     outgoing = books.outbox.for_approval(approval_id)
     assert outgoing is not None
 
-    route = Route.AUTO_DECLINE if record.automatic else Route.REVIEW
+    route = Route.AUTO_DECLINE if record.automatic else case.route or Route.REVIEW
     is_own_question = answer.question in (Question.PITCH, Question.REFUND, Question.DESK)
     booking = case.booking.changed(
         uid=answer.uid or case.booking.uid,
@@ -154,6 +154,7 @@ def _as_it_was_leaving(
         question_id=None,
         returns_to=None if is_own_question else _way_back(case),
         booking=booking,
+        refund_id=answer.refund_id or case.refund_id,
     ), outgoing
 
 

@@ -2,9 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import TYPE_CHECKING
 
+from greenroom.ledger.running.tasks import Lease
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler, Lane
 from greenroom.sending.delivery import LastLook
@@ -27,3 +29,18 @@ class Assembly:
 
     def add_lane(self, handlers: dict[str, Handler], threads: int = 1) -> None:
         self.lanes.append(Lane(threads, handlers))
+
+    def before_every_task(self, check: Callable[[], None]) -> None:
+        """Of the lanes that have been added so far."""
+
+        def checked(handler: Handler) -> Handler:
+            def run(lease: Lease) -> datetime | None:
+                check()
+                return handler.run(lease)
+
+            return replace(handler, run=run)
+
+        self.lanes[:] = [
+            replace(lane, handlers={kind: checked(each) for kind, each in lane.handlers.items()})
+            for lane in self.lanes
+        ]

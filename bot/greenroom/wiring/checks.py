@@ -93,16 +93,17 @@ def _slack(parts: Parts) -> str:
     assert parts.slack is not None
     settings = parts.settings
     finding = parts.slack.check()
-    for desk in parts.policy.staffing.by_route.values():
-        if desk.channel:
-            parts.slack.call("conversations.history", channel=desk.channel, limit=1)
+    desks = [desk.channel for desk in parts.policy.staffing.by_route.values() if desk.channel]
+    for channel in desks:
+        parts.slack.call("conversations.history", channel=channel, limit=1)
+    warnings = map(parts.slack.who_can_read, dict.fromkeys([parts.slack.channel, *desks]))
     if settings.slack_app_token:
         parts.slack.check_socket(reveal(settings.slack_app_token))
     elif not (settings.slack_signing_secret and settings.port):
         raise UserError(
             "Buttons and commands cannot reach us; set SLACK_APP_TOKEN, or SLACK_SIGNING_SECRET and PORT."
         )
-    return finding
+    return "\n".join([finding, *filter(None, warnings)])
 
 
 def _smtp(parts: Parts) -> str:

@@ -16,6 +16,7 @@ from greenroom.ledger.books import Features
 from greenroom.mail.settings import MailSettings
 from greenroom.monitoring.settings import MonitoringSettings
 from greenroom.monitoring.tasks import MonitoringTask
+from greenroom.refunds.promises import watch_the_refund
 from greenroom.refunds.settings import RefundSettings
 from greenroom.refunds.tasks import RefundTask
 from greenroom.review.tasks import ReviewTask
@@ -64,4 +65,4 @@ _TASKS = (
     UpkeepTask,
 )
 
-FEATURES = Features(task_kinds=list(chain(*_TASKS)), after_delivery=[keep_promises])
+FEATURES = Features(task_kinds=list(chain(*_TASKS)), after_delivery=[keep_promises, watch_the_refund])

@@ -40,9 +40,9 @@ def reveal(secret: SecretStr | None) -> str:
     return secret.get_secret_value() if secret else ""
 
 
-def _beyond_the_folder(home: Path) -> list[Path]:
-    """Where the list of forgotten people outlasts a restore of the show's whole folder."""
-    name = f"forgotten-{hashlib.sha256(os.fsencode(home.resolve())).hexdigest()[:12]}"
+def _beyond_the_folder(home: Path, what: str) -> list[Path]:
+    """Where a file outlasts a restore of the show's whole folder."""
+    name = f"{what}-{hashlib.sha256(os.fsencode(home.resolve())).hexdigest()[:12]}"
     with suppress(RuntimeError):  # The user has no home folder.
         return [Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "greenroom" / name]
     return []
@@ -59,7 +59,9 @@ class Parts:
         self.settings.check_database_lasts()
         ledger = Ledger(self._database_url, self.clock, FEATURES)
         ledger.marks = Marks.of(
-            ledger.engine.url, None if self.settings.wiped_disk else self.settings.data_folder
+            ledger.engine.url,
+            None if self.settings.wiped_disk else self.settings.data_folder,
+            _beyond_the_folder(self.settings.home, "restraints"),
         )
         # On a disk that cannot be written to, it can be read as it is, and nothing can be sent from it.
         with suppress(Outage, OSError):
@@ -76,7 +78,7 @@ class Parts:
         files = (
             []
             if self.settings.wiped_disk
-            else [folder / "forgotten", *_beyond_the_folder(self.settings.home)]
+            else [folder / "forgotten", *_beyond_the_folder(self.settings.home, "forgotten")]
         )
         return ForgottenList(self.policy, files, SentCopies(folder))
 

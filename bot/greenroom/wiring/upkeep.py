@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from greenroom.inbox.intake import store
 from greenroom.inbox.mailbox import MailboxSync
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
@@ -11,6 +12,7 @@ from greenroom.upkeep.catching_up import CatchingUp
 from greenroom.upkeep.clock import ClockWatch
 from greenroom.upkeep.tasks import UpkeepTask
 from greenroom.wiring.assembly import Assembly
+from greenroom.wiring.inbox import wire_inbox
 from greenroom.wiring.parts import Parts
 
 if TYPE_CHECKING:
@@ -20,16 +22,35 @@ if TYPE_CHECKING:
 def wire_upkeep(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | None) -> None:
     ledger, forgotten = parts.ledger, parts.forgotten
     clock = ClockWatch(ledger, parts.policy, parts.settings.lease_seconds)
-    posts = wire_lost_posts(parts, assembly)
-    catching_up = CatchingUp(
-        ledger, parts.policy, forgotten, parts.reader.read, parts.calendar, posts, mailbox_sync
-    )
+    catching_up = _catching_up(parts, assembly, mailbox_sync)
+    assembly.before_every_task(clock.notice_leap)
     assembly.preparations += [lambda _stop: clock.tick(), catching_up.at_start]
     assembly.ticks.insert(0, clock.tick)
     assembly.sources.append(Source("catching-up", catching_up.watch_once))
     if mailbox_sync is None:
         keep = (lambda _lease: None) if parts.settings.wiped_disk else partial(forgotten.copies.keep, ledger)
         assembly.add_lane({SendingTask.FILE_SENT: Handler(keep)})
+
+
+def look_for_a_snapshot(parts: Parts) -> None:
+    """For a command that numbers cases without the service: only Slack and Sent show that a machine was rolled back."""
+    if parts.slack or parts.mailbox:
+        unused = Assembly(listening=False)
+        _catching_up(parts, unused, wire_inbox(parts, unused)).look_outside()
+
+
+def _catching_up(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | None) -> CatchingUp:
+    posts = wire_lost_posts(parts, assembly)
+    return CatchingUp(
+        parts.ledger,
+        parts.policy,
+        parts.forgotten,
+        parts.reader.read,
+        store,
+        parts.calendar,
+        posts,
+        mailbox_sync,
+    )
 
 
 def wire_lost_posts(parts: Parts, assembly: Assembly) -> "LostPosts | None":

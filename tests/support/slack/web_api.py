@@ -43,6 +43,7 @@ class WebApi:
             "apps.connections.open": Method(lambda _: {"url": socket_url}, TIER_2, token=APP_TOKEN),
             "conversations.open": Method(self._open_dm, TIER_3, "im:write", "users"),
             "conversations.history": Method(self._history, TIER_3, None, "channel"),
+            "conversations.info": Method(self._describe, TIER_3, None, "channel"),
             "conversations.replies": Method(self._replies, TIER_3, None, "channel ts"),
             "chat.postMessage": Method(self._post, 60, "chat:write", "channel"),
             "chat.update": Method(self._update, TIER_3, "chat:write", "channel ts"),
@@ -109,6 +110,15 @@ class WebApi:
         if "," in arguments["users"]:
             raise Violation("missing_scope", "mpim:write")
         return {"channel": {"id": self._workspace.dm_with(arguments["users"])}}
+
+    def _describe(self, arguments: Json) -> Json:
+        conversation = self._workspace.conversation(arguments["channel"])
+        kind = conversation.history_scope.partition(":")[0]
+        if f"{kind}:read" not in self.scopes:
+            raise SlackError(
+                "missing_scope", f"{kind}:read"
+            )  # An app that was made from an earlier manifest.
+        return {"channel": {"id": conversation.id, "is_private": kind != "channels"}}
 
     def _readable(self, channel: str) -> list[Json]:
         self._require_scope(self._workspace.conversation(channel).history_scope)

@@ -66,9 +66,9 @@ def _remains(traces: Traces, done: Forgotten, settings: Settings) -> Iterator[st
             yield f"{name} names them or their guest. It is yours, so edit it yourself."
     if not (traces.own_cases or traces.shared_cases):
         return
-    yield "Times, scores, verdicts and costs without text, and hashes of their address and mail."
+    yield "Times, scores, verdicts and costs without text, and hashes of their address, names and mail."
     folder = settings.data_folder / "backups"
-    if backups := list(folder.glob("*.db")):
+    if backups := list(folder.rglob("*.db")):
         yield f"{counted(len(backups), 'backup')} in {folder}. Restoring one erases them again."
     if done.database_file:
         for damaged in done.database_file.parent.glob("damaged-*.db"):

@@ -1,4 +1,4 @@
-"""Whether a refund is due. The words of the mail play no part in that."""
+"""Whether a refund is due. The words of the mail can leave that to the host, but never win one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,6 +22,7 @@ from greenroom.domain.payments.accounts import (
 )
 from greenroom.domain.payments.money import in_major_units, spell, spell_major
 from greenroom.domain.payments.subscriptions import Cancellation, cancellation_for
+from greenroom.domain.payments.wishes import Wishes
 from greenroom_agents.contracts import Frozen
 
 Outcome = Literal["eligible", "ineligible", "already-refunded", "needs-a-person"]
@@ -98,6 +99,7 @@ class Rule(StrEnum):
     EARLIER_REFUNDS = "earlier-refunds"
     OTHER_CURRENCY = "other-currency"
     TOO_LARGE = "too-large"
+    NOT_PLAIN = "not-plain"
     WITHIN_POLICY = "within-policy"
 
 
@@ -127,6 +129,12 @@ class Validation(Frozen):
     cancels: bool = False
     """Whether the answers do."""
     cancelled: bool = False
+    if_meant: "Validation | None" = None
+    """The finding, should the host say that they do want this charge back."""
+
+    @property
+    def possible_refund(self) -> Refund | None:
+        return self.if_meant.refund if self.if_meant else None
 
     @property
     def may_cancel(self) -> bool:
@@ -143,9 +151,30 @@ class Validation(Frozen):
 
 
 def validate(
-    accounts: Accounts, mail: Mail, policy: RefundPolicy, request: Request, *, cancels: bool = False
+    accounts: Accounts, mail: Mail, policy: RefundPolicy, request: Request, wishes: Wishes
 ) -> Validation:
-    """`cancels` says that they want their subscription to end."""
+    found = _by_the_account(accounts, mail, policy, request, wishes)
+    if not (found.refund and found.charge):
+        return found
+    charges = accounts.customers[0].charges
+    has_others = any(each != found.charge and each.collected and request.could_mean(each) for each in charges)
+    if (doubt := wishes.doubt_about(found.charge, has_others=has_others)) is None:
+        return found
+    left_to_the_host = {
+        "outcome": "needs-a-person",
+        "rule": Rule.NOT_PLAIN,
+        "refund": None,
+        "with_refund": None,
+    }
+    return found.model_copy(
+        update=left_to_the_host | {"reason": f"{doubt} {found.reason}", "if_meant": found}
+    )
+
+
+def _by_the_account(
+    accounts: Accounts, mail: Mail, policy: RefundPolicy, request: Request, wishes: Wishes
+) -> Validation:
+    cancels = wishes.plainly_cancels and not request.taken_back
     doubt = _judge_sender(accounts, mail)
     customer = None if doubt else accounts.customers[0]
     rule, reason, charge = doubt or _judge_charges(accounts.customers[0], policy, request)
@@ -155,6 +184,10 @@ def validate(
     renewing = sum(not each.ending for each in customer.subscriptions) if customer else 0
     if cancels and renewing > 1:
         reason += f" They ask to cancel, but have {renewing} subscriptions: end the right one in Stripe."
+    elif renewing and wishes.speaks_of_ending and not cancels:
+        reason += (
+            " They speak of their subscription without plainly asking to end it, so that is your choice."
+        )
     return Validation(
         outcome=_OUTCOMES.get(rule, "needs-a-person"),
         refund=refund,

@@ -10,6 +10,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from greenroom.domain.cases.approval import Question, Verdict
+from greenroom.domain.cases.contacts import Standing
 from greenroom.domain.replies.terms import Terms
 from greenroom_agents.contracts import Frozen, Kind
 
@@ -58,6 +59,8 @@ class CaseOutcome(Frozen):
     terms: Terms | None = None
     uid: str | None = None
     sequence: int = 0
+    refund_id: str | None = None
+    """Of the refund that the reply confirms."""
 
 
 class ReplyRecord(Frozen):
@@ -91,6 +94,8 @@ class Forgotten(Frozen):
     with_mentions: bool
     mails: tuple[str, ...]
     """Their fingerprints, oldest first, so that the mailbox does not bring them back."""
+    name_hashes: tuple[str, ...] = ()
+    """So that a later `forget --mentions` knows the names that are no longer stored."""
 
     def is_of(self, address: str) -> bool:
         return hash_of(address, self.stamp) == self.address_hash
@@ -98,6 +103,16 @@ class Forgotten(Frozen):
 
 def hash_of(address: str, salt: Stamp) -> str:
     return hashlib.sha256(f"{salt} {address}".encode(errors="replace")).hexdigest()
+
+
+class Restraints(Frozen):
+    """What the host has stopped. Going back to an earlier copy must not start it again."""
+
+    stamp: Stamp
+    paused: bool
+    in_shadow: bool
+    senders: dict[str, Standing]
+    """Blocked or trusted."""
 
 
 class WentBack(Frozen):

@@ -11,6 +11,8 @@ _WITH_PATTERN = Prepared(select(contacts).where(contacts.c.pattern == bindparam(
 
 
 class Contacts(Section):
+    rules_changed = False
+
     def standing(self, address: str) -> Standing | None:
         rows = [row for pattern in patterns_for(address) for row in self._run(_WITH_PATTERN, pattern=pattern)]
         found = {row.pattern: row.standing or Standing.KNOWN for row in rows if row.standing or row.known}
@@ -22,6 +24,7 @@ class Contacts(Section):
         return {row.pattern: row.standing for row in self._db.execute(query)}
 
     def set_rule(self, pattern: str, standing: Standing | None) -> None:
+        self.rules_changed = True
         insert = self._upsert(contacts).values(pattern=pattern, standing=standing, known=False)
         self._db.execute(
             insert.on_conflict_do_update(index_elements=["pattern"], set_={"standing": standing})

@@ -13,6 +13,8 @@ _VALUE = Prepared(select(controls.c.value).where(controls.c.name == bindparam("n
 
 
 class Controls(Section):
+    restraints_changed = False
+
     @property
     def mode(self) -> Mode:
         return Mode(self.get("mode") or Mode.SHADOW)
@@ -26,6 +28,7 @@ class Controls(Section):
 
     def set(self, name: str, value: Any) -> None:
         self._put(controls, name=name, value=value)
+        self.restraints_changed |= name in ("mode", "paused")
 
     def starting_with(self, start: str) -> dict[str, Any]:
         found = self._db.execute(select(controls).where(controls.c.name.startswith(start)))

@@ -6,7 +6,9 @@ from datetime import datetime
 
 from sqlalchemy import Text, func, select, text, type_coerce
 
-from greenroom.domain.replies.stamps import Stamp, WentBack, proof_of
+from greenroom.domain.mode import Mode
+from greenroom.domain.replies.stamps import Forgotten, Restraints, Stamp, WentBack, proof_of
+from greenroom.ledger.casework.contacts import Contacts
 from greenroom.ledger.columns import Document, Words
 from greenroom.ledger.running.controls import Controls
 from greenroom.ledger.schema import cases, digests, events, handoffs, mails, metadata, outbox, posts
@@ -15,7 +17,7 @@ from greenroom.ledger.upkeep.striking import ERASED
 
 LOST = "card:lost:"
 """Begins the key and the token of a post that the ledger has learnt of from Slack."""
-_WENT_BACK = "went-back"
+_WENT_BACK, _FORGOTTEN = "went-back", "forgotten"
 _EVENTS = select(events.c.id, events.c.at).limit(1)
 _ADDRESS = re.compile(r"[\w.+'=-]{1,64}@[\w.-]{0,200}\w")
 
@@ -46,6 +48,23 @@ class Lineage(Section):
     def stamp(self) -> Stamp:
         event, at = self.latest_event()
         return Stamp(self.name or "", event, proof_of(at))
+
+    def restraints(self) -> Restraints:
+        controls, senders = Controls(self._db, self._now), Contacts(self._db, self._now).rules()
+        in_shadow = controls.mode is Mode.SHADOW
+        return Restraints(stamp=self.stamp(), paused=controls.paused, in_shadow=in_shadow, senders=senders)
+
+    def forgotten(self) -> list[Forgotten]:
+        return [Forgotten(**each) for each in Controls(self._db, self._now).get(_FORGOTTEN) or ()]
+
+    def note_forgotten(self, entry: Forgotten) -> None:
+        entries = [each.model_dump(mode="json") for each in (*self.forgotten(), entry)]
+        Controls(self._db, self._now).set(_FORGOTTEN, entries)
+
+    def whole_mails(self) -> list[str]:
+        """The fingerprints of those that are stored as they came, oldest first."""
+        query = select(mails.c.fingerprint).where(func.length(mails.c.raw) > 0)
+        return list(self._db.scalars(query.order_by(mails.c.id)))
 
     def lacks(self, event: int, proof: str) -> bool:
         at = self._db.scalar(select(events.c.at).where(events.c.id == event))

@@ -14,6 +14,7 @@ from greenroom.mail import outages
 from greenroom.mail.accounts import Account
 from greenroom.mail.imap.connection import ImapConnection
 from greenroom.mail.imap.fetching import Fetcher, Renumbered
+from greenroom.mail.imap.filed_away import find_filed_away
 from greenroom.mail.imap.folders import examine, find_sent
 from greenroom.mail.imap.tags import is_gmail, tag_mail
 from greenroom.mail.imap.watch import InboxWatch
@@ -61,6 +62,19 @@ class ImapMailbox:
             if (fetcher := self._fetcher(folder)) and fetcher.uidvalidity == place.uidvalidity:
                 return next((incoming for _, incoming in fetcher.mails([place.uid])), None)
         return None
+
+    def read_filed_away(self, since: datetime) -> Iterator[Incoming]:
+        day = (since - timedelta(days=2)).date()
+        folders = self._connection.run(lambda client: find_filed_away(client, self._account.folder, day))
+        try:
+            for name, uidvalidity, uids in folders:
+                for _, incoming in Fetcher(self._connection, name, uidvalidity, self._read).mails(
+                    uids, since
+                ):
+                    if not isinstance(incoming, Withheld):
+                        yield incoming
+        except Renumbered:
+            raise outages.not_now(self._account, "it is renumbering a folder") from None
 
     def wait_for_mail(self, stop: Event, seconds: float) -> None:
         """The first call returns at once, since nothing is known yet of what the caller has read."""

@@ -19,7 +19,6 @@ from greenroom.ledger.upkeep.lineage import LOST
 from greenroom.slack.api import SlackOutage, SlackRefused, is_out_of_reach
 from greenroom.slack.posting.publisher import Publisher
 from greenroom.slack.views.blocks import Message, context, plain
-from greenroom.upkeep.forgotten import forgotten_in
 
 Json = dict[str, Any]
 _LATEST = 20
@@ -42,7 +41,7 @@ class LostPosts:
     def post_forgotten(self, lease: Lease) -> None:
         key = f"forgotten:{lease.key}"
         with self.publisher.ledger.read() as books:
-            entry = next(each for each in forgotten_in(books) if each.address_hash == lease.key)
+            entry = next(each for each in books.lineage.forgotten() if each.address_hash == lease.key)
         if not self.publisher.find(lease, key):
             short = entry.model_copy(update={"mails": entry.mails[-_MOST_FINGERPRINTS:]})
             message = Message(_FORGOTTEN, [context(plain(_FORGOTTEN))])
