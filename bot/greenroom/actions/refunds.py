@@ -3,7 +3,7 @@
 from greenroom.actions.context import Context
 from greenroom.actions.permission import its_desk, proposes
 from greenroom.domain.cases.case import Case
-from greenroom.refunds.drafting import choose_cancelling
+from greenroom.refunds.drafting import choose_cancelling, choose_charge
 
 
 @proposes(its_desk)
@@ -12,3 +12,9 @@ def choose_subscription(context: Context, case_id: int, *, cancels: bool, versio
         return choose_cancelling(
             books, context.policy, case_id, context.actor, cancels=cancels, version=version
         )
+
+
+@proposes(its_desk)
+def offer_refund(context: Context, case_id: int, *, version: int | None = None) -> Case:
+    with context.ledger.write() as books:
+        return choose_charge(books, context.policy, case_id, context.actor, version=version)

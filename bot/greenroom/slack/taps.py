@@ -33,6 +33,7 @@ class Action(StrEnum):
     SPLIT = "split"
     MERGE = "merge"
     SUBSCRIPTION = "subscription"
+    OFFER_REFUND = "offer-refund"
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,8 @@ def wire_upkeep(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | No
 
 def look_for_a_snapshot(parts: Parts) -> None:
     """For a command that numbers cases without the service: only Slack and Sent show that a machine was rolled back."""
-    if parts.slack or parts.mailbox:
-        unused = Assembly(listening=False)
-        _catching_up(parts, unused, wire_inbox(parts, unused)).look_outside()
+    unused = Assembly(listening=False)
+    _catching_up(parts, unused, wire_inbox(parts, unused)).look_outside()
 
 
 def _catching_up(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | None) -> CatchingUp:

@@ -177,6 +177,16 @@ def cancel(case_id: CaseId) -> None:
 
 
 @app.command()
+def refund(case_id: CaseId) -> None:
+    """Offer to refund the charge that a request left in doubt. It still needs your verdict."""
+    from greenroom.actions import refunds
+
+    context = open_context()
+    refunds.offer_refund(context, case_id)
+    show_what_waits(context, case_id)
+
+
+@app.command()
 def subscription(case_id: CaseId, choice: Literal["cancel", "keep"]) -> None:
     """Choose whether the answer to a refund request also ends the subscription."""
     from greenroom.actions import refunds

@@ -59,7 +59,7 @@ def backup(
 @app.command()
 def restore(
     path: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `backup` wrote.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Discard the cases that are there now.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace the cases that are there now.")] = False,
 ) -> None:
     """Put a backup into the database."""
     from greenroom.actions import upkeep

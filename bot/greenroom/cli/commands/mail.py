@@ -32,7 +32,12 @@ def ingest(paths: Paths) -> None:
     """Store mail for `run`. The same mail is stored once."""
     from greenroom.cli import running
 
-    running.ingest(open_parts(), paths)
+    parts = open_parts()
+    if parts.slack or parts.mailbox:
+        from greenroom.wiring.upkeep import look_for_a_snapshot
+
+        look_for_a_snapshot(parts)
+    running.ingest(parts, paths)
 
 
 @app.command()

@@ -34,6 +34,12 @@ def next_steps(dossier: Dossier) -> list[tuple[str, str]]:
     if case.state in DECIDABLE:
         for verdict, choice in dossier.choices.items():
             steps[f"decide {{}} {verdict}{' --text TEXT' if verdict is Verdict.ASK else ''}"] = choice.doing
+        if (
+            case.question is Question.REFUND
+            and case.validation
+            and (refund := case.validation.possible_refund)
+        ):
+            steps["refund {}"] = f"have approve refund {refund.spelled}"
         if case.question is Question.REFUND and case.validation and case.validation.may_cancel:
             keep = {"subscription {} keep": "answer without cancelling their subscription"}
             cancel = {"subscription {} cancel": "have the answer cancel their subscription too"}

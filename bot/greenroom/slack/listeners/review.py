@@ -32,6 +32,11 @@ def _give_reason(press: Press) -> None:
     review.give_reason(press, press.tap.case_id, press.tap.number, DeclineReason(press.tap.choice))
 
 
+@listeners.button(Action.OFFER_REFUND)
+def _offer_refund(press: Press) -> None:
+    refunds.offer_refund(press, press.tap.case_id, version=press.tap.number)
+
+
 @listeners.button(Action.SUBSCRIPTION)
 def _choose_subscription(press: Press) -> None:
     tap = press.tap

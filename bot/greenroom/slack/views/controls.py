@@ -45,6 +45,10 @@ def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
         buttons.append(button("Retry", Tap.on(Action.RETRY, case.id)))
     if has_drafts:
         buttons.append(button("Edit reply", Tap.on(Action.EDIT, case.id, case.version)))
+    if case.question is Question.REFUND and case.validation and (refund := case.validation.possible_refund):
+        buttons.append(
+            button(f"Offer to refund {refund.spelled}", Tap.on(Action.OFFER_REFUND, case.id, case.version))
+        )
     if case.question is Question.REFUND and case.validation and case.validation.may_cancel:
         label, choice = (
             ("Keep the subscription", "keep")
