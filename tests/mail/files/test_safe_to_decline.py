@@ -142,7 +142,7 @@ def test_a_row_with_an_unexplained_date_or_status_goes_to_a_person(read, cells, 
     ],
 )
 def test_an_address_is_sure_only_if_it_is_plainly_the_writers(read, cells, expected):
-    assert fate(read("a.csv", table({"Timestamp": TODAY, **cells}))) == expected
+    assert fate(read("a.csv", table({"Timestamp": TODAY, **cells}), named="")) == expected
 
 
 @pytest.mark.parametrize(

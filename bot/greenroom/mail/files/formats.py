@@ -94,8 +94,12 @@ def _read_rows(file: MailFile, reader: MailReader, head: bytes) -> Iterator[Inco
             yield from table_rows(stream, layout) if layout else json_rows(stream)
 
     def could_be_mail(row: Mapping[str, object]) -> bool:
+        if holds_json:
+            return fields.looks_like_mail(row)
         # Prose with commas in it can pass for a table.
-        return fields.looks_like_mail(row) and (holds_json or any("@" in str(cell) for cell in row.values()))
+        return any("@" in str(cell) for cell in row.values()) and (
+            fields.looks_like_mail(row) or fields.looks_like_an_entry(row)
+        )
 
     is_declared = file.was_named and suffix in (".jsonl", ".ndjson", *TABLE_SUFFIXES)
     sample = islice(rows(), _ROWS_TO_RECOGNISE_MAIL)

@@ -42,6 +42,14 @@ def looks_like_mail(fields: Mapping[str, object]) -> bool:
     return any("@" in as_text(row.value(key)) for key in asked)
 
 
+def looks_like_an_entry(fields: Mapping[str, object]) -> bool:
+    """A form's row holds a message or a time stamp, even if no address is plainly its writer's."""
+    row = FormRow(fields)
+    return row.has(labels.TEXT) or any(
+        readings_of(as_text(row.value(key))) for key in row.keys_where(labels.is_date_label)
+    )
+
+
 def compose(fields: Mapping[str, object], *, is_a_table: bool = False) -> bytes:
     """The same fields always give the same bytes. No value is written into a header as it came."""
     fields = unwrap(fields)
