@@ -3,23 +3,7 @@
 from imapclient import IMAPClient
 
 from greenroom.mail.ports import Place
-
-USUAL_SENT_NAMES = (
-    "sent",
-    "sent items",
-    "sent messages",
-    "sent mail",
-    "gesendet",
-    "gesendete elemente",
-    "gesendete objekte",
-    "éléments envoyés",
-    "envoyés",
-    "elementos enviados",
-    "enviados",
-    "itens enviados",
-    "posta inviata",
-    "verzonden items",
-)
+from greenroom.mail.reading.filing import SENT_NAMES
 
 
 def find_sent(client: IMAPClient) -> str | None:
@@ -32,7 +16,7 @@ def find_sent(client: IMAPClient) -> str | None:
         if b"\\sent" in attributes:
             return str(name)
         by_name.setdefault(name.lower().removeprefix(f"inbox{(separator or b'/').decode()}"), name)
-    return next((by_name[name] for name in USUAL_SENT_NAMES if name in by_name), None)
+    return next((by_name[name] for name in SENT_NAMES if name in by_name), None)
 
 
 def examine(client: IMAPClient, name: str) -> Place:

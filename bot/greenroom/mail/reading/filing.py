@@ -30,12 +30,14 @@ _NAMES = {
     ),
     FiledAs.CHAT: "Chat|Chats|Tchat|Czat|Чат|Чаты|チャット|聊天|채팅",
     FiledAs.SENT: (
-        "Sent|Sent Mail|Sent Items|Sent Messages|Gesendet|Gesendete Elemente|Envoyé|Envoyés|Messages envoyés|"
+        "Sent|Sent Items|Sent Messages|Sent Mail|Gesendet|Gesendete Elemente|Envoyé|Envoyés|Messages envoyés|"
         "Éléments envoyés|Enviado|Enviados|Enviadas|Elementos enviados|Inviati|Inviata|Posta inviata|Verzonden|"
         "Skickat|Sendt|Lähetetyt|Wysłane|Odesláno|Odeslané|Elküldött|Trimise|Gönderilmiş Postalar|Terkirim|"
+        "Gesendete Objekte|Itens Enviados|Verzonden items|"
         "Отправленные|Надіслані|送信済み|送信済みメール|已发送|已发邮件|寄件備份|보낸편지함"
     ),
 }
+SENT_NAMES = _NAMES[FiledAs.SENT].lower().split("|")
 _BY_NAME = {plain_key(name): filed_as for filed_as, names in _NAMES.items() for name in names.split("|")}
 _INBOX = frozenset(
     "inbox maildir posteingang boîtederéception recibidos bandejadeentrada caixadeentrada postainarrivo postvakin "
