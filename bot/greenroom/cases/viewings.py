@@ -9,19 +9,19 @@ from greenroom.cases.threads import correspondence
 from greenroom.domain.cases.approval import Actor, Verdict
 from greenroom.domain.times.hours import Hours
 from greenroom.ledger.books import Books
-from greenroom.ledger.casework.questions import Viewing
+from greenroom.ledger.casework.questions import Viewing, Viewings
 
 
 def note_shown(books: Books, dossier: Dossier, viewer: Actor, hours: Hours) -> None:
     case = dossier.case
     yes = f"✅ {effect_of(dossier, Verdict.APPROVE, hours)}." if Verdict.APPROVE in dossier.choices else ""
     summary = " ".join(filter(None, [*(finding_of(case) or ())[:1], yes]))
-    books.viewings.save(Viewing(case.id, viewer.name, case.version, _digest(dossier), summary))
+    books.of(Viewings).save(Viewing(case.id, viewer.name, case.version, _digest(dossier), summary))
 
 
 def outdated_viewing(books: Books, dossier: Dossier, viewer: Actor) -> Viewing | None:
     """What they saw, if it has changed since. A viewing is spent once a verdict of theirs on it stands."""
-    seen = books.viewings.get(dossier.case.id, viewer.name)
+    seen = books.of(Viewings).get(dossier.case.id, viewer.name)
     if seen is None or seen.digest == _digest(dossier):
         return None
     is_spent = any(

@@ -21,7 +21,7 @@ from greenroom.ledger.casework.contacts import Contacts
 from greenroom.ledger.casework.mails import Mails
 from greenroom.ledger.casework.outbox import Outbox, Outgoing
 from greenroom.ledger.casework.people import People
-from greenroom.ledger.casework.questions import Questions, Viewings
+from greenroom.ledger.casework.questions import Questions
 from greenroom.ledger.casework.slots import Slots
 from greenroom.ledger.casework.verdicts import Approvals, Drafts
 from greenroom.ledger.engine import begin, disk_trouble, open_engine
@@ -29,7 +29,7 @@ from greenroom.ledger.migrate import migrate
 from greenroom.ledger.records.activity import History
 from greenroom.ledger.records.digests import Digests
 from greenroom.ledger.records.learning import Learning
-from greenroom.ledger.records.show import Episodes, PreferenceVersions
+from greenroom.ledger.records.show import PreferenceVersions
 from greenroom.ledger.records.track_record import TrackRecord
 from greenroom.ledger.running.alerts import Alerts
 from greenroom.ledger.running.controls import Controls
@@ -41,7 +41,6 @@ from greenroom.ledger.running.vectors import Vectors
 from greenroom.ledger.section import Section
 from greenroom.ledger.sqlite_file import Damaged, is_damage, leave_whole
 from greenroom.ledger.upkeep.erasure import Erasure
-from greenroom.ledger.upkeep.future import Future
 from greenroom.ledger.upkeep.lineage import Lineage
 from greenroom.ledger.upkeep.marks import Marks
 from greenroom_agents.errors import Outage
@@ -76,8 +75,6 @@ class Books:
         self.controls = Controls(connection, now)
         self.digests = Digests(connection, now)
         self.drafts = Drafts(connection, now)
-        self.episodes = Episodes(connection, now)
-        self.future = Future(connection, now)
         self.handoffs = Handoffs(connection, now)
         self.history = History(connection, now)
         self.learning = Learning(connection, now)
@@ -92,8 +89,6 @@ class Books:
         self.slots = Slots(connection, now)
         self.tasks = Tasks(connection, now)
         self.track_record = TrackRecord(connection, now)
-        self.vectors = Vectors(connection, now)
-        self.viewings = Viewings(connection, now)
 
     def of(self, section: type[SomeSection]) -> SomeSection:
         """A feature's own section. Only those that many features share are named above."""
@@ -209,11 +204,11 @@ class LedgerVectors:
 
     def load(self, model: str, hashes: Sequence[str]) -> Mapping[str, bytes]:
         with self._ledger.read() as books:
-            return books.vectors.load(model, hashes)
+            return books.of(Vectors).load(model, hashes)
 
     def save(self, model: str, vectors: Mapping[str, bytes]) -> None:
         with self._ledger.write(alone=False) as books:
-            books.vectors.save(model, vectors)
+            books.of(Vectors).save(model, vectors)
 
 
 def _cause(error: Exception) -> str:

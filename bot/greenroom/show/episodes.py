@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from greenroom.base.errors import UserError
 from greenroom.domain.times.hours import Hours
 from greenroom.ledger.books import Ledger
+from greenroom.ledger.records.show import Episodes
 from greenroom.runtime.notices import clear_notice, raise_notice
 from greenroom.show.tasks import ShowTask
 from greenroom_agents.contracts import RecentGuest
@@ -17,8 +18,8 @@ def import_episodes(ledger: Ledger, source: str, episodes: Sequence[RecentGuest]
     with ledger.write() as books:
         listed = {episode.title for episode in episodes}
         same_feed = books.controls.get("feed") == source
-        older = [episode for episode in books.episodes.all() if same_feed and episode.title not in listed]
-        books.episodes.replace_all([*episodes, *older])
+        older = [episode for episode in books.of(Episodes).all() if same_feed and episode.title not in listed]
+        books.of(Episodes).replace_all([*episodes, *older])
         books.controls.set("feed", source)
         clear_notice(books, "feed")
 

@@ -12,7 +12,7 @@ from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
-from greenroom.ledger.records.show import PreferenceVersion
+from greenroom.ledger.records.show import Episodes, PreferenceVersion
 from greenroom_agents.contracts import RecentGuest, Show
 from greenroom_agents.preferences import read_preferences
 
@@ -50,7 +50,7 @@ class Library:
     def guests(self, listed: Sequence[RecentGuest], judging: int | None = None) -> list[RecentGuest]:
         """Those `listed` by the host, with the feed's episodes and the guests who were invited."""
         with self.ledger.read() as books:
-            episodes = books.episodes.all()
+            episodes = books.of(Episodes).all()
             invited = [
                 RecentGuest(
                     name=case.guest_name,

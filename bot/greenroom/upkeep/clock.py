@@ -13,6 +13,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.times.slots import HORIZON
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.track_record import CLOCK_WENT_BACK
+from greenroom.ledger.upkeep.future import Future
 
 # Machines that share a database never agree exactly, and so short a wait ends by itself.
 _SLACK = timedelta(minutes=5)
@@ -43,7 +44,9 @@ class ClockWatch:
             seen = datetime.fromisoformat(stored) if stored else None
             soon = books.now + _SLACK
             # A command may have run while no service was watching.
-            if (seen and seen > soon) or books.future.has_records(soon, books.controls.get(_PUT_RIGHT) or 0):
+            if (seen and seen > soon) or books.of(Future).has_records(
+                soon, books.controls.get(_PUT_RIGHT) or 0
+            ):
                 self._put_right(books)
                 if seen:
                     books.controls.set(_PUT_BACK, [seen.isoformat(), books.now.isoformat()])
@@ -77,12 +80,12 @@ class ClockWatch:
     def _put_right(self, books: Books) -> None:
         books.audit.record(None, CLOCK_WENT_BACK)
         books.controls.set(_PUT_RIGHT, books.lineage.latest_event()[0])
-        for case in map(books.cases.get, books.future.changed_cases()):
+        for case in map(books.cases.get, books.of(Future).changed_cases()):
             if case.due_at:
                 amend(books, case, due_at=books.now + (case.due_at - case.updated_at))
         self._bring_bookings_back(books)
         disown_future_digests(books, self.policy)
-        books.future.bring_to_the_present(timedelta(seconds=self.lease_seconds))
+        books.of(Future).bring_to_the_present(timedelta(seconds=self.lease_seconds))
         books.controls.set("slack-polls", [])
         for name in ("overseen-since", "crash-noticed"):
             if (stored := books.controls.get(name)) and datetime.fromisoformat(stored) > books.now:
