@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from greenroom.cli.terminal import start_logging
 from greenroom.domain.cases.approval import Actor, Verdict, Via
 from greenroom.domain.mail import Incoming
-from greenroom.domain.records.suggestions import Fate
+from greenroom.domain.records.suggestions import SuggestionStatus
 from greenroom.evaluation.labels import Labels
 from greenroom.evaluation.scorecard import the_whole
 from greenroom.evaluation.scoring import Example, mark
@@ -82,7 +82,7 @@ def answer(parts: Parts, talks: Sequence[Talk], *, applies_edits: bool) -> None:
                 )
     build_service(parts).run_until_idle(threading.Event())
     with parts.ledger.read() as books:
-        suggested = [each for each in books.learning.suggestions() if each.fate is Fate.OPEN]
+        suggested = [each for each in books.learning.suggestions() if each.fate is SuggestionStatus.OPEN]
     for each in suggested if applies_edits else ():
         apply_suggestion(parts.library, each.id, each.line, HOST)
         print(f"    added to {each.place}: {each.line}")

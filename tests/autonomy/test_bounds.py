@@ -15,7 +15,7 @@ from greenroom.autonomy.bounds import (
     upper_bound,
 )
 from greenroom.autonomy.sampling import fair_samples, lost_trials, wrong_trials
-from greenroom.autonomy.totals import Checks
+from greenroom.autonomy.totals import TrialSums
 from greenroom.evaluation.estimates import calibration_error, correlation, share
 
 RIGHT, WRONG = Trial(False), Trial(True)
@@ -72,8 +72,8 @@ def test_the_simulation_reads_the_same_rates_as_the_report():
 
     for at, (wrong, lost) in list(zip(answered, looks(weeks), strict=True))[::9]:
         samples = fair_samples(pitches[:at])
-        assert astuple(wrong) == pytest.approx(astuple(Checks.of(wrong_trials(samples)).rate))
-        assert astuple(lost) == pytest.approx(astuple(Checks.of(lost_trials(samples)).rate))
+        assert astuple(wrong) == pytest.approx(astuple(TrialSums.of(wrong_trials(samples)).rate))
+        assert astuple(lost) == pytest.approx(astuple(TrialSums.of(lost_trials(samples)).rate))
 
 
 def test_in_auto_the_bound_on_lost_guests_holds_where_a_plain_one_fails():

@@ -9,7 +9,7 @@ from greenroom.domain.cases.contacts import Standing
 from greenroom.domain.cases.lifecycle import TRANSITIONS, State
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Caps
-from greenroom.domain.replies.sending import Cleared, FullCaps, Situation, clear_to_send
+from greenroom.domain.replies.sending import Cleared, FullCaps, SendingFacts, clear_to_send
 
 NOW = datetime(2027, 1, 5, tzinfo=UTC)
 DRAFT = Draft("a@b.example", "Re: Hello", "Yes.")
@@ -29,7 +29,7 @@ def test_a_reply_is_cleared_exactly_when_nothing_stands_against_it(
     approval = Approval(
         Verdict.DECLINE, Actor("x", via), NOW, 1, DRAFT.hash, in_shadow, None, "undo" * voided or None
     )
-    situation = Situation(NOW, mode, paused, unread, Standing.TRUSTED if trusted else None, FullCaps())
+    situation = SendingFacts(NOW, mode, paused, unread, Standing.TRUSTED if trusted else None, FullCaps())
     draft = Draft(DRAFT.recipient, DRAFT.subject, DRAFT.body + "!" * altered)
     may = mode is Mode.AUTO and not trusted if via is Via.POLICY else mode is not Mode.SHADOW
 

@@ -162,7 +162,7 @@ def test_mail_is_dated_by_its_arrival_and_counted_on_the_day_it_is_stored(imap, 
 
     with bench.ledger.read() as books:
         assert books.mails.of_case(1)[0].received_at == now - timedelta(days=4)
-        assert books.history.count_arrivals((now, now + timedelta(hours=1))) == 1
+        assert books.activity.count_arrivals((now, now + timedelta(hours=1))) == 1
 
 
 def test_tomorrow_is_the_day_after_the_mail_arrived_however_long_we_were_down(imap, connect):

@@ -10,9 +10,9 @@ def test_sqlite_finds_arrivals_by_their_time(new_bench):
     with bench.ledger.read() as books:
         event.listen(books._connection, "before_cursor_execute", lambda *call: asked.append(call[2:4]))
         span = books.now - timedelta(days=7), books.now
-        books.history.arrivals(span)
-        books.history.count_arrivals(span)
-        books.history.last_arrival()
+        books.activity.arrivals(span)
+        books.activity.count_arrivals(span)
+        books.activity.last_arrival()
 
     with bench.ledger.engine.connect() as connection:
         plans = [connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", given).all() for sql, given in asked]

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from greenroom.base.cells import as_text
 from greenroom.digest.counting import rounds
-from greenroom.domain.records.figures import Change, Routed
+from greenroom.domain.records.figures import CaseEvent, RoutingRecord
 from greenroom.domain.routing import Route
 from greenroom.domain.times.periods import Week, latest_due
-from greenroom.monitoring.drift import WELL, Tally, confidence_drift, decline_drift
+from greenroom.monitoring.drift import WELL, DeclineCount, confidence_drift, decline_drift
 from greenroom.monitoring.settings import MonitoringSettings
 from greenroom.wiring.settings import check_setting
 
@@ -27,7 +27,9 @@ NEW_YORK = ZoneInfo("America/New_York")
 def days(*tallies):
     """Each day is (declined, pitches)."""
     return [
-        Routed(0, NOON + timedelta(days=day), Route.AUTO_DECLINE if n < declined else Route.REVIEW, 0.9)
+        RoutingRecord(
+            0, NOON + timedelta(days=day), Route.AUTO_DECLINE if n < declined else Route.REVIEW, 0.9
+        )
         for day, (declined, pitches) in enumerate(tallies)
         for n in range(pitches)
     ]
@@ -47,10 +49,10 @@ def is_raised(finding):
         ([(8, 10), (0, 1), (0, 0), (8, 10), (8, 10)], None, True),
         ([(4, 4)] * 7, None, False),
         ([(6, 6)] * 3, None, False),
-        ([(17, 20)] * 3, Tally(85, 100), False),
-        ([(20, 20)] * 3, Tally(85, 100), True),
-        ([(12, 20)] * 3, Tally(20, 100), True),
-        ([(6, 8)] * 3, Tally(15, 30), False),
+        ([(17, 20)] * 3, DeclineCount(85, 100), False),
+        ([(20, 20)] * 3, DeclineCount(85, 100), True),
+        ([(12, 20)] * 3, DeclineCount(20, 100), True),
+        ([(6, 8)] * 3, DeclineCount(15, 30), False),
     ],
     ids=[
         "over the default",
@@ -72,11 +74,13 @@ def test_auto_declines_alarm_only_when_high_for_days_and_beyond_doubt(tallies, b
 
 def test_a_baseline_that_the_host_set_replaces_the_measured_one():
     policy = MonitoringSettings(alert_decline_baseline=0.9)
-    assert decline_drift(days(*[(18, 20)] * 3), UTC, Tally(20, 100), policy) == WELL
+    assert decline_drift(days(*[(18, 20)] * 3), UTC, DeclineCount(20, 100), policy) == WELL
 
 
 def test_a_spot_check_counts_as_the_decline_that_it_would_have_been():
-    assert Tally.of([Routed(1, NOON, Route.REVIEW, 0.9, spot_checked=True)]) == Tally(1, 1)
+    assert DeclineCount.of([RoutingRecord(1, NOON, Route.REVIEW, 0.9, spot_checked=True)]) == DeclineCount(
+        1, 1
+    )
 
 
 def test_chance_alone_rarely_raises_the_decline_alarm():
@@ -89,7 +93,7 @@ def test_chance_alone_rarely_raises_the_decline_alarm():
     for _ in range(2000):
         share, daily = chance.uniform(0.3, 0.9), chance.randint(7, 30)
         recent = days(*(tally(daily, share) for _ in range(3)))
-        alarms += is_raised(decline_drift(recent, UTC, Tally(*tally(5 * daily, share)), POLICY))
+        alarms += is_raised(decline_drift(recent, UTC, DeclineCount(*tally(5 * daily, share)), POLICY))
     assert alarms <= 10
 
 
@@ -98,7 +102,7 @@ def test_chance_alone_rarely_raises_the_decline_alarm():
     [(0.64, 20, "raise"), (0.65, 20, "keep"), (0.75, 20, "clear"), (0.1, 19, "keep")],
 )
 def test_confidence_alarms_at_a_fifth_down_and_clears_well_short_of_it(now, pitches, outcome):
-    week, before = ([Routed(0, NOON, Route.REVIEW, value)] * pitches for value in (now, 0.8))
+    week, before = ([RoutingRecord(0, NOON, Route.REVIEW, value)] * pitches for value in (now, 0.8))
     finding = confidence_drift(week, before, POLICY)
     assert outcome == ("keep" if finding is None else "raise" if finding.problem else "clear")
 
@@ -114,7 +118,7 @@ def test_a_case_that_comes_back_is_timed_from_the_mail_that_brought_it_back():
         ("new-mail", "awaiting-review"),
         ("sent", "a-state-of-a-later-release"),
     ]
-    changes = [Change(1, NOON + timedelta(hours=hour), *each) for hour, each in enumerate(story)]
+    changes = [CaseEvent(1, NOON + timedelta(hours=hour), *each) for hour, each in enumerate(story)]
     assert [(each.came_at.hour, each.settled_at.hour) for each in rounds(changes)] == [(12, 14), (17, 19)]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.speed.workload import InstantPost
 from greenroom.domain.cases.approval import Verdict
-from greenroom.domain.doubts import History
+from greenroom.domain.doubts import PriorContact
 from greenroom.domain.mail import Mail, Reply
 from greenroom.domain.replies.drafts import Addressee, write_drafts
 from greenroom.domain.times.booking import Booking, with_offers
@@ -56,7 +56,9 @@ class Steps:
             Scores(**state["score"]),
             Decision(**state["synthesize"]),
         )
-        _, assessment = assess(mail, findings, tells_in(mail, self._show), History(), policy.thresholds, now)
+        _, assessment = assess(
+            mail, findings, tells_in(mail, self._show), PriorContact(), policy.thresholds, now
+        )
         drafts = write_drafts(Addressee.of(mail), self._show, findings.extraction, findings.decision)
         starts = choose_offers(policy.booking.availability, BusyTimes(), now)
         drafts[Verdict.APPROVE] = with_offers(drafts[Verdict.APPROVE], starts, Booking(), policy.booking)

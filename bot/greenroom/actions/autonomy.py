@@ -28,7 +28,7 @@ def case_against_auto(context: Context) -> tuple[list[str], str | None]:
 
 
 @decides(main_approvers)
-def switch_mode(context: Context, mode: Mode, *, confirmed: bool = False) -> modes.Switch:
+def switch_mode(context: Context, mode: Mode, *, confirmed: bool = False) -> modes.ModeSwitch:
     if mode is Mode.AUTO and not confirmed and (warning := case_against_auto(context)[1]):
         raise UserError(f"{warning} To switch all the same, add --yes.")
     with context.ledger.write() as books:

@@ -47,7 +47,7 @@ def readings(context: Context, *, after_handoff: int) -> Readings:
             books.alerts.due_tasks(),
             [notice.topic for notice in books.notices.standing() if is_an_alert(notice.topic)],
             {check.name: check.ok for check in books.alerts.checks(today - 2 * DAY, today + DAY)},
-            Counter(str(routed.route) for routed in books.history.routings((now - DAY, now + DAY))),
-            books.history.last_arrival(),
-            books.history.step_totals(after_handoff),
+            Counter(str(routed.route) for routed in books.activity.routings((now - DAY, now + DAY))),
+            books.activity.last_arrival(),
+            books.activity.step_totals(after_handoff),
         )

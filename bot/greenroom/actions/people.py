@@ -8,13 +8,13 @@ from greenroom.base.errors import UserError
 from greenroom.conversations import corrections, regrouping
 from greenroom.conversations.corrections import PersonChange
 from greenroom.domain.cases.case import Case
-from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.people import CasePeople
 from greenroom.ledger.books import Books
 from greenroom.review.verdicts import check_version
 
 
 @reads(its_desk_or_main)
-def of_case(context: Context, case_id: int) -> Cast:
+def of_case(context: Context, case_id: int) -> CasePeople:
     with context.ledger.read() as books:
         return books.people.of(books.cases.get(case_id))
 

@@ -3,7 +3,7 @@
 from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, main_approvers, proposes, reads
 from greenroom.base.errors import UserError
-from greenroom.domain.records.suggestions import Fate, Suggestion
+from greenroom.domain.records.suggestions import Suggestion, SuggestionStatus
 from greenroom.evaluation.tasks import EvaluationTask
 from greenroom.learning.preference_lines import with_line
 from greenroom.learning.suggestions import apply_suggestion, open_suggestion, settle
@@ -54,7 +54,11 @@ def apply_replayed(context: Context, proposal_id: int) -> PreferenceVersion:
 def suggestions(context: Context, *also: int | None) -> list[Suggestion]:
     """The open ones, and those with these ids."""
     with context.ledger.read() as books:
-        return [each for each in books.learning.suggestions() if each.fate is Fate.OPEN or each.id in also]
+        return [
+            each
+            for each in books.learning.suggestions()
+            if each.fate is SuggestionStatus.OPEN or each.id in also
+        ]
 
 
 @reads(main_approvers)
@@ -79,4 +83,4 @@ def accept_suggestion(context: Context, suggestion_id: int, line: str | None = N
 @decides(main_approvers)
 def dismiss_suggestion(context: Context, suggestion_id: int) -> None:
     with context.ledger.write() as books:
-        settle(books, open_suggestion(books, suggestion_id).id, Fate.DISMISSED, context.actor)
+        settle(books, open_suggestion(books, suggestion_id).id, SuggestionStatus.DISMISSED, context.actor)

@@ -13,7 +13,7 @@ from greenroom.ledger.books import Books, Ledger
 from greenroom.runtime.notices import clear_notice, raise_notice
 
 
-class FallBack:
+class FallBackMonitor:
     def __init__(self, ledger: Ledger, policy: Policy) -> None:
         self._ledger, self._policy = ledger, policy
         self._weighed: object = None

@@ -17,7 +17,7 @@ _AUTO_WARNING = "In auto mode, confident declines go out in your name without an
 
 
 @dataclass(frozen=True)
-class Switch:
+class ModeSwitch:
     mode: Mode
     held_released: int = 0
     offered_again: int = 0
@@ -40,11 +40,11 @@ def case_against_auto(books: Books, policy: Policy) -> tuple[list[str], str | No
     return report.findings(), " ".join([_AUTO_WARNING, *report.concerns]) if needs_confirming else None
 
 
-def switch_mode(books: Books, policy: Policy, mode: Mode, actor: Actor) -> Switch:
+def switch_mode(books: Books, policy: Policy, mode: Mode, actor: Actor) -> ModeSwitch:
     policy.check_mode(mode)
     before = books.controls.mode
     if mode is before:
-        return Switch(mode)
+        return ModeSwitch(mode)
     books.controls.set("mode", mode)
     books.audit.record(None, "mode-switched", actor.name, before=before, mode=mode)
 
@@ -60,7 +60,7 @@ def switch_mode(books: Books, policy: Policy, mode: Mode, actor: Actor) -> Switc
         )
     offered = _offer_again(books) if before is Mode.SHADOW else 0
     unsent = _confine_to_shadow(books) if mode is Mode.SHADOW else 0
-    return Switch(mode, len(held), offered, unsent)
+    return ModeSwitch(mode, len(held), offered, unsent)
 
 
 def set_paused(books: Books, paused: bool, actor: Actor) -> str:

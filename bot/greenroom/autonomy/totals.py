@@ -19,7 +19,7 @@ class _Sums(Frozen):
         return type(self)(**{name: value + getattr(other, name) for name, value in self})
 
 
-class Checks(_Sums):
+class TrialSums(_Sums):
     mistakes: int = 0
     seen: int = 0
     worth: float = 0
@@ -46,8 +46,8 @@ class Checks(_Sums):
 class Totals(_Sums):
     agreed: int = 0
     compared: int = 0
-    wrong: Checks = Checks()
-    lost: Checks = Checks()
+    wrong: TrialSums = TrialSums()
+    lost: TrialSums = TrialSums()
     lost_cases: tuple[int, ...] = ()
     left_out: int = 0
     overdue: int = 0
@@ -62,8 +62,8 @@ def add_up(pitches: Sequence[RoutedPitch], counts: Callable[[RoutedPitch], bool]
     return Totals(
         agreed=sum(p.answer is not None and _AGREES_WITH.get(p.answer) is p.recommendation for p in compared),
         compared=len(compared),
-        wrong=Checks.of(wrong_trials(samples)),
-        lost=Checks.of(lost_trials(samples)),
+        wrong=TrialSums.of(wrong_trials(samples)),
+        lost=TrialSums.of(lost_trials(samples)),
         lost_cases=tuple(pitch.case_id for pitch in declines if pitch.answer is HostsAnswer.WANTED),
         left_out=sum(not pitch.is_unanswered and pitch.case_id not in fair for pitch in declines),
         overdue=sum(

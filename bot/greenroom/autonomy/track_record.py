@@ -48,7 +48,7 @@ def sum_up_old_weeks(ledger: Ledger) -> None:
         # Sampling rates are worked out by the ISO week in UTC.
         day = (books.now - _STAYS_RECENT).astimezone(UTC).date()
         until = datetime.combine(day - timedelta(days=day.weekday()), time(), UTC)
-        since, first = _counted_since(books), books.history.first_routing()
+        since, first = _counted_since(books), books.activity.first_routing()
         old = _old_weeks(books, since)
         if first is None or max(first, since) >= until or (old and old.until == until):
             return

@@ -11,7 +11,7 @@ from greenroom.ledger.books import Books
 
 
 def read_trust(books: Books, policy: Policy) -> TrustReport:
-    totals, first = read_totals(books), books.history.first_routing()
+    totals, first = read_totals(books), books.activity.first_routing()
     return TrustReport(
         limits=policy.of(AutonomySettings),
         mode=books.controls.mode,

@@ -21,7 +21,7 @@ from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Approval, Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import PENDING, State
-from greenroom.domain.cases.questions import SCHEDULING, Matter
+from greenroom.domain.cases.questions import SCHEDULING, QuestionDetails
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.domain.times.slots import HORIZON, Span
@@ -35,7 +35,7 @@ _FRESH = timedelta(minutes=1)
 _READ_EVERY_SECONDS = 120
 _WHILE_PAUSED = timedelta(minutes=1)
 _LEFT_TO_THE_HOST = (State.TAKEN_OVER, State.RECORDED)
-_NO_ANSWER_YET = Matter(
+_NO_ANSWER_YET = QuestionDetails(
     reading="They have not picked a time.", remark="Without an answer, the held times are released soon."
 )
 

@@ -7,7 +7,7 @@ from greenroom.booking.itip import Meeting
 from greenroom.booking.offers import busy_times_for
 from greenroom.domain.cases.approval import Draft, Question, Verdict
 from greenroom.domain.cases.case import Case
-from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.people import CasePeople
 from greenroom.domain.cases.questions import OpenQuestion
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import ASK_FOR_TIMES, Addressee, letter
@@ -23,7 +23,7 @@ def is_being_scheduled(case: Case, now: datetime) -> bool:
 
 
 def scheduling_drafts(
-    books: Books, policy: Policy, case: Case, question: OpenQuestion, to: Addressee, cast: Cast
+    books: Books, policy: Policy, case: Case, question: OpenQuestion, to: Addressee, cast: CasePeople
 ) -> tuple[dict[Verdict, Draft], str | None]:
     """The drafts, and why the time in question cannot be booked, if it cannot."""
     matter, booking, show = question.matter, case.booking, signature_of(books, policy)

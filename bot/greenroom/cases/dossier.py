@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from greenroom.cases.threads import MEMORY, correspondence
 from greenroom.domain.cases.approval import Approval, Draft, Question, Verdict
 from greenroom.domain.cases.case import Case, Role
-from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.people import CasePeople
 from greenroom.domain.cases.questions import CHOICES, Choice, OpenQuestion
 from greenroom.domain.mail import Mail
 from greenroom.domain.mode import Mode
@@ -33,7 +33,7 @@ class Dossier(Progress):
     record: SenderRecord
     namesakes: list[Case]
     """Other senders' cases about a guest of this name."""
-    cast: Cast
+    cast: CasePeople
     questions: list[OpenQuestion]
     roster: list[Case]
     """The other guests whom the same mail offered."""

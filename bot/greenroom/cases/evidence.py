@@ -6,7 +6,7 @@ from greenroom.cases.dossier import Dossier
 from greenroom.domain.cases.approval import Question, Verdict
 from greenroom.domain.cases.case import Assessment, Case
 from greenroom.domain.cases.lifecycle import DECIDABLE
-from greenroom.domain.cases.people import Basis, Cast, Person, PersonRole
+from greenroom.domain.cases.people import CasePeople, KnownBy, Person, PersonRole
 from greenroom.domain.cases.questions import SCHEDULING, name_of_reply, quoted_beside
 from greenroom.domain.doubts import Doubt
 from greenroom.domain.mail import Rsvp
@@ -151,11 +151,11 @@ def other_questions_of(dossier: Dossier) -> list[str]:
     return lines
 
 
-def standing_of(person: Person, cast: Cast) -> str:
+def standing_of(person: Person, cast: CasePeople) -> str:
     """Their role, and what else there is to know of them."""
     if person.dropped:
         return "dropped"
-    role = "no say" if person.role is PersonRole.COPIED and person.basis is Basis.WROTE else person.role
+    role = "no say" if person.role is PersonRole.COPIED and person.basis is KnownBy.WROTE else person.role
     facts = {
         "gets the replies": person.address == cast.correspondent,
         "gets the calendar invitation": person.added,

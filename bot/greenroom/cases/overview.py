@@ -40,5 +40,5 @@ def read_overview(books: Books, lines: int) -> Overview:
         queue=books.cases.in_states(NEEDS_A_PERSON, lines),
         held=books.cases.in_states({State.HELD}, lines),
         week=books.cases.count_recent_by_state(books.now - _WEEK),
-        week_cost_usd=books.history.cost((books.now - _WEEK, books.now + _WEEK))[0],
+        week_cost_usd=books.activity.cost((books.now - _WEEK, books.now + _WEEK))[0],
     )

@@ -11,7 +11,7 @@ from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.contacts import is_address
 from greenroom.domain.cases.conversation import same_guest
 from greenroom.domain.cases.lifecycle import State
-from greenroom.domain.cases.people import Basis, Cast, Person, PersonRole, is_address_of
+from greenroom.domain.cases.people import CasePeople, KnownBy, Person, PersonRole, is_address_of
 from greenroom.domain.mail import Mail, SenderSource
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import Addressee
@@ -32,9 +32,11 @@ def open_case(books: Books, policy: Policy, mail: Mail, state: State, **more: An
 
 def note_opener(books: Books, policy: Policy, case: Case, mail: Mail) -> None:
     if mail.sender:
-        books.people.save(Person(case.id, mail.sender, mail.sender_name, PersonRole.REQUESTER, Basis.OPENED))
+        books.people.save(
+            Person(case.id, mail.sender, mail.sender_name, PersonRole.REQUESTER, KnownBy.OPENED)
+        )
     if not mail.automatic:
-        note_people(books, case, copied_on(mail, policy), Basis.COPIED)
+        note_people(books, case, copied_on(mail, policy), KnownBy.COPIED)
 
 
 def copied_on(mail: Mail, policy: Policy) -> dict[str, str]:
@@ -52,7 +54,7 @@ def given_in(mail: Mail, policy: Policy) -> dict[str, str]:
     return {each: "" for each in found if each not in policy.own_addresses and is_address(each)}
 
 
-def note_people(books: Books, case: Case, names: dict[str, str], basis: Basis) -> list[Person]:
+def note_people(books: Books, case: Case, names: dict[str, str], basis: KnownBy) -> list[Person]:
     """Adds those who are new, without any say, and returns them."""
     if not names:
         return []
@@ -62,7 +64,7 @@ def note_people(books: Books, case: Case, names: dict[str, str], basis: Basis) -
         for each, name in names.items()
         if not cast.get(each)
     ]
-    room = max(MOST_PEOPLE - len(cast.people), basis is Basis.WROTE)
+    room = max(MOST_PEOPLE - len(cast.people), basis is KnownBy.WROTE)
     return [books.people.save(each) for each in new[:room]]
 
 
@@ -70,11 +72,11 @@ def note_guests_address(books: Books, policy: Policy, case: Case, mail: Mail) ->
     """Someone with a say may give it, in copy or in their text. Nobody can claim it for themselves."""
     given = given_in(mail, policy) | copied_on(mail, policy)
     theirs = {each: name for each, name in given.items() if is_address_of(case.guest_name, each, name)}
-    note_people(books, case, theirs, Basis.NAMED)
+    note_people(books, case, theirs, KnownBy.NAMED)
     for person in books.people.of(case).present if theirs else ():
-        if person.address in theirs and person.role is PersonRole.COPIED and person.basis is not Basis.HOST:
+        if person.address in theirs and person.role is PersonRole.COPIED and person.basis is not KnownBy.HOST:
             name = person.name or case.guest_name or ""
-            books.people.save(replace(person, role=PersonRole.GUEST, name=name, basis=Basis.NAMED))
+            books.people.save(replace(person, role=PersonRole.GUEST, name=name, basis=KnownBy.NAMED))
 
 
 def note_pitcher(books: Books, case: Case, extraction: Extraction) -> None:
@@ -92,7 +94,7 @@ def with_a_say(person: Person, case: Case) -> Person:
     if role is PersonRole.COPIED:
         is_the_guest = is_address_of(case.guest_name, person.address, person.name)
         role = PersonRole.GUEST if is_the_guest else PersonRole.REPRESENTATIVE
-    return replace(person, role=role, basis=Basis.HOST, proposed=False, dropped=False)
+    return replace(person, role=role, basis=KnownBy.HOST, proposed=False, dropped=False)
 
 
 def follow_the_verdict(books: Books, case: Case, approval: Approval, sent: Outgoing) -> Case:
@@ -103,7 +105,7 @@ def follow_the_verdict(books: Books, case: Case, approval: Approval, sent: Outgo
     person, former = cast.get(sent.recipient), cast.get(case.correspondent)
     if person and approval.verdict is Verdict.ASK and approval.question in (Question.REPLY, Question.CONTACT):
         return case
-    person = person or Person(case.id, sent.recipient, "", PersonRole.COPIED, Basis.HOST)
+    person = person or Person(case.id, sent.recipient, "", PersonRole.COPIED, KnownBy.HOST)
     if former and _bounced(books.outbox.of_case(case.id), former.address):
         books.people.save(replace(former, dropped=True))
         if not person.id:
@@ -113,7 +115,7 @@ def follow_the_verdict(books: Books, case: Case, approval: Approval, sent: Outgo
     return replace(case, correspondent=person.address)
 
 
-def addressee(books: Books, case: Case, cast: Cast | None = None) -> Addressee:
+def addressee(books: Books, case: Case, cast: CasePeople | None = None) -> Addressee:
     person = (cast or books.people.of(case)).get(case.correspondent)
     subject = mail_to_answer(case, books.mails.of_case(case.id)).subject
     about = case.guest_name if case.roster or _has_other_guests(books, case) else None

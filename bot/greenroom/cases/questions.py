@@ -6,14 +6,20 @@ from dataclasses import replace
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Approval, Question, Verdict
 from greenroom.domain.cases.case import Case
-from greenroom.domain.cases.questions import SCHEDULING, Closing, Matter, OpenQuestion, quoted_beside
+from greenroom.domain.cases.questions import (
+    SCHEDULING,
+    ClosedAs,
+    OpenQuestion,
+    QuestionDetails,
+    quoted_beside,
+)
 from greenroom.ledger.books import Books
 
 _END_THE_CONVERSATION = (Verdict.TAKEOVER, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
 
 
 def raise_question(
-    books: Books, case: Case, kind: Question, matter: Matter, mail_id: int | None = None
+    books: Books, case: Case, kind: Question, matter: QuestionDetails, mail_id: int | None = None
 ) -> None:
     earlier = books.questions.open_on(case.id)
     question_id = books.questions.add(case.id, kind, matter, mail_id)
@@ -21,7 +27,7 @@ def raise_question(
         both_schedule = kind in SCHEDULING and each.kind in SCHEDULING
         # Someone who has written needs no nudge.
         if both_schedule or (each.kind is Question.NUDGE and kind is Question.REPLY):
-            books.questions.close(each.id, Closing.REPLACED, replaced_by=question_id)
+            books.questions.close(each.id, ClosedAs.REPLACED, replaced_by=question_id)
     books.audit.record(case.id, "question-raised", question=question_id, kind=kind, mail=mail_id)
 
 
@@ -30,7 +36,7 @@ def withdraw_questions(books: Books, case: Case, questions: Iterable[OpenQuestio
     withdrawn = {each.id for each in questions}
     for each in books.questions.of_case(case.id):
         if each.id in withdrawn:
-            books.questions.close(each.id, Closing.WITHDRAWN)
+            books.questions.close(each.id, ClosedAs.WITHDRAWN)
             books.audit.record(case.id, "question-withdrawn", question=each.id)
         elif each.replaced_by in withdrawn:
             books.questions.reopen(each.id)
@@ -57,7 +63,7 @@ def close_questions(
 ) -> None:
     """As answered. Any that are left get their card next."""
     for each in questions:
-        books.questions.close(each.id, Closing.ANSWERED, approval_id=approval_id)
+        books.questions.close(each.id, ClosedAs.ANSWERED, approval_id=approval_id)
     left = books.questions.open_on(case.id)
     if left:
         books.tasks.request(CaseTask.NEXT_QUESTION, case.id, urgent=True)

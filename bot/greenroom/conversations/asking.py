@@ -7,7 +7,7 @@ from greenroom.conversations.drafting import draft_pitch, draft_question
 from greenroom.domain.cases.approval import Actor, Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import SETTLED, State
-from greenroom.domain.cases.questions import SCHEDULING, Closing, OpenQuestion, in_turn
+from greenroom.domain.cases.questions import SCHEDULING, ClosedAs, OpenQuestion, in_turn
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.running.tasks import Lease
@@ -61,7 +61,7 @@ def ask_next(ledger: Ledger, policy: Policy, lease: Lease) -> None:
             return
         for question in books.questions.open_on(case.id):
             if question.kind is Question.NUDGE and case.stage is not State.INVITED:
-                books.questions.close(question.id, Closing.WITHDRAWN)
+                books.questions.close(question.id, ClosedAs.WITHDRAWN)
         if books.questions.open_on(case.id):
             update_card(books, policy, case, "next-question", new_card=True)
 

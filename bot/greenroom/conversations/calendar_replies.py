@@ -9,7 +9,7 @@ from greenroom.conversations.follow_ups import file_as, take_in
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.people import Person, PersonRole
-from greenroom.domain.cases.questions import Matter
+from greenroom.domain.cases.questions import QuestionDetails
 from greenroom.domain.mail import CalendarReply, Mail, Rsvp
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
@@ -68,7 +68,7 @@ def _is_outdated(reply: CalendarReply, case: Case) -> bool:
 def _ask_about_decline(books: Books, policy: Policy, case: Case, stored: StoredMail, person: Person) -> Case:
     """A decline does not say whether they want another time or none, so nothing is drafted."""
     is_needed = person.role is PersonRole.GUEST or len(case.booking.attendees) == 1
-    matter = Matter(
+    matter = QuestionDetails(
         reading=f"{person.label} declined the calendar invitation.",
         remark="The recording stands until you move it or call it off."
         if is_needed

@@ -17,7 +17,7 @@ from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.contacts import is_address
 from greenroom.domain.cases.conversation import same_guest
 from greenroom.domain.cases.lifecycle import GONE, IN_DOUBT, SETTLED, State
-from greenroom.domain.cases.people import Basis, Person, PersonRole, is_address_of
+from greenroom.domain.cases.people import KnownBy, Person, PersonRole, is_address_of
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import readdressed
 from greenroom.ledger.books import Books
@@ -63,9 +63,9 @@ def rename_guest(books: Books, policy: Policy, case: Case, typed: str, actor: Ac
         return case
     for person in books.people.of(case).people:
         is_theirs = same_guest(person.name, name) or is_address_of(name, person.address)
-        was_inferred = person.role is PersonRole.GUEST and person.basis is not Basis.HOST
+        was_inferred = person.role is PersonRole.GUEST and person.basis is not KnownBy.HOST
         if was_inferred and not is_theirs and not same_guest(case.guest_name, name):
-            role = PersonRole.REPRESENTATIVE if person.basis is Basis.OPENED else PersonRole.COPIED
+            role = PersonRole.REPRESENTATIVE if person.basis is KnownBy.OPENED else PersonRole.COPIED
             books.people.save(replace(person, role=role))
     case = replace(case, guest_name=name, name_is_fixed=True)
     for _, mail in correspondence(books.mails.of_case(case.id)):
@@ -86,7 +86,7 @@ def change_person(books: Books, policy: Policy, case: Case, change: PersonChange
         else change.dropped,
     )
     if change.role:
-        person = replace(person, role=change.role, basis=Basis.HOST, proposed=False)
+        person = replace(person, role=change.role, basis=KnownBy.HOST, proposed=False)
     if change.gets_replies and not change.dropped:
         person = with_a_say(person, case)
     gets_replies = change.gets_replies or person.address == case.correspondent
@@ -134,7 +134,7 @@ def _person(books: Books, policy: Policy, case: Case, change: PersonChange) -> P
         raise UserError(f"{address} is not on case {case.id}; to add them, give them a role.")
     if len(cast.people) > 2 * MOST_PEOPLE:
         raise UserError(f"Case {case.id} has too many people on it to add another.")
-    return Person(case.id, address, "", PersonRole.COPIED, Basis.HOST)
+    return Person(case.id, address, "", PersonRole.COPIED, KnownBy.HOST)
 
 
 def _settle_questions_about(

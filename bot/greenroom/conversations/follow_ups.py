@@ -16,7 +16,7 @@ from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.conversation import mentions
 from greenroom.domain.cases.lifecycle import ANSWERED, DECIDABLE, State
 from greenroom.domain.cases.people import Person, PersonRole, bears_name
-from greenroom.domain.cases.questions import SCHEDULING, Matter
+from greenroom.domain.cases.questions import SCHEDULING, QuestionDetails
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.letters import mentions_a_time
 from greenroom.ledger.books import Books
@@ -106,7 +106,7 @@ def _from_a_bystander(
     may_take_over = bool(writer.address) and not is_out and case.kind is not Kind.REFUND
     books.people.save(replace(writer, proposed=may_take_over, dropped=is_out))
     pressing = {Act.ASKS, Act.HANDS_OVER, *(ABOUT_THE_RECORDING if case.invited_at else ())}
-    matter = Matter(
+    matter = QuestionDetails(
         reading=f"{who_has_no_say(writer, case)} {what_they_do(stored.reading, policy.hours)}",
         remark=f"Nothing changes, and nothing goes to them{', unless you accept them' * may_take_over}.",
         about=writer.address,
@@ -188,7 +188,7 @@ def _raise_questions(books: Books, policy: Policy, case: Case, stored: StoredMai
     if recording and is_open and not is_overtaken:
         is_another = stored.said.sender != case.correspondent
         whose = f"{stored.said.sender} wrote this, and the reply goes to {case.correspondent}." * is_another
-        matter = Matter(
+        matter = QuestionDetails(
             reading=what_they_do(reading, policy.hours, *recording),
             remark=f"{reading.explanation} {whose}".strip(),
             start=reading.start,
@@ -199,7 +199,7 @@ def _raise_questions(books: Books, policy: Policy, case: Case, stored: StoredMai
         acts = acts & {Act.ASKS, Act.OFFERS, Act.LEAVES}
         if not acts:
             return
-    matter = Matter(
+    matter = QuestionDetails(
         reading=what_they_do(reading, policy.hours, *acts),
         remark="" if acts else reading.explanation,
         wants_an_answer=Act.ASKS in acts or bool(recording and is_overtaken),

@@ -9,7 +9,7 @@ from greenroom.conversations.asking import update_card
 from greenroom.domain.cases.approval import Actor, Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import DECIDABLE, State
-from greenroom.domain.cases.questions import Matter
+from greenroom.domain.cases.questions import QuestionDetails
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
 
@@ -20,17 +20,17 @@ def pick_time(books: Books, policy: Policy, case_id: int, start: datetime, actor
     case = _scheduled(books, case_id)
     if problem := why_not_bookable(books, policy, case, start):
         raise UserError(problem)
-    matter = Matter(reading=f"You picked {policy.hours.spell(start)}.", start=start, by_host=True)
+    matter = QuestionDetails(reading=f"You picked {policy.hours.spell(start)}.", start=start, by_host=True)
     return _ask(books, policy, case, Question.TIME, matter, "time-picked", actor)
 
 
 def propose_other_times(books: Books, policy: Policy, case_id: int, actor: Actor) -> Case:
-    matter = Matter(reading="You asked for other times to offer.", offers_times=True, by_host=True)
+    matter = QuestionDetails(reading="You asked for other times to offer.", offers_times=True, by_host=True)
     return _ask(books, policy, _scheduled(books, case_id), Question.TIME, matter, "rescheduling", actor)
 
 
 def propose_cancelling(books: Books, policy: Policy, case_id: int, actor: Actor) -> Case:
-    matter = Matter(reading="You asked to call it off.", by_host=True)
+    matter = QuestionDetails(reading="You asked to call it off.", by_host=True)
     return _ask(books, policy, _scheduled(books, case_id), Question.CANCELLATION, matter, "cancelling", actor)
 
 
@@ -42,7 +42,13 @@ def _scheduled(books: Books, case_id: int) -> Case:
 
 
 def _ask(
-    books: Books, policy: Policy, case: Case, kind: Question, matter: Matter, event: str, actor: Actor
+    books: Books,
+    policy: Policy,
+    case: Case,
+    kind: Question,
+    matter: QuestionDetails,
+    event: str,
+    actor: Actor,
 ) -> Case:
     shown = next((each for each in books.questions.open_on(case.id) if each.id == case.question_id), None)
     if shown and shown.kind is Question.CONTACT:

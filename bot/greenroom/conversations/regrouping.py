@@ -14,7 +14,7 @@ from greenroom.domain.cases.approval import Actor, Question
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.conversation import mentions, same_guest
 from greenroom.domain.cases.lifecycle import SETTLED, State
-from greenroom.domain.cases.people import Basis, PersonRole
+from greenroom.domain.cases.people import KnownBy, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.mails import StoredMail
@@ -40,7 +40,7 @@ def split_mail(books: Books, policy: Policy, case: Case, mail_id: int, actor: Ac
     wrote_more = any(
         each.mail and each.mail.sender == stored.said.sender for each in mails if each is not stored
     )
-    if writer and writer.basis is Basis.WROTE and not wrote_more:
+    if writer and writer.basis is KnownBy.WROTE and not wrote_more:
         books.people.remove(writer)
     case = books.cases.get(case.id)
     if stored.role is Role.REPLY and has_own_question(case) and not (case.state in SETTLED or case.refund_id):

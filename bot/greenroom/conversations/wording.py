@@ -1,7 +1,7 @@
 """What a mail does, in the words of a card."""
 
 from greenroom.domain.cases.case import Case
-from greenroom.domain.cases.people import Basis, Person, PersonRole, bears_name
+from greenroom.domain.cases.people import KnownBy, Person, PersonRole, bears_name
 from greenroom.domain.times.hours import Hours
 from greenroom_agents.acts import Act, Reading
 
@@ -36,6 +36,6 @@ def who_has_no_say(person: Person, case: Case) -> str:
         return f"{person.label} was taken for the guest, and is now left out."
     if bears_name(person.name, case.guest_name):
         return f"{person.address} is a new address that uses the guest's name."
-    if person.basis is Basis.COPIED:
+    if person.basis is KnownBy.COPIED:
         return f"{person.label} was only copied."
     return f"{person.label} has no say on this case."

@@ -9,8 +9,8 @@ from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.conversation import mentions
 from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING
-from greenroom.domain.cases.people import Basis, Person, PersonRole
-from greenroom.domain.cases.questions import Matter
+from greenroom.domain.cases.people import KnownBy, Person, PersonRole
+from greenroom.domain.cases.questions import QuestionDetails
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
 from greenroom.ledger.casework.mails import StoredMail
@@ -26,8 +26,8 @@ def note_writer(books: Books, policy: Policy, case: Case, stored: StoredMail) ->
     trusted = policy.own_addresses | {opening.author if opening else ""}
     address = books.people.of(case).writer_of(mail, trusted)
     name = mail.sender_name if address == mail.sender else ""
-    note_people(books, case, {address: name}, Basis.WROTE)
-    newcomers = note_people(books, case, copied_on(mail, policy), Basis.COPIED)
+    note_people(books, case, {address: name}, KnownBy.WROTE)
+    newcomers = note_people(books, case, copied_on(mail, policy), KnownBy.COPIED)
     if books.people.of(case).has_a_say(address):
         note_guests_address(books, policy, case, mail)
     cast = books.people.of(case)
@@ -41,7 +41,7 @@ def note_writer(books: Books, policy: Policy, case: Case, stored: StoredMail) ->
 def may_leave(case: Case, writer: Person) -> bool:
     """Without the guest or the correspondent the case cannot go on, so that is for the host."""
     # An address that was only taken for the guest's may be a namesake's.
-    is_needed = writer.role in (PersonRole.GUEST, PersonRole.REQUESTER) and writer.basis is not Basis.NAMED
+    is_needed = writer.role in (PersonRole.GUEST, PersonRole.REQUESTER) and writer.basis is not KnownBy.NAMED
     return not is_needed and writer.address != case.correspondent
 
 
@@ -71,11 +71,11 @@ def hands_over(books: Books, case: Case, acts: set[Act], newcomers: list[Person]
 
 def hand_over(
     books: Books, policy: Policy, case: Case, stored: StoredMail, writer: Person, newcomers: list[Person]
-) -> Matter:
+) -> QuestionDetails:
     """Offers the likeliest successors to the host."""
     mail = stored.said
     given = given_in(mail, policy)
-    note_people(books, case, given, Basis.NAMED)
+    note_people(books, case, given, KnownBy.NAMED)
     others = [
         each
         for each in books.people.of(case).present
@@ -91,11 +91,13 @@ def hand_over(
         books.people.save(replace(each, proposed=True))
     remark = f"Replies go to {case.correspondent} until you choose otherwise."
     if not successors:
-        return Matter(reading="They name another contact, but give no address.", remark=remark)
+        return QuestionDetails(reading="They name another contact, but give no address.", remark=remark)
     names = " or ".join(each.label for each in successors)
     # A guest gets the invitation in any case, so a verdict on their time may leave it at that.
     can_wait = stored.reading is not None and stored.reading.start is not None
     is_news = can_wait and all(each.role is PersonRole.GUEST for each in successors)
     is_themselves = [each.address for each in successors] == [writer.address]
     reading = f"{names} asks to get the replies." if is_themselves else f"They hand over to {names}."
-    return Matter(reading=reading, remark=remark, about=successors[0].address, wants_an_answer=not is_news)
+    return QuestionDetails(
+        reading=reading, remark=remark, about=successors[0].address, wants_an_answer=not is_news
+    )

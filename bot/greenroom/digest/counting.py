@@ -8,7 +8,7 @@ from datetime import datetime
 from statistics import fmean, median
 
 from greenroom.domain.cases.lifecycle import DECIDABLE, IN_FLIGHT, NEEDS_A_PERSON, PENDING, State
-from greenroom.domain.records.figures import Arrival, Change, Figures, Routed
+from greenroom.domain.records.figures import Arrival, CaseEvent, Figures, RoutingRecord
 from greenroom.domain.routing import Route
 from greenroom.domain.times.periods import Week
 
@@ -19,7 +19,7 @@ _NOT_ACTIONS = ("merged", "routed")
 
 
 @dataclass(frozen=True)
-class Round:
+class ResponseTime:
     """From the mail that opened a case, or opened it again, to the action that settled it."""
 
     case_id: int
@@ -30,8 +30,8 @@ class Round:
 def count_week(
     week: Week,
     arrivals: Iterable[Arrival],
-    routings: Iterable[Routed],
-    changes: Sequence[Change],
+    routings: Iterable[RoutingRecord],
+    changes: Sequence[CaseEvent],
     cost_usd: float,
     unpriced_steps: int,
 ) -> Figures:
@@ -68,7 +68,7 @@ def count_week(
     )
 
 
-def rounds(changes: Iterable[Change]) -> Iterator[Round]:
+def rounds(changes: Iterable[CaseEvent]) -> Iterator[ResponseTime]:
     opened: dict[int, datetime] = {}
     for change in changes:
         if change.name in _ARRIVALS:
@@ -76,4 +76,4 @@ def rounds(changes: Iterable[Change]) -> Iterator[Round]:
         elif change.state and change.state not in _OPEN:
             came = opened.pop(change.case_id, None)
             if came and change.name not in _NOT_ACTIONS:
-                yield Round(change.case_id, came, change.at)
+                yield ResponseTime(change.case_id, came, change.at)

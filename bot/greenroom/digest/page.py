@@ -9,7 +9,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.records.figures import Digest
 from greenroom.domain.times.periods import Week
 from greenroom.ledger.books import Books
-from greenroom.ledger.records.digests import Audit
+from greenroom.ledger.records.digests import AuditedDecline
 
 _LINES = 4
 
@@ -20,10 +20,12 @@ class DigestPage:
     problems: list[str]
     stuck: list[Case]
     """Some of what is quarantined, and some of what the week ignored."""
-    audits: list[tuple[Audit, Case]]
+    audits: list[tuple[AuditedDecline, Case]]
 
 
-def read_page(books: Books, policy: Policy, digest: Digest, audits: list[Audit] | None = None) -> DigestPage:
+def read_page(
+    books: Books, policy: Policy, digest: Digest, audits: list[AuditedDecline] | None = None
+) -> DigestPage:
     """Without a sample of its own, it asks again about earlier ones."""
     span = Week(digest.last_day, policy.hours.zone).span
     if audits is None:
@@ -33,7 +35,7 @@ def read_page(books: Books, policy: Policy, digest: Digest, audits: list[Audit] 
         [books.notices.get(notice_id).text for notice_id in digest.problems[:_LINES]],
         [
             *books.cases.latest({State.QUARANTINED}, min(digest.quarantined, _LINES)),
-            *books.history.set_aside(span, _LINES),
+            *books.activity.set_aside(span, _LINES),
         ],
         [(audit, books.cases.get(audit.case_id)) for audit in audits],
     )

@@ -37,8 +37,8 @@ def review_sheet(ledger: Ledger, zone: tzinfo, span: Span | None = None) -> Iter
     last_id = 0
     while True:
         with ledger.read() as books:
-            rows = books.history.sheet_rows(span, last_id, _CASES_AT_ONCE)
-            changes = books.history.changes_of([row.case.id for row in rows])
+            rows = books.activity.sheet_rows(span, last_id, _CASES_AT_ONCE)
+            changes = books.activity.changes_of([row.case.id for row in rows])
         if not rows:
             return
         settled = {each.case_id: each.settled_at for each in rounds(changes)}

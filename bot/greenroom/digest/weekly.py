@@ -20,7 +20,7 @@ from greenroom.domain.records.figures import Digest, Figures
 from greenroom.domain.times.periods import DAY, Week, latest_due, moment_of
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.running.tasks import Lease
-from greenroom.ledger.upkeep.future import Future
+from greenroom.ledger.upkeep.future_dates import FutureDates
 from greenroom.monitoring.alerts import overseen_since
 from greenroom.review.recovery import reconsider
 from greenroom.runtime.spending import budget_left, note_spending
@@ -81,12 +81,12 @@ def disown_future_digests(books: Books, policy: Policy) -> None:
     if (books.controls.get("last-digest") or "") <= today:
         return
     books.controls.set("last-digest", "")
-    books.of(Future).drop_tasks(DigestTask.DIGEST, today)
+    books.of(FutureDates).drop_tasks(DigestTask.DIGEST, today)
     for key in filter(is_weekly, books.digests.all()):
         if key < today:
             note_digest_posted(books, key)
         else:
-            books.of(Future).rename_digest(key, f"{key}{_ASKED_AT}{books.now:%H:%M:%S.%f}")
+            books.of(FutureDates).rename_digest(key, f"{key}{_ASKED_AT}{books.now:%H:%M:%S.%f}")
 
 
 def request_digest_now(books: Books, policy: Policy) -> None:
@@ -158,7 +158,7 @@ class DigestWriter:
 
 
 def _read_figures(books: Books, week: Week) -> Figures:
-    history, span = books.history, week.span
+    activity, span = books.activity, week.span
     return count_week(
-        week, history.arrivals(span), history.routings(span), history.changes(span), *history.cost(span)
+        week, activity.arrivals(span), activity.routings(span), activity.changes(span), *activity.cost(span)
     )

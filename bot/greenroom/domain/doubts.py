@@ -73,7 +73,7 @@ _ABOUT_ANSWERING = {
 
 
 @dataclass(frozen=True)
-class History:
+class PriorContact:
     """What the ledger knows beyond the mail itself."""
 
     known_contact: bool = False
@@ -85,7 +85,7 @@ class History:
 
 
 def find_doubts(
-    mail: Mail, sorting: Sorting, extraction: Extraction, scores: Scores, history: History, now: datetime
+    mail: Mail, sorting: Sorting, extraction: Extraction, scores: Scores, history: PriorContact, now: datetime
 ) -> tuple[Doubt, ...]:
     # Cold pitches often fake "Re:", so the prefix counts only when little else is there.
     has_little_else = extraction.insufficient_pitch or not extraction.guest_name

@@ -17,7 +17,7 @@ _HOSTS_DECISION: dict[HostsAnswer | None, Recommendation] = {
 
 
 @dataclass(frozen=True)
-class Compared:
+class ComparedPitch:
     case: Case
     old: Recommendation
     new: Recommendation
@@ -29,7 +29,7 @@ class Compared:
 @dataclass(frozen=True)
 class Comparison:
     imported: int
-    pitches: list[Compared]
+    pitches: list[ComparedPitch]
 
 
 def compare(books: Books) -> Comparison:
@@ -37,7 +37,7 @@ def compare(books: Books) -> Comparison:
     cases = {case.id: case for case in books.track_record.judged_cases()}
     old = match_decisions(imported, list(cases.values()))
     pitches = [
-        Compared(
+        ComparedPitch(
             cases[pitch.case_id],
             old[pitch.case_id],
             pitch.recommendation,

@@ -14,7 +14,7 @@ Figures = dict[str, Estimate | None]
 
 
 @dataclass(frozen=True)
-class Call:
+class SystemAnswer:
     """What a whole system did with one mail."""
 
     recommendation: Recommendation | None = None
@@ -23,18 +23,18 @@ class Call:
     auto_declined: bool = False
 
 
-ALWAYS_DECLINE = Call(Recommendation.DECLINE, 1, auto_declined=True)
+ALWAYS_DECLINE = SystemAnswer(Recommendation.DECLINE, 1, auto_declined=True)
 
 
 @dataclass(frozen=True)
-class Marked:
+class JudgedExample:
     labels: Labels
     subject: str
     kind: Kind | None
     """None when sorting failed."""
     assessment: Assessment | None
     """Also there for a pitch that was sorted wrongly, so that the later steps are measured alone."""
-    call: Call
+    call: SystemAnswer
     failure: str = ""
 
 
@@ -48,7 +48,7 @@ class Mistake:
     reason: str = ""
 
 
-def each_step(marked: Sequence[Marked], thresholds: Thresholds) -> Figures:
+def each_step(marked: Sequence[JudgedExample], thresholds: Thresholds) -> Figures:
     pitches = [(each.labels, each.assessment) for each in marked if each.labels.kind is Kind.PITCH]
     judged = [(labels, found) for labels, found in pitches if found]
     explained = [(labels, found) for labels, found in judged if labels.why]
@@ -86,7 +86,7 @@ def each_step(marked: Sequence[Marked], thresholds: Thresholds) -> Figures:
     }
 
 
-def the_whole(calls: Sequence[tuple[Labels, Call]]) -> Figures:
+def the_whole(calls: Sequence[tuple[Labels, SystemAnswer]]) -> Figures:
     def auto_declined(decision: Recommendation) -> Estimate | None:
         return share(call.auto_declined for labels, call in calls if labels.decision is decision)
 
@@ -107,7 +107,7 @@ def the_whole(calls: Sequence[tuple[Labels, Call]]) -> Figures:
     }
 
 
-def forecasts(calls: Sequence[tuple[Labels, Call]]) -> list[Forecast]:
+def forecasts(calls: Sequence[tuple[Labels, SystemAnswer]]) -> list[Forecast]:
     """Leaving it to a person claims nothing, so that has no confidence to check."""
     return [
         (call.confidence, call.recommendation is labels.decision)
@@ -116,14 +116,14 @@ def forecasts(calls: Sequence[tuple[Labels, Call]]) -> list[Forecast]:
     ]
 
 
-def mistakes(marked: Sequence[Marked]) -> list[Mistake]:
+def mistakes(marked: Sequence[JudgedExample]) -> list[Mistake]:
     """Wrong auto-declines first, since nobody would have seen those."""
     found = [mistake for each in marked for mistake in _mistakes_in(each)]
     order = ("route", "failure", "recommendation", "kind", "guest_name")
     return sorted(found, key=lambda mistake: order.index(mistake.step))
 
 
-def _mistakes_in(marked: Marked) -> list[Mistake]:
+def _mistakes_in(marked: JudgedExample) -> list[Mistake]:
     labels, assessment, found = marked.labels, marked.assessment, []
 
     def note(step: str, expected: object, got: object, reason: str = "") -> None:
@@ -154,7 +154,7 @@ def _mistakes_in(marked: Marked) -> list[Mistake]:
     return found
 
 
-def _kind_is_right(marked: Marked) -> bool:
+def _kind_is_right(marked: JudgedExample) -> bool:
     expected = marked.labels.kind
     return marked.kind is expected if expected else marked.kind not in (Kind.PITCH, None)
 

@@ -6,14 +6,14 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from greenroom.cases.ignoring import is_machine_written, why_ignored
-from greenroom.domain.doubts import History
+from greenroom.domain.doubts import PriorContact
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.records.track_record import ANSWERS, HostsAnswer
 from greenroom.domain.routing import Route
 from greenroom.evaluation.labels import Labels
 from greenroom.evaluation.replay import StoredPitch
-from greenroom.evaluation.scorecard import Call, Marked
+from greenroom.evaluation.scorecard import JudgedExample, SystemAnswer
 from greenroom.judging.judge import Judge, assess, pitch_input
 from greenroom.judging.passing_steps import PassingSteps
 from greenroom_agents.contracts import Kind, PastVerdict, Recommendation, Show
@@ -45,7 +45,7 @@ def example_from(pitch: StoredPitch, show: Show, policy: Policy) -> Example:
     return Example(labels, pitch.mails, pitch.show_then(show, policy), pitch.case.created_at, pitch.past)
 
 
-def mark(example: Example, agents: Agents, policy: Policy, steps: PassingSteps) -> Marked:
+def mark(example: Example, agents: Agents, policy: Policy, steps: PassingSteps) -> JudgedExample:
     labels, mail = example.labels, example.mails[-1]
     judge = Judge(agents, steps, example.show, pitch_input(example.mails))
     kind: Kind | None = None
@@ -55,18 +55,24 @@ def mark(example: Example, agents: Agents, policy: Policy, steps: PassingSteps) 
         if why_ignored(mail, policy.own_addresses):
             kind = Kind.AUTOMATIC if is_machine_written(mail) else Kind.OTHER
         if Kind.PITCH not in (kind, labels.kind):
-            return Marked(labels, mail.subject, kind, None, Call())
+            return JudgedExample(labels, mail.subject, kind, None, SystemAnswer())
         findings = judge.weigh(sorting, judge.extract(), example.past)
     except BadAnswer as failure:
-        return Marked(labels, mail.subject, kind, None, Call(), str(failure))
-    history = History(continues_a_case=len(example.mails) > 1)
+        return JudgedExample(labels, mail.subject, kind, None, SystemAnswer(), str(failure))
+    history = PriorContact(continues_a_case=len(example.mails) > 1)
     _, assessment = assess(mail, findings, (), history, policy.thresholds, example.received_at)
     advice, auto_declined = assessment.advice, assessment.routing.route is Route.AUTO_DECLINE
-    call = Call(advice.recommendation, advice.confidence, auto_declined) if kind is Kind.PITCH else Call()
-    return Marked(labels, mail.subject, kind, assessment, call)
+    call = (
+        SystemAnswer(advice.recommendation, advice.confidence, auto_declined)
+        if kind is Kind.PITCH
+        else SystemAnswer()
+    )
+    return JudgedExample(labels, mail.subject, kind, assessment, call)
 
 
-def call_of_one_prompt(example: Example, server: "ModelServer", policy: Policy, steps: PassingSteps) -> Call:
+def call_of_one_prompt(
+    example: Example, server: "ModelServer", policy: Policy, steps: PassingSteps
+) -> SystemAnswer:
     from greenroom_agents.baseline import BaselineAnswer, judge_in_one_prompt
 
     mail = pitch_input(example.mails)
@@ -78,9 +84,9 @@ def call_of_one_prompt(example: Example, server: "ModelServer", policy: Policy, 
             lambda meter: judge_in_one_prompt(server, mail, example.show, meter),
         )
     except BadAnswer:
-        return Call()
+        return SystemAnswer()
     if Kind(answer.kind) is not Kind.PITCH:
-        return Call()
+        return SystemAnswer()
     advice = Recommendation(answer.recommendation)
     is_sure = answer.confidence >= policy.thresholds.decline_confidence
-    return Call(advice, answer.confidence, advice is Recommendation.DECLINE and is_sure)
+    return SystemAnswer(advice, answer.confidence, advice is Recommendation.DECLINE and is_sure)

@@ -11,7 +11,7 @@ from greenroom.cases.threads import cases_of_thread, expects_an_answer
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.lifecycle import IN_DOUBT, State
-from greenroom.domain.cases.people import Basis, Person, PersonRole
+from greenroom.domain.cases.people import KnownBy, Person, PersonRole
 from greenroom.domain.mail import Automatic, FiledAs, Incoming
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Route
@@ -89,9 +89,9 @@ def _welcome_back(books: Books, policy: Policy, place: StoredMail, incoming: Inc
         return
     if place.role is Role.OPENING:
         case = amend(books, case, sender=mail.sender, sender_name=mail.sender_name, subject=mail.subject)
-    note_people(books, case, copied_on(mail, policy), Basis.COPIED)
+    note_people(books, case, copied_on(mail, policy), KnownBy.COPIED)
     writer = books.people.of(case).get(mail.sender) or Person(
-        case.id, mail.sender, "", PersonRole.COPIED, Basis.WROTE
+        case.id, mail.sender, "", PersonRole.COPIED, KnownBy.WROTE
     )
     writer = replace(writer, name=writer.name or mail.sender_name)
     if case.kind is Kind.PITCH and writer.role is PersonRole.REQUESTER:

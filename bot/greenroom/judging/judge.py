@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 from pydantic import BaseModel
 
 from greenroom.domain.cases.case import Assessment
-from greenroom.domain.doubts import History, find_doubts
+from greenroom.domain.doubts import PriorContact, find_doubts
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Thresholds
 from greenroom.domain.routing import Facts, advise, route_pitch
@@ -124,7 +124,7 @@ def assess(
     mail: Mail,
     findings: Findings,
     tells: tuple[str, ...],
-    history: History,
+    history: PriorContact,
     thresholds: Thresholds,
     now: datetime,
     draw: float | None = None,

@@ -6,7 +6,7 @@ from datetime import datetime
 from greenroom.cases.ignoring import is_machine_written, why_ignored
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.case import Assessment
-from greenroom.domain.doubts import History
+from greenroom.domain.doubts import PriorContact
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import Addressee, write_drafts
@@ -55,7 +55,7 @@ def conclude(
 ) -> tuple[Assessment, str]:
     """The assessment of a pitch that has no history, and the reply that fits the advice."""
     _, assessment = assess(
-        mail, findings, tells_in(mail, show), History(over_budget=over_budget), policy.thresholds, now
+        mail, findings, tells_in(mail, show), PriorContact(over_budget=over_budget), policy.thresholds, now
     )
     drafts = write_drafts(Addressee.of(mail), show, findings.extraction, findings.decision)
     declines = assessment.advice.recommendation is Recommendation.DECLINE

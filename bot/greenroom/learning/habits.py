@@ -32,7 +32,7 @@ Habit = TypeVar("Habit", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Change:
+class Rewording:
     """Sentences that take the place of others. Either side may be empty."""
 
     old: tuple[str, ...]
@@ -45,7 +45,7 @@ class Change:
 class Voice:
     greeting: str | None = None
     sign_off: str | None = None
-    changes: tuple[Change, ...] = ()
+    changes: tuple[Rewording, ...] = ()
     """Oldest first, since a later one may reword what an earlier one wrote."""
     whole_message: tuple[str, ...] = ()
 
@@ -171,7 +171,7 @@ def _names_them(edit: Edit, text: str) -> bool:
     )
 
 
-def _changes(edit: Edit, own: set[str]) -> list[Change]:
+def _changes(edit: Edit, own: set[str]) -> list[Rewording]:
     # Other times are no change of voice.
     offered, approved = (
         tuple(SCHEDULING if each.startswith(SCHEDULING) else each for each in Letter.parse(body).message)
@@ -186,22 +186,22 @@ def _changes(edit: Edit, own: set[str]) -> list[Change]:
         # Where the host wrote something different each time, what they struck out is still needed.
         is_mostly_habit = 2 * len("".join(_said(new))) >= len("".join(_said(typed)))
         if _said(old) and is_mostly_habit:
-            found.append(Change(_said(old), new if _said(new) else ()))
+            found.append(Rewording(_said(old), new if _said(new) else ()))
         elif _said(new) and not _said(old):
-            found.append(Change((), new, opens=start == 0))
+            found.append(Rewording((), new, opens=start == 0))
         else:
-            found += [Change((), (each,), opens=each == approved[0]) for each in _said(new)]
+            found += [Rewording((), (each,), opens=each == approved[0]) for each in _said(new)]
     return found
 
 
-def _still_holds(change: Change, latest: Sequence[tuple[str, ...]]) -> bool:
+def _still_holds(change: Rewording, latest: Sequence[tuple[str, ...]]) -> bool:
     def follows(said: tuple[str, ...]) -> bool:
         return not set(change.old) & set(said) and set(_said(change.new)) <= set(said)
 
     return sum(map(follows, latest)) * 2 > len(latest)
 
 
-def _changed(message: tuple[str, ...], change: Change) -> tuple[str, ...]:
+def _changed(message: tuple[str, ...], change: Rewording) -> tuple[str, ...]:
     change = replace(change, new=tuple(each for each in change.new if each == BREAK or each not in message))
     if not change.old:
         if not _said(change.new):

@@ -10,7 +10,7 @@ from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.policy import Policy
-from greenroom.domain.records.suggestions import Fate, Suggestion
+from greenroom.domain.records.suggestions import Suggestion, SuggestionStatus
 from greenroom.domain.records.track_record import wants_the_guest
 from greenroom.learning.overrides import OVERRIDES_FOR_A_SUGGESTION, overrides_taste, plain_topic
 from greenroom.learning.preference_lines import with_line
@@ -87,7 +87,7 @@ class Suggester:
 
 def open_suggestion(books: Books, suggestion_id: int) -> Suggestion:
     suggestion = books.learning.suggestion(suggestion_id)
-    if suggestion.fate is not Fate.OPEN:
+    if suggestion.fate is not SuggestionStatus.OPEN:
         raise UserError(f"That suggestion has been {suggestion.fate} already.")
     return suggestion
 
@@ -100,11 +100,11 @@ def apply_suggestion(library: Library, suggestion_id: int, line: str, actor: Act
     edited = with_line(in_force.text, line, wanted=suggestion.wanted)
     saved = library.edit_preferences(edited, actor, based_on=in_force.id)
     with library.ledger.write() as books:
-        settle(books, suggestion_id, Fate.APPLIED, actor)
+        settle(books, suggestion_id, SuggestionStatus.APPLIED, actor)
     return saved
 
 
-def settle(books: Books, suggestion_id: int, fate: Fate, actor: Actor) -> None:
+def settle(books: Books, suggestion_id: int, fate: SuggestionStatus, actor: Actor) -> None:
     books.learning.settle_suggestion(suggestion_id, fate)
     books.audit.record(None, f"suggestion-{fate}", actor.name, suggestion=suggestion_id)
     books.tasks.request(LearningTask.SUGGESTION, suggestion_id, urgent=True)

@@ -26,7 +26,7 @@ from greenroom.ledger.casework.slots import Slots
 from greenroom.ledger.casework.verdicts import Approvals, Drafts
 from greenroom.ledger.engine import begin, disk_trouble, open_engine
 from greenroom.ledger.migrate import migrate
-from greenroom.ledger.records.activity import History
+from greenroom.ledger.records.activity import Activity
 from greenroom.ledger.records.digests import Digests
 from greenroom.ledger.records.learning import Learning
 from greenroom.ledger.records.show import PreferenceVersions
@@ -36,13 +36,13 @@ from greenroom.ledger.running.controls import Controls
 from greenroom.ledger.running.notices import Notices
 from greenroom.ledger.running.posts import Posts
 from greenroom.ledger.running.tasks import Lease, TaskKind, Tasks
-from greenroom.ledger.running.trail import Audit, Handoffs
+from greenroom.ledger.running.trail import AuditTrail, Handoffs
 from greenroom.ledger.running.vectors import Vectors
 from greenroom.ledger.section import Section
 from greenroom.ledger.sqlite_file import Damaged, is_damage, leave_whole
 from greenroom.ledger.upkeep.erasure import Erasure
 from greenroom.ledger.upkeep.lineage import Lineage
-from greenroom.ledger.upkeep.marks import Marks
+from greenroom.ledger.upkeep.marker_files import MarkerFiles
 from greenroom_agents.errors import Outage
 
 Clock = Callable[[], datetime]
@@ -69,14 +69,14 @@ class Books:
         self._connection, self.now, self.features = connection, now, features
         self.alerts = Alerts(connection, now)
         self.approvals = Approvals(connection, now)
-        self.audit = Audit(connection, now)
+        self.audit = AuditTrail(connection, now)
         self.cases = Cases(connection, now)
         self.contacts = Contacts(connection, now)
         self.controls = Controls(connection, now)
         self.digests = Digests(connection, now)
         self.drafts = Drafts(connection, now)
         self.handoffs = Handoffs(connection, now)
-        self.history = History(connection, now)
+        self.activity = Activity(connection, now)
         self.learning = Learning(connection, now)
         self.lineage = Lineage(connection, now)
         self.mails = Mails(connection, now)
@@ -102,7 +102,7 @@ class Books:
 class Ledger:
     def __init__(self, url: str, clock: Clock = system_clock, features: Features | None = None) -> None:
         self.clock, self.features = clock, features or Features()
-        self.marks: Marks | None = None
+        self.marks: MarkerFiles | None = None
         self.work_requested = threading.Event()
         try:
             self.engine = open_engine(url)

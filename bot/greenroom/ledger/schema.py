@@ -24,12 +24,12 @@ from greenroom.domain.cases.approval import DeclineReason, Question, Verdict, Vi
 from greenroom.domain.cases.case import Assessment, Role
 from greenroom.domain.cases.contacts import Standing
 from greenroom.domain.cases.lifecycle import State
-from greenroom.domain.cases.people import Basis, PersonRole
-from greenroom.domain.cases.questions import Closing, Matter
+from greenroom.domain.cases.people import KnownBy, PersonRole
+from greenroom.domain.cases.questions import ClosedAs, QuestionDetails
 from greenroom.domain.mail import Mail, Rsvp
 from greenroom.domain.payments.refunds import Validation
 from greenroom.domain.records.figures import Digest
-from greenroom.domain.records.suggestions import Fate
+from greenroom.domain.records.suggestions import SuggestionStatus
 from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.replies.terms import Terms
 from greenroom.domain.routing import Route
@@ -118,7 +118,7 @@ people = numbered(
     required("address", Words, index=True),
     required("name", Words),
     required("role", Name(PersonRole)),
-    required("basis", Name(Basis)),
+    required("basis", Name(KnownBy)),
     required("proposed", Boolean),
     required("added", Boolean),
     required("dropped", Boolean),
@@ -151,9 +151,9 @@ questions = numbered(
     case_reference(),
     required("kind", Name(Question)),
     Column("mail_id", Integer, ForeignKey("mails.id")),
-    required("matter", Document(Matter)),
+    required("matter", Document(QuestionDetails)),
     required("asked_at", Moment),
-    Column("closed_as", Name(Closing)),
+    Column("closed_as", Name(ClosedAs)),
     Column("replaced_by", Integer),
     Column("approval_id", Integer),
 )
@@ -358,7 +358,7 @@ suggestions = numbered(
     required("wanted", Boolean),
     required("line", Words),
     required("case_ids", Document()),
-    required("fate", Name(Fate)),
+    required("fate", Name(SuggestionStatus)),
 )
 
 proposals = numbered("proposals", required("text", Words), required("based_on", Integer))

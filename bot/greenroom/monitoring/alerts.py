@@ -8,7 +8,7 @@ from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
 from greenroom.domain.times.periods import DAY, WEEK, Week
 from greenroom.ledger.books import Books, Ledger
-from greenroom.monitoring.drift import WELL, Finding, Tally, confidence_drift, decline_drift
+from greenroom.monitoring.drift import WELL, DeclineCount, Finding, confidence_drift, decline_drift
 from greenroom.monitoring.settings import MonitoringSettings
 from greenroom.runtime.notices import ALERT, clear_notice, raise_notice
 
@@ -46,7 +46,7 @@ def quarantine(books: Books) -> Finding:
 
 def embeddings(books: Books) -> Finding:
     """The scorer works around their outage, so only its latest result tells of it."""
-    latest = books.history.last_routing()
+    latest = books.activity.last_routing()
     if latest is None or not latest.degraded:
         return WELL
     return Finding(
@@ -75,8 +75,8 @@ def backlog(books: Books, policy: Policy) -> Finding | None:
 
 def silence(books: Books, policy: Policy) -> Finding | None:
     """Compares with the same hours of earlier weeks, so that a weekend or a small show is not an alarm."""
-    limits, history = policy.of(MonitoringSettings), books.history
-    last = history.last_arrival()
+    limits, activity = policy.of(MonitoringSettings), books.activity
+    last = activity.last_arrival()
     if last is None or books.now - last < timedelta(hours=limits.alert_silent_hours):
         return WELL
     if policy.hours.is_quiet(books.now):
@@ -86,7 +86,7 @@ def silence(books: Books, policy: Policy) -> Finding | None:
     # By the host's clock, which may have changed since, and from just after the last mail.
     start, end = (moment.astimezone(policy.hours.zone) for moment in (last + timedelta(seconds=1), books.now))
     earlier = [
-        history.count_arrivals((start - back * WEEK, min(end - back * WEEK, last)))
+        activity.count_arrivals((start - back * WEEK, min(end - back * WEEK, last)))
         for back in range(1, _WEEKS_COMPARED + 1)
         if last - back * WEEK >= known_since
     ]
@@ -98,16 +98,16 @@ def silence(books: Books, policy: Policy) -> Finding | None:
     )
 
 
-def measure_baseline(books: Books, policy: Policy, last_day: date) -> Tally | None:
+def measure_baseline(books: Books, policy: Policy, last_day: date) -> DeclineCount | None:
     """The show's first week of pitches, or as many weeks as it takes to have enough."""
-    first = books.history.first_routing()
+    first = books.activity.first_routing()
     if first is None:
         return None
     week, routings = Week(policy.hours.day(first) + WEEK - DAY, policy.hours.zone), []
     while week.last_day <= last_day:
-        routings += books.history.routings(week.span)
+        routings += books.activity.routings(week.span)
         if len(routings) >= max(_BASELINE_PITCHES, policy.of(MonitoringSettings).alert_min_pitches):
-            return Tally.of(routings)
+            return DeclineCount.of(routings)
         week = week.after
     return None
 
@@ -145,8 +145,10 @@ class AlertMonitor:
             if hours.is_quiet(books.now) or books.controls.has_run("drift", str(week.last_day)):
                 return
             stored = books.controls.get("decline-baseline")
-            baseline = Tally(**stored) if stored else measure_baseline(books, self.policy, week.last_day)
-            recent, before = (books.history.routings(each.span) for each in (week, week.before))
+            baseline = (
+                DeclineCount(**stored) if stored else measure_baseline(books, self.policy, week.last_day)
+            )
+            recent, before = (books.activity.routings(each.span) for each in (week, week.before))
         with self.ledger.write() as books:
             if books.controls.has_run("drift", str(week.last_day)):
                 return

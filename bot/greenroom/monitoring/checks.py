@@ -12,14 +12,14 @@ Check = Callable[[], str]
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckOutcome:
     name: str
     ok: bool
     finding: str
     attempts: int = 1
 
 
-def run_checks(checks: Mapping[str, Check], retry_after: Sequence[float] = ()) -> Iterator[Checked]:
+def run_checks(checks: Mapping[str, Check], retry_after: Sequence[float] = ()) -> Iterator[CheckOutcome]:
     """A check that fails is tried again after each of those pauses, in seconds."""
     for name, check in checks.items():
         checked = _attempt(name, check)
@@ -30,10 +30,10 @@ def run_checks(checks: Mapping[str, Check], retry_after: Sequence[float] = ()) -
         yield checked
 
 
-def _attempt(name: str, check: Check) -> Checked:
+def _attempt(name: str, check: Check) -> CheckOutcome:
     try:
-        return Checked(name, True, check())
+        return CheckOutcome(name, True, check())
     except (Outage, UserError) as problem:
-        return Checked(name, False, str(problem))
+        return CheckOutcome(name, False, str(problem))
     except Exception as error:
-        return Checked(name, False, f"{type(error).__name__}: {error}")
+        return CheckOutcome(name, False, f"{type(error).__name__}: {error}")

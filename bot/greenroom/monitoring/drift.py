@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, tzinfo
 from statistics import fmean
 
-from greenroom.domain.records.figures import Routed
+from greenroom.domain.records.figures import RoutingRecord
 from greenroom.domain.routing import Route
 from greenroom.monitoring.settings import MonitoringSettings
 
@@ -26,12 +26,12 @@ WELL = Finding(None)
 
 
 @dataclass(frozen=True)
-class Tally:
+class DeclineCount:
     declined: int
     pitches: int
 
     @classmethod
-    def of(cls, routings: Sequence[Routed]) -> "Tally":
+    def of(cls, routings: Sequence[RoutingRecord]) -> "DeclineCount":
         """Spot checks count as declines: shadow makes none, and its week is the baseline."""
         return cls(sum(r.route is Route.AUTO_DECLINE or r.spot_checked for r in routings), len(routings))
 
@@ -41,15 +41,15 @@ class Tally:
 
 
 def decline_drift(
-    recent: Iterable[Routed], zone: tzinfo, baseline: Tally | None, limits: MonitoringSettings
+    recent: Iterable[RoutingRecord], zone: tzinfo, baseline: DeclineCount | None, limits: MonitoringSettings
 ) -> Finding | None:
     """Days with hardly a pitch are passed over, so that a weekend does not break a run."""
-    by_day: dict[date, list[Routed]] = defaultdict(list)
+    by_day: dict[date, list[RoutingRecord]] = defaultdict(list)
     for routed in recent:
         by_day[routed.at.astimezone(zone).date()].append(routed)
     fewest = min(_FEWEST_A_DAY, limits.alert_min_pitches)
     days = [by_day[day] for day in sorted(by_day) if len(by_day[day]) >= fewest][-limits.alert_decline_days :]
-    together = Tally.of([routed for day in days for routed in day])
+    together = DeclineCount.of([routed for day in days for routed in day])
     if len(days) < limits.alert_decline_days or together.pitches < limits.alert_min_pitches:
         return None
 
@@ -60,7 +60,9 @@ def decline_drift(
     limit = limits.alert_decline_limit if usual is None else usual + limits.alert_decline_rise * (1 - usual)
     if together.share <= limit:
         return WELL
-    if any(Tally.of(day).share <= limit for day in days) or (measured and _is_chance(together, measured)):
+    if any(DeclineCount.of(day).share <= limit for day in days) or (
+        measured and _is_chance(together, measured)
+    ):
         return None
     why = "the limit until the show has a baseline" if usual is None else f"the baseline is {usual:.0%}"
     return Finding(
@@ -71,7 +73,7 @@ def decline_drift(
 
 
 def confidence_drift(
-    week: Sequence[Routed], before: Sequence[Routed], limits: MonitoringSettings
+    week: Sequence[RoutingRecord], before: Sequence[RoutingRecord], limits: MonitoringSettings
 ) -> Finding | None:
     if min(len(week), len(before)) < limits.alert_min_pitches:
         return None
@@ -86,7 +88,7 @@ def confidence_drift(
     return WELL if drop < limits.alert_confidence_drop / 2 else None
 
 
-def _is_chance(recent: Tally, baseline: Tally) -> bool:
+def _is_chance(recent: DeclineCount, baseline: DeclineCount) -> bool:
     """A baseline is itself a small sample, and one that came out low would otherwise cry wolf for good."""
     pooled = (recent.declined + baseline.declined) / (recent.pitches + baseline.pitches)
     error = math.sqrt(pooled * (1 - pooled) * (1 / recent.pitches + 1 / baseline.pitches))

@@ -9,7 +9,7 @@ from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.running.alerts import CheckResult
 from greenroom.ledger.running.tasks import Lease
 from greenroom.monitoring.alerts import overseen_since
-from greenroom.monitoring.checks import Check, Checked, run_checks
+from greenroom.monitoring.checks import Check, CheckOutcome, run_checks
 from greenroom.monitoring.settings import MonitoringSettings
 from greenroom.monitoring.tasks import MonitoringTask
 from greenroom.runtime.notices import ALERT, clear_notice, raise_notice
@@ -45,7 +45,7 @@ class NightlyCheck:
         with self.ledger.write(lease) as books:
             self._tell(books, failed)
 
-    def _tell(self, books: Books, failed: Sequence[Checked]) -> None:
+    def _tell(self, books: Books, failed: Sequence[CheckOutcome]) -> None:
         # The topic names the services, so the same fault is told once and a further one is news.
         topic = _TOPIC + ",".join(checked.name for checked in failed)
         for notice in books.notices.standing():

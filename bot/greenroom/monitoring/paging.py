@@ -25,7 +25,7 @@ class Pager(Protocol):
 
 
 @dataclass(frozen=True)
-class Paging:
+class PageSender:
     ledger: Ledger
     pager: Pager
 

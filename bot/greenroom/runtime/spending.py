@@ -18,8 +18,8 @@ def budget_left(books: Books, policy: Policy) -> float:
         return float("inf")
     midnight = datetime.combine(policy.hours.day(books.now), time(), policy.hours.zone)
     today = midnight, midnight + DAY
-    spent, unpriced_steps = books.history.cost(today)
-    unpriced = books.history.unpriced_calls(today) if unpriced_steps else []
+    spent, unpriced_steps = books.activity.cost(today)
+    unpriced = books.activity.unpriced_calls(today) if unpriced_steps else []
     return policy.daily_budget_usd - spent - counted_usd(unpriced)
 
 

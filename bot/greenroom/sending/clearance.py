@@ -14,7 +14,7 @@ from greenroom.domain.replies.sending import (
     Cleared,
     Delivery,
     OnlyRecord,
-    Situation,
+    SendingFacts,
     Wait,
     clear_to_send,
 )
@@ -41,7 +41,7 @@ def clear(books: Books, policy: Policy, case: Case, task_kind: str) -> Cleared |
         return books.now + RECHECK
     # People often write again in a new thread, which joins the case only once it is judged.
     is_wary = outgoing.automatic or task_kind == CaseTask.REFUND
-    situation = Situation(
+    situation = SendingFacts(
         now=books.now,
         mode=books.controls.mode,
         paused=books.controls.paused,

@@ -12,7 +12,7 @@ from greenroom.domain.cases.approval import STANDING_POLICY, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.cases.lifecycle import DECIDABLE, State
-from greenroom.domain.doubts import History
+from greenroom.domain.doubts import PriorContact
 from greenroom.domain.mail import Mail
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Policy
@@ -77,12 +77,12 @@ def route_judged(books: Books, policy: Policy, case: Case, judged: Judged, draw:
         move(books, case, State.AWAITING_REVIEW, "routed", None, detail)
 
 
-def _history(books: Books, case: Case, judged: Judged) -> History:
+def _history(books: Books, case: Case, judged: Judged) -> PriorContact:
     guest = judged.findings.extraction.guest_name
     elsewhere = books.cases.about_guest(guest, other_than=case.sender, since=books.now - MEMORY)
     writer = guest_key(judged.mail.sender_name)
     was_on_the_show = " " in writer and any(guest_key(each.name) == writer for each in judged.show.guests)
-    return History(
+    return PriorContact(
         known_contact=was_on_the_show or books.contacts.standing(judged.mail.sender) is not None,
         continues_a_case=judged.continues_a_case,
         wanted_elsewhere=any(map(_is_wanted, elsewhere)),

@@ -13,7 +13,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.times.slots import HORIZON
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.track_record import CLOCK_WENT_BACK
-from greenroom.ledger.upkeep.future import Future
+from greenroom.ledger.upkeep.future_dates import FutureDates
 
 # Machines that share a database never agree exactly, and so short a wait ends by itself.
 _SLACK = timedelta(minutes=5)
@@ -44,7 +44,7 @@ class ClockWatch:
             seen = datetime.fromisoformat(stored) if stored else None
             soon = books.now + _SLACK
             # A command may have run while no service was watching.
-            if (seen and seen > soon) or books.of(Future).has_records(
+            if (seen and seen > soon) or books.of(FutureDates).has_records(
                 soon, books.controls.get(_PUT_RIGHT) or 0
             ):
                 self._put_right(books)
@@ -72,7 +72,7 @@ class ClockWatch:
         for case in books.cases.in_states(PENDING):
             if case.due_at and case.due_at > leapt_at:
                 amend(books, case, due_at=rescue if case.state is State.HELD else undo, updated_at=books.now)
-        for case in map(books.cases.get, books.history.holding_times()):
+        for case in map(books.cases.get, books.activity.holding_times()):
             booking = case.booking
             if booking.holds_until and booking.holds_until > leapt_at:
                 amend(books, case, booking=booking.changed(holds_until=books.now + booking.hold))
@@ -80,12 +80,12 @@ class ClockWatch:
     def _put_right(self, books: Books) -> None:
         books.audit.record(None, CLOCK_WENT_BACK)
         books.controls.set(_PUT_RIGHT, books.lineage.latest_event()[0])
-        for case in map(books.cases.get, books.of(Future).changed_cases()):
+        for case in map(books.cases.get, books.of(FutureDates).changed_cases()):
             if case.due_at:
                 amend(books, case, due_at=books.now + (case.due_at - case.updated_at))
         self._bring_bookings_back(books)
         disown_future_digests(books, self.policy)
-        books.of(Future).bring_to_the_present(timedelta(seconds=self.lease_seconds))
+        books.of(FutureDates).bring_to_the_present(timedelta(seconds=self.lease_seconds))
         books.controls.set("slack-polls", [])
         for name in ("overseen-since", "crash-noticed"):
             if (stored := books.controls.get(name)) and datetime.fromisoformat(stored) > books.now:
@@ -95,7 +95,7 @@ class ClockWatch:
                 books.controls.set(name, cursor | {"since": books.now.isoformat()})
 
     def _bring_bookings_back(self, books: Books) -> None:
-        for case in map(books.cases.get, books.history.holding_times()):
+        for case in map(books.cases.get, books.activity.holding_times()):
             booking, longest = case.booking, books.now + case.booking.hold
             if booking.holds_until and booking.holds_until > longest:
                 amend(books, case, booking=booking.changed(holds_until=longest))

@@ -175,7 +175,7 @@ def _empty(books: Books, case: Case, actor: Actor) -> None:
 
 
 def _renew_digests(books: Books, policy: Policy, case_ids: Collection[int]) -> None:
-    days = {policy.hours.day(change.at) for change in books.history.changes_of(case_ids)}
+    days = {policy.hours.day(change.at) for change in books.activity.changes_of(case_ids)}
     for key, digest in books.digests.all().items():
         if days and min(days) <= digest.last_day:
             books.tasks.request(DigestTask.DIGEST, key)

@@ -161,5 +161,5 @@ def _withdraw_approvals(books: Books) -> None:
 
 def _outrun_calendar_messages(books: Books) -> None:
     """A guest's calendar ignores a move or a cancellation whose number is lower than one it has had."""
-    for case in map(books.cases.get, books.history.holding_times()):
+    for case in map(books.cases.get, books.activity.holding_times()):
         amend(books, case, booking=case.booking.changed(sequence=case.booking.sequence + _SEQUENCE_LEAP))

@@ -11,7 +11,7 @@ from greenroom.domain.cases.approval import STANDING_POLICY, Actor, Approval, Dr
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.cases.lifecycle import GONE, SETTLED, State
-from greenroom.domain.cases.questions import SCHEDULING, Closing
+from greenroom.domain.cases.questions import SCHEDULING, ClosedAs
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.sending import Delivery
@@ -104,10 +104,10 @@ def _settle_mails(books: Books, case: Case, answer: CaseOutcome, reply: Mail) ->
                 books.mails.assign(stored.id, case.id, Role.REPLY)
             for question in books.questions.open_on(case.id):
                 if question.mail_id == stored.id:
-                    books.questions.close(question.id, Closing.ANSWERED)
+                    books.questions.close(question.id, ClosedAs.ANSWERED)
     for question in books.questions.open_on(case.id):
         if question.kind in SCHEDULING and answer.question in SCHEDULING and question.mail_id is None:
-            books.questions.close(question.id, Closing.ANSWERED)
+            books.questions.close(question.id, ClosedAs.ANSWERED)
 
 
 def _awaited(reply: Mail) -> Mail:

@@ -12,7 +12,7 @@ from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.conversation import same_guest
 from greenroom.domain.cases.lifecycle import DECIDABLE, PENDING, State
-from greenroom.domain.cases.people import Basis, Person, PersonRole
+from greenroom.domain.cases.people import KnownBy, Person, PersonRole
 from greenroom.domain.policy import Policy
 from greenroom.ledger.books import Books
 
@@ -78,5 +78,5 @@ def _known_to_speak(books: Books, case: Case) -> list[Person]:
         each
         for each in cast.present
         if cast.has_a_say(each.address)
-        and (each.basis in (Basis.OPENED, Basis.HOST) or each.address in named)
+        and (each.basis in (KnownBy.OPENED, KnownBy.HOST) or each.address in named)
     ]

@@ -7,7 +7,7 @@ from greenroom.monitoring.alerts import AlertMonitor
 from greenroom.monitoring.checks import Check
 from greenroom.monitoring.crashes import CrashDetector, clear_old_crash
 from greenroom.monitoring.nightly import NightlyCheck, request_check
-from greenroom.monitoring.paging import Paging
+from greenroom.monitoring.paging import PageSender
 from greenroom.monitoring.tasks import MonitoringTask
 from greenroom.runtime.notices import outage_over
 from greenroom.runtime.service import Source
@@ -33,7 +33,7 @@ def wire_monitoring(parts: Parts, assembly: Assembly) -> None:
     assembly.ticks += [partial(_do_what_is_due, parts), AlertMonitor(ledger, parts.policy).tick]
     assembly.add_lane({MonitoringTask.NIGHTLY_CHECK: Handler(NightlyCheck(ledger, all_checks(parts)).run)})
     if pager := _pager(parts):
-        assembly.add_lane({NoticeTask.PAGE: Handler(Paging(ledger, pager).run)})
+        assembly.add_lane({NoticeTask.PAGE: Handler(PageSender(ledger, pager).run)})
     if heartbeat := _heartbeat(parts):
         assembly.add_lane({MonitoringTask.HEARTBEAT: Handler(heartbeat.run)})
         with ledger.write(alone=False) as books:

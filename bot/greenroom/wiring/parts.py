@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from greenroom.ledger.books import Clock, Ledger, LedgerVectors, system_clock
-from greenroom.ledger.upkeep.marks import Marks
+from greenroom.ledger.upkeep.marker_files import MarkerFiles
 from greenroom.mail.ports import Transport
 from greenroom.show.folder import ShowFolder
 from greenroom.upkeep.going_back import check_on_opening
@@ -58,7 +58,7 @@ class Parts:
     def ledger(self) -> Ledger:
         self.settings.check_database_lasts()
         ledger = Ledger(self._database_url, self.clock, FEATURES)
-        ledger.marks = Marks.of(
+        ledger.marks = MarkerFiles.of(
             ledger.engine.url,
             None if self.settings.wiped_disk else self.settings.data_folder,
             _beyond_the_folder(self.settings.home, "restraints"),

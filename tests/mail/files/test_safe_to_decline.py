@@ -7,7 +7,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from greenroom.domain.doubts import History, find_doubts
+from greenroom.domain.doubts import PriorContact, find_doubts
 from greenroom.mail.files import large_mail
 from greenroom.mail.files.sources import read_paths
 from greenroom.mail.reading.reader import MailReader
@@ -36,7 +36,7 @@ def fate(mail):
     extraction = Extraction.model_construct(guest_name="Ada Quill", insufficient_pitch=False)
     scores = Scores.model_construct(topic_overlap_score=0)
     doubts = find_doubts(
-        mail, Sorting.model_construct(kind=Kind.PITCH, sure=True), extraction, scores, History(), NOW
+        mail, Sorting.model_construct(kind=Kind.PITCH, sure=True), extraction, scores, PriorContact(), NOW
     )
     return mail.filed_as or " ".join(doubts)
 

@@ -23,7 +23,7 @@ from greenroom.cli.terminal import console, plain, print_facts, print_table, say
 from greenroom.cli.views.next_steps import next_steps
 from greenroom.domain.cases.approval import Approval, Draft, Verdict
 from greenroom.domain.cases.lifecycle import DECIDABLE, State
-from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.people import CasePeople
 from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.routing import MEANINGS
 from greenroom.domain.times.hours import Hours
@@ -90,7 +90,7 @@ def print_what_waits(dossier: Dossier, hours: Hours) -> None:
         print_table(["You can type", "To"], next_steps(dossier))
 
 
-def print_people(cast: Cast) -> None:
+def print_people(cast: CasePeople) -> None:
     rows = (
         [each.address, each.name, standing_of(each, cast), each.basis.replace("-", " ")]
         for each in cast.people

@@ -6,7 +6,7 @@ from typing import Any
 from greenroom.actions.viewing import Trail
 from greenroom.cases.dossier import Dossier
 from greenroom.cli.views.records import CaseRecord, Record
-from greenroom.domain.cases.people import Cast
+from greenroom.domain.cases.people import CasePeople
 from greenroom.domain.cases.questions import in_turn
 
 Document = Any
@@ -112,7 +112,7 @@ class DossierRecord(CaseRecord):
     events: list[_Event]
 
 
-def people_records(cast: Cast) -> list[PersonRecord]:
+def people_records(cast: CasePeople) -> list[PersonRecord]:
     return [
         PersonRecord.of(
             each, correspondent=each.address == cast.correspondent, proposed=each in cast.proposed

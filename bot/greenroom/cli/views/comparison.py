@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from greenroom.cli.terminal import print_table, say
 from greenroom.cli.views.evaluation import Measures
 from greenroom.cli.views.records import Record
-from greenroom.evaluation.comparison import Compared, Comparison
+from greenroom.evaluation.comparison import ComparedPitch, Comparison
 from greenroom.evaluation.estimates import Estimate, share
 from greenroom_agents.contracts import Recommendation
 
@@ -34,7 +34,7 @@ class ComparisonRecord(Record):
 
 
 def _figures(
-    pitches: Sequence[Compared], said: Callable[[Compared], Recommendation]
+    pitches: Sequence[ComparedPitch], said: Callable[[ComparedPitch], Recommendation]
 ) -> dict[str, Estimate | None]:
     book, decline = Recommendation.BOOK, Recommendation.DECLINE
     return {
@@ -45,11 +45,11 @@ def _figures(
     }
 
 
-def _both(pitches: Sequence[Compared]) -> Mapping[str, Mapping[str, Estimate | None]]:
+def _both(pitches: Sequence[ComparedPitch]) -> Mapping[str, Mapping[str, Estimate | None]]:
     return {"old": _figures(pitches, lambda each: each.old), "new": _figures(pitches, lambda each: each.new)}
 
 
-def _differences(pitches: Sequence[Compared]) -> list[Compared]:
+def _differences(pitches: Sequence[ComparedPitch]) -> list[ComparedPitch]:
     differing = [each for each in pitches if len({each.old, each.new, each.host or each.new}) > 1]
     return sorted(differing, key=lambda each: each.host is not Recommendation.BOOK)
 

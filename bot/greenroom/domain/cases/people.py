@@ -19,7 +19,7 @@ class PersonRole(StrEnum):
     """Has no say, whatever they write."""
 
 
-class Basis(StrEnum):
+class KnownBy(StrEnum):
     """How we know of them, or of their role."""
 
     OPENED = "opened-the-case"
@@ -35,7 +35,7 @@ class Person:
     address: str
     name: str
     role: PersonRole
-    basis: Basis
+    basis: KnownBy
     proposed: bool = False
     """The card offers to make them the correspondent."""
     added: bool = False
@@ -53,7 +53,7 @@ HAVE_A_SAY = (PersonRole.GUEST, PersonRole.REPRESENTATIVE, PersonRole.REQUESTER)
 
 
 @dataclass(frozen=True)
-class Cast:
+class CasePeople:
     """Everyone on one case."""
 
     people: tuple[Person, ...]

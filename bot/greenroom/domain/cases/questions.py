@@ -90,7 +90,7 @@ SCHEDULING = (Question.TIME, Question.CANCELLATION, Question.NUDGE)
 _MOST_QUOTED = 4
 
 
-class Matter(Frozen):
+class QuestionDetails(Frozen):
     """What an open question is about. Its drafts are written from this when it comes to the card."""
 
     reading: str
@@ -108,7 +108,7 @@ class Matter(Frozen):
     """The host's own wording, kept while another question is on the card."""
 
 
-class Closing(StrEnum):
+class ClosedAs(StrEnum):
     ANSWERED = "answered"
     REPLACED = "replaced"
     WITHDRAWN = "withdrawn"
@@ -122,9 +122,9 @@ class OpenQuestion:
     case_id: int
     kind: Question
     mail_id: int | None
-    matter: Matter
+    matter: QuestionDetails
     asked_at: datetime
-    closed_as: Closing | None = None
+    closed_as: ClosedAs | None = None
     replaced_by: int | None = None
     approval_id: int | None = None
 

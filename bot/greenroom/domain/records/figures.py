@@ -17,7 +17,7 @@ class Arrival:
 
 
 @dataclass(frozen=True)
-class Routed:
+class RoutingRecord:
     """One pitch, as the router saw it at the time."""
 
     case_id: int
@@ -30,7 +30,7 @@ class Routed:
 
 
 @dataclass(frozen=True)
-class Change:
+class CaseEvent:
     """An audit event."""
 
     case_id: int

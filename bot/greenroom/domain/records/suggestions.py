@@ -6,7 +6,7 @@ from enum import StrEnum
 MAX_LINE = 300
 
 
-class Fate(StrEnum):
+class SuggestionStatus(StrEnum):
     OPEN = "open"
     APPLIED = "applied"
     DISMISSED = "dismissed"
@@ -19,7 +19,7 @@ class Suggestion:
     line: str
     """Made from the topics of pitches, so it is a stranger's text until the host applies it."""
     case_ids: list[int]
-    fate: Fate
+    fate: SuggestionStatus
 
     @property
     def grounds(self) -> str:

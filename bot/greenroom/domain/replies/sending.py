@@ -35,7 +35,7 @@ class FullCaps:
 
 
 @dataclass(frozen=True)
-class Situation:
+class SendingFacts:
     now: datetime
     mode: Mode
     paused: bool
@@ -71,7 +71,7 @@ class OnlyRecord:
 Clearance = Cleared | Wait | AskAgain | OnlyRecord
 
 
-def clear_to_send(approval: Approval, draft: Draft, situation: Situation, caps: Caps) -> Clearance:
+def clear_to_send(approval: Approval, draft: Draft, situation: SendingFacts, caps: Caps) -> Clearance:
     automatic = not approval.actor.is_person
     if approval.voided_by or approval.draft_hash != draft.hash:
         return AskAgain("The reply is no longer the one that was approved.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlalchemy import bindparam, select
 
 from greenroom.domain.cases.case import Case
-from greenroom.domain.cases.people import Cast, Person
+from greenroom.domain.cases.people import CasePeople, Person
 from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import people
 from greenroom.ledger.section import Section, columns_of
@@ -15,8 +15,8 @@ _OF_CASE = Prepared(_PEOPLE.where(people.c.case_id == bindparam("case")))
 
 
 class People(Section):
-    def of(self, case: Case) -> Cast:
-        return Cast(tuple(self._all(Person, _OF_CASE, case=case.id)), case.correspondent)
+    def of(self, case: Case) -> CasePeople:
+        return CasePeople(tuple(self._all(Person, _OF_CASE, case=case.id)), case.correspondent)
 
     def with_address(self, address: str) -> list[Person]:
         return self._all(Person, _PEOPLE.where(people.c.address == address))

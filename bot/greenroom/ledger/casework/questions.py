@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from greenroom.domain.cases.approval import Question
-from greenroom.domain.cases.questions import Closing, Matter, OpenQuestion
+from greenroom.domain.cases.questions import ClosedAs, OpenQuestion, QuestionDetails
 from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import questions, viewings
 from greenroom.ledger.section import Section, columns_of
@@ -17,7 +17,7 @@ _OPEN = Prepared(_OF_CASE.where(questions.c.closed_as.is_(None)))
 
 
 class Questions(Section):
-    def add(self, case_id: int, kind: Question, matter: Matter, mail_id: int | None = None) -> int:
+    def add(self, case_id: int, kind: Question, matter: QuestionDetails, mail_id: int | None = None) -> int:
         return self._add(
             questions, case_id=case_id, kind=kind, mail_id=mail_id, matter=matter, asked_at=self._now
         )
@@ -28,13 +28,13 @@ class Questions(Section):
     def of_case(self, case_id: int) -> list[OpenQuestion]:
         return self._all(OpenQuestion, _OF_CASE, case=case_id)
 
-    def close(self, question_id: int, closing: Closing, **more: Any) -> None:
+    def close(self, question_id: int, closing: ClosedAs, **more: Any) -> None:
         self._change(questions, question_id, closed_as=closing, **more)
 
     def reopen(self, question_id: int) -> None:
         self._change(questions, question_id, closed_as=None, replaced_by=None, approval_id=None)
 
-    def restate(self, question_id: int, matter: Matter) -> None:
+    def restate(self, question_id: int, matter: QuestionDetails) -> None:
         self._change(questions, question_id, matter=matter)
 
 

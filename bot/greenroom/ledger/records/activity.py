@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Row, and_, func, select
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.lifecycle import GONE, State
 from greenroom.domain.doubts import Doubt
-from greenroom.domain.records.figures import FOLLOW_UP, UNSORTED, Arrival, Change, Routed
+from greenroom.domain.records.figures import FOLLOW_UP, UNSORTED, Arrival, CaseEvent, RoutingRecord
 from greenroom.domain.records.track_record import would_auto_decline
 from greenroom.domain.routing import Route
 from greenroom.ledger.schema import approvals, cases, events, handoffs, mails, slots
@@ -43,7 +43,7 @@ class StepTotal:
     last_id: int
 
 
-class History(Section):
+class Activity(Section):
     def arrivals(self, span: Span) -> list[Arrival]:
         query = select(mails.c.stored_at, mails.c.role, cases.c.kind).join_from(mails, cases)
         return [
@@ -59,13 +59,13 @@ class History(Section):
         last: datetime | None = self._db.scalar(query.limit(1))
         return last
 
-    def routings(self, span: Span) -> list[Routed]:
+    def routings(self, span: Span) -> list[RoutingRecord]:
         """Of pitches, oldest first."""
         query = select(handoffs.c.case_id, handoffs.c.at, handoffs.c.input, handoffs.c.output)
         query = query.where(_within(handoffs.c.at, span), _ROUTED).order_by(handoffs.c.at, handoffs.c.id)
         return [_routed(row) for row in self._db.execute(query)]
 
-    def last_routing(self) -> Routed | None:
+    def last_routing(self) -> RoutingRecord | None:
         query = select(handoffs.c.case_id, handoffs.c.at, handoffs.c.input, handoffs.c.output)
         row = self._db.execute(query.where(_ROUTED).order_by(handoffs.c.id.desc()).limit(1)).first()
         return _routed(row) if row else None
@@ -76,11 +76,11 @@ class History(Section):
         )
         return first
 
-    def changes(self, span: Span) -> list[Change]:
+    def changes(self, span: Span) -> list[CaseEvent]:
         """The whole history, oldest first, of each case that changed in the span."""
         return self._changes(events.c.case_id.in_(select(events.c.case_id).where(_within(events.c.at, span))))
 
-    def changes_of(self, case_ids: Collection[int]) -> list[Change]:
+    def changes_of(self, case_ids: Collection[int]) -> list[CaseEvent]:
         return self._changes(events.c.case_id.in_(case_ids))
 
     def cost(self, span: Span) -> tuple[float, int]:
@@ -136,10 +136,10 @@ class History(Section):
         rows = self._db.execute(query.where(handoffs.c.id > after_id).group_by(handoffs.c.step))
         return [StepTotal(*row) for row in rows]
 
-    def _changes(self, wanted: ColumnElement[bool]) -> list[Change]:
+    def _changes(self, wanted: ColumnElement[bool]) -> list[CaseEvent]:
         query = select(events.c.case_id, events.c.at, events.c.name, events.c.detail).where(wanted)
         return [
-            Change(case_id, at, name, detail.get("state"))
+            CaseEvent(case_id, at, name, detail.get("state"))
             for case_id, at, name, detail in self._db.execute(query.order_by(events.c.id))
         ]
 
@@ -148,9 +148,9 @@ def _within(column: ColumnElement[Any], span: Span) -> ColumnElement[bool]:
     return and_(column >= span[0], column < span[1])
 
 
-def _routed(row: Row[Any, Any, Any, Any]) -> Routed:
+def _routed(row: Row[Any, Any, Any, Any]) -> RoutingRecord:
     facts, route = row.input["facts"], Route(row.output["route"])
-    return Routed(
+    return RoutingRecord(
         row.case_id,
         row.at,
         route,

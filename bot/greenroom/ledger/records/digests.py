@@ -15,7 +15,7 @@ from greenroom.ledger.section import Section, columns_of
 
 
 @dataclass(frozen=True)
-class Audit:
+class AuditedDecline:
     case_id: int
     probability: float
     """Of having been drawn in that week's uniform sample."""
@@ -69,18 +69,20 @@ class Digests(Section):
         )
         return list(self._db.scalars(query.distinct().order_by(cases.c.id)))
 
-    def audits(self, week: str | None = None) -> list[Audit]:
-        query = select(*columns_of(Audit, audits)).order_by(audits.c.case_id)
-        return self._all(Audit, query.where(audits.c.week == week) if week else query)
+    def audits(self, week: str | None = None) -> list[AuditedDecline]:
+        query = select(*columns_of(AuditedDecline, audits)).order_by(audits.c.case_id)
+        return self._all(AuditedDecline, query.where(audits.c.week == week) if week else query)
 
-    def open_audits(self, limit: int) -> list[Audit]:
+    def open_audits(self, limit: int) -> list[AuditedDecline]:
         """Unanswered, newest first."""
-        query = select(*columns_of(Audit, audits)).join_from(audits, cases)
+        query = select(*columns_of(AuditedDecline, audits)).join_from(audits, cases)
         query = query.where(audits.c.wrong.is_(None), cases.c.assessment.is_not(None))
-        return self._all(Audit, query.order_by(audits.c.week.desc(), audits.c.case_id).limit(limit))
+        return self._all(AuditedDecline, query.order_by(audits.c.week.desc(), audits.c.case_id).limit(limit))
 
-    def audit(self, case_id: int) -> Audit | None:
-        return self._first(Audit, select(*columns_of(Audit, audits)).where(audits.c.case_id == case_id))
+    def audit(self, case_id: int) -> AuditedDecline | None:
+        return self._first(
+            AuditedDecline, select(*columns_of(AuditedDecline, audits)).where(audits.c.case_id == case_id)
+        )
 
     def add_audits(self, week: str, case_ids: Sequence[int], probability: float) -> None:
         rows = [{"case_id": case_id, "week": week, "probability": probability} for case_id in case_ids]

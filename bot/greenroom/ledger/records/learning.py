@@ -8,7 +8,7 @@ from sqlalchemy import select
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.approval import Draft, Question, Verdict
 from greenroom.domain.records.old_decisions import OldDecision
-from greenroom.domain.records.suggestions import Fate, Suggestion
+from greenroom.domain.records.suggestions import Suggestion, SuggestionStatus
 from greenroom.domain.replies.edits import Edit
 from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import (
@@ -87,7 +87,9 @@ class Learning(Section):
         return list(reversed(by_case.values()))
 
     def suggest(self, wanted: bool, line: str, case_ids: Sequence[int]) -> int:
-        return self._add(suggestions, wanted=wanted, line=line, case_ids=list(case_ids), fate=Fate.OPEN)
+        return self._add(
+            suggestions, wanted=wanted, line=line, case_ids=list(case_ids), fate=SuggestionStatus.OPEN
+        )
 
     def suggestions(self) -> list[Suggestion]:
         return self._all(Suggestion, select(suggestions).order_by(suggestions.c.id))
@@ -98,7 +100,7 @@ class Learning(Section):
             raise UserError(f"There is no suggestion {suggestion_id}; check the number.")
         return found
 
-    def settle_suggestion(self, suggestion_id: int, fate: Fate) -> None:
+    def settle_suggestion(self, suggestion_id: int, fate: SuggestionStatus) -> None:
         self._db.execute(suggestions.update().where(suggestions.c.id == suggestion_id), {"fate": fate})
 
     def propose(self, text: str, based_on: int) -> int:

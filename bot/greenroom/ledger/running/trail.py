@@ -82,7 +82,7 @@ class Handoffs(Section):
         return self._all(Handoff, _HANDOFFS_OF_CASE, case=case_id)
 
 
-class Audit(Section):
+class AuditTrail(Section):
     latest = 0
     """The id of the last event that this transaction recorded."""
 

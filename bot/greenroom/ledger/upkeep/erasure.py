@@ -13,7 +13,7 @@ from sqlalchemy import Column, ColumnElement, Connection, Table, Text, func, or_
 from greenroom.domain.cases.case import Role
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mail import Automatic, Mail
-from greenroom.domain.records.suggestions import Fate
+from greenroom.domain.records.suggestions import SuggestionStatus
 from greenroom.ledger.casework.mails import StoredMail, searchable
 from greenroom.ledger.columns import Document, Words
 from greenroom.ledger.running.tasks import Owner, TaskKind
@@ -62,7 +62,7 @@ _OUR_OWN_NOTES = (cases.c.assessment, cases.c.note, handoffs.c.input, handoffs.c
 
 
 @dataclass(frozen=True)
-class Naming:
+class Mention:
     case_id: int
     name: str = ""
     """The person's own, if they wrote it."""
@@ -91,7 +91,7 @@ class Erasure(Section):
     def merged_into(self, case_ids: Collection[int]) -> set[int]:
         return set(self._db.scalars(select(cases.c.id).where(cases.c.merged_into.in_(case_ids))))
 
-    def mail_naming(self, address: str) -> Iterator[Naming]:
+    def mail_naming(self, address: str) -> Iterator[Mention]:
         """Each mail that holds the address."""
         exactly = re.compile(address_pattern(address).encode())
         parsed = type_coerce(mails.c.mail, Text).label("parsed")
@@ -110,9 +110,9 @@ class Erasure(Section):
                 or mail["automatic"] in (Automatic.BOUNCE, Automatic.REPORT)
                 or mail["written_by_greenroom"]
             ):
-                yield Naming(row.case_id, is_only_about_them=True)
+                yield Mention(row.case_id, is_only_about_them=True)
             else:
-                yield Naming(row.case_id, name=mail["sender_name"] if mail["sender"] == address else "")
+                yield Mention(row.case_id, name=mail["sender_name"] if mail["sender"] == address else "")
 
     def holding(self, texts: Collection[str]) -> dict[str, set[int | None]]:
         """Each table in which one of the texts occurs, with the cases that those rows belong to."""
@@ -202,8 +202,8 @@ class Erasure(Section):
         for row in self._db.execute(select(suggestions)).all():
             values: dict[str, Any] = {"case_ids": [each for each in row.case_ids if each not in case_ids]}
             if values["case_ids"] != row.case_ids:
-                if row.fate is not Fate.APPLIED:
-                    values |= {"line": ERASED, "fate": Fate.DISMISSED}
+                if row.fate is not SuggestionStatus.APPLIED:
+                    values |= {"line": ERASED, "fate": SuggestionStatus.DISMISSED}
                 self._db.execute(suggestions.update().where(suggestions.c.id == row.id), values)
                 changed.append(row.id)
         return changed

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from greenroom.base.errors import UserError
-from greenroom.domain.records.suggestions import Fate
+from greenroom.domain.records.suggestions import SuggestionStatus
 from greenroom.evaluation.replay import stored_pitches
 from greenroom.evaluation.whatif import USUAL_LIMIT, Replayer
 from greenroom.ledger.books import Ledger
@@ -27,7 +27,7 @@ class TrustMessages:
             cases = [books.cases.get(case_id) for case_id in suggestion.case_ids]
         message = suggestion_message(suggestion, cases)
         self.publisher.show(
-            lease, f"suggestion:{suggestion.id}", message, needed=suggestion.fate is Fate.OPEN
+            lease, f"suggestion:{suggestion.id}", message, needed=suggestion.fate is SuggestionStatus.OPEN
         )
 
     def answer_whatif(self, lease: Lease) -> None:

@@ -6,7 +6,7 @@ from greenroom.digest.page import DigestPage
 from greenroom.digest.text import Fact, attention_facts, digest_title, week_facts
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
-from greenroom.ledger.records.digests import Audit
+from greenroom.ledger.records.digests import AuditedDecline
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import (
     DIVIDER,
@@ -60,7 +60,7 @@ def _stuck_line(case: Case) -> Block:
     return section(formatted(text), button(label, Tap.on(Action.RETRY, case.id)))
 
 
-def _audit_lines(audit: Audit, case: Case) -> list[Block]:
+def _audit_lines(audit: AuditedDecline, case: Case) -> list[Block]:
     if case.assessment is None:
         return [context(formatted(f"Case {case.id} has been erased."))]
     text = f"{headline(case)}\nCase {case.id} · {escaped(case.assessment.main_reason, 150)}"

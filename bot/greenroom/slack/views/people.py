@@ -5,7 +5,7 @@ import re
 from greenroom.cases.dossier import Dossier
 from greenroom.conversations.corrections import PersonChange
 from greenroom.conversations.regrouping import can_be_split_off
-from greenroom.domain.cases.people import Cast, Person, PersonRole
+from greenroom.domain.cases.people import CasePeople, Person, PersonRole
 from greenroom.domain.times.hours import Hours
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import Block, actions, button, context, formatted
@@ -47,7 +47,7 @@ def people_dialog(dossier: Dossier, *, from_view: bool) -> Block:
     return case_dialog(Dialog.PEOPLE, "People", "Save", blocks, dossier, from_view)
 
 
-def typed_changes(typed: dict[str, str], cast: Cast) -> list[PersonChange]:
+def typed_changes(typed: dict[str, str], cast: CasePeople) -> list[PersonChange]:
     """The new correspondent comes first, so that the old one can be dropped in the same breath."""
     changes = []
     if typed["correspondent"].lower() != cast.correspondent:

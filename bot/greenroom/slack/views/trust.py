@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from greenroom.autonomy.report import TrustReport
 from greenroom.domain.cases.case import Case
-from greenroom.domain.records.suggestions import MAX_LINE, Fate, Suggestion
+from greenroom.domain.records.suggestions import MAX_LINE, Suggestion, SuggestionStatus
 from greenroom.evaluation.whatif import Flip, WhatIf
 from greenroom.ledger.records.show import PreferenceVersion
 from greenroom.slack.taps import Action, Tap
@@ -52,7 +52,7 @@ def report_blocks(report: TrustReport) -> list[Block]:
 
 
 def suggestion_message(suggestion: Suggestion, cases: Sequence[Case]) -> Message:
-    if suggestion.fate is not Fate.OPEN:
+    if suggestion.fate is not SuggestionStatus.OPEN:
         said = f"A suggested edit of your preferences was {suggestion.fate}."
         return Message(said, [context(plain(said))])
     blocks = [

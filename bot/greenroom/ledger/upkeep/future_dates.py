@@ -24,7 +24,7 @@ from greenroom.ledger.section import Section
 _LEFT_AS_THEY_ARE = (tasks, slots, job_runs, events)
 
 
-class Future(Section):
+class FutureDates(Section):
     def has_records(self, after: datetime, since_event: int) -> bool:
         event = select(events.c.id).where(events.c.at > after, events.c.id + 0 > since_event).exists()
         job = select(job_runs.c.job).where(job_runs.c.at > after).exists()

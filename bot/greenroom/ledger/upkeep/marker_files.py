@@ -16,7 +16,7 @@ from greenroom.domain.replies.stamps import Restraints, Stamp, proof_of
 
 
 @dataclass(frozen=True)
-class Marks:
+class MarkerFiles:
     stem: Path
     elsewhere: tuple[Path, ...] = ()
     """More files for the restraints, which outlast a restore of the whole folder."""
