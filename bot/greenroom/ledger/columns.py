@@ -47,6 +47,19 @@ class Words(TypeDecorator[str]):
         return value and value.replace("\0", "").encode(errors="replace").decode()
 
 
+class WordList(TypeDecorator[tuple[str, ...]]):
+    """Of words without spaces, such as addresses."""
+
+    impl = Words
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[str, ...] | None, dialect: Dialect) -> str:
+        return " ".join(value or ())
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> tuple[str, ...]:
+        return tuple((value or "").split())
+
+
 class Name(TypeDecorator[StrEnum]):
     """An enum stored by value, without a constraint, so that a new member needs no migration."""
 

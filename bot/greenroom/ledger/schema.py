@@ -29,14 +29,15 @@ from greenroom.domain.cases.questions import ClosedAs, QuestionDetails
 from greenroom.domain.mail import Mail, Rsvp
 from greenroom.domain.payments.refunds import Validation
 from greenroom.domain.records.figures import Digest
+from greenroom.domain.records.past_mail import Finding, Mark
 from greenroom.domain.records.suggestions import SuggestionStatus
 from greenroom.domain.replies.sending import Delivery
 from greenroom.domain.replies.terms import Terms
 from greenroom.domain.routing import Route
 from greenroom.domain.times.booking import Booking
-from greenroom.ledger.columns import Document, Moment, Moments, Name, Words
+from greenroom.ledger.columns import Document, Moment, Moments, Name, WordList, Words
 from greenroom_agents.acts import Reading
-from greenroom_agents.contracts import Kind, RecentGuest, Recommendation
+from greenroom_agents.contracts import Kind, Outcome, RecentGuest, Recommendation
 
 LARGEST_ID = 2**31 - 1
 
@@ -369,6 +370,37 @@ old_decisions = numbered(
     required("subject", Words),
     required("guest", Words),
     required("decision", Name(Recommendation)),
+)
+
+past_mails = numbered(
+    "past_mails",
+    required("at", Moment),
+    required("fingerprint", Text, unique=True),
+    required("author", Words),
+    required("sender", Words),
+    required("sender_name", Words),
+    required("recipients", WordList),
+    required("subject", Words),
+    required("text", Words),
+    required("link", Text),
+    required("refers_to", WordList),
+    Column("mark", Name(Mark)),
+    Column("kind", Name(Kind)),
+    required("is_sure", Boolean),
+    Column("guest_name", Words),
+    Column("thread_id", Integer, index=True),
+)
+
+# Worked out from `past_mails` at each import. Only the id and the host's correction cannot be.
+past_threads = numbered(
+    "past_threads",
+    required("opening_id", Integer, unique=True),
+    # A hash of the mails that the finding was read from, so that they are read once.
+    required("read_from", Text),
+    required("kind", Name(Kind)),
+    required("finding", Name(Finding)),
+    Column("reply_id", Integer),
+    Column("correction", Name(Outcome)),
 )
 
 # The weekly sample of auto-declines that the host is asked about.
