@@ -5,9 +5,11 @@ import json
 from enum import EnumType
 from typing import get_args, get_type_hints
 
+import structlog
 from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from greenroom.cases.listings import ListingKind
 from greenroom.cli.commands import app
@@ -56,9 +58,22 @@ def interface(release, home):
         *(f"slack /greenroom {name}" for name in LISTENERS.subcommands),
         *_stored_names(),
         *_web(home, url),
-        *(f"export {name}" for name in next(csv.reader(greenroom("export").lstrip("\ufeff").splitlines()))),
+        *(
+            f"export {name}"
+            for name in next(csv.reader(_printed(greenroom, "export").lstrip("\ufeff").splitlines()))
+        ),
         *_json_fields(greenroom),
     }
+
+
+def _printed(greenroom, *arguments):
+    """In this process, which has imported everything already."""
+    logging = structlog.get_config()
+    done = CliRunner().invoke(app, list(map(str, arguments)), env=greenroom.env, catch_exceptions=False)
+    structlog.configure(**logging)
+    # `doctor` exits with 1 for a show that is not set up, and prints its findings all the same.
+    assert done.stdout and (done.exit_code == 0 or arguments[0] == "doctor"), done.output
+    return done.stdout
 
 
 def _commands(command, path):
@@ -115,7 +130,7 @@ def _web(home, url):
 
 
 def _json_fields(greenroom):
-    home, cases = greenroom.home, greenroom.json("list")
+    home, cases = greenroom.home, map(json.loads, _printed(greenroom, "list", "--json").splitlines())
     booked = next(case["id"] for case in cases if case["sender"] == address_of("booked"))
     pitch = {"from": "ada@leeds.example", "subject": "Guest pitch", "body": _PITCH}
     # With opposite labels there is a mistake to list, however the pitch is judged.
@@ -136,10 +151,7 @@ def _json_fields(greenroom):
         "whatif": [home / "edited.md"],
     }
     for command, given in arguments.items():
-        # `doctor` exits with 1 for a show that is not set up, and prints its findings all the same.
-        done = greenroom.attempt(*command.split(), *given, "--json")
-        assert done.stdout, f"{command} printed nothing: {done.stderr}"
-        for line in done.stdout.splitlines():
+        for line in _printed(greenroom, *command.split(), *given, "--json").splitlines():
             yield from (f"json {command} {field}" for field in _fields(json.loads(line), depth=2))
 
 
