@@ -127,3 +127,16 @@ def test_a_new_show_has_an_empty_list(saved):
 def test_broken_or_ambiguous_guests_name_the_place(saved, content, message):
     with pytest.raises(UserError, match=f"saved.*{message}"):
         read_guests_file(saved(content))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("koi8_r", "Истории о том, как устроены порты и кто в них работает."),
+        ("cp1253", "Ιστορίες για τα λιμάνια και τους ανθρώπους που δουλεύουν εκεί."),
+        ("cp949", "항구와 그곳에서 일하는 사람들에 관한 이야기입니다."),
+    ],
+)
+def test_preferences_in_another_script_are_read_in_its_own_encoding(tmp_path, encoding, text):
+    (tmp_path / "preferences.md").write_bytes(text.encode(encoding))
+    assert read_preferences_file(tmp_path / "preferences.md") == text + "\n"

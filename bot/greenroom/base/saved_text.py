@@ -13,7 +13,7 @@ _SIGNATURES = (
     (b"\x1f\x8b", "a gzip archive"),
 )
 # With more Latin code pages to choose from, English with a few accents is often taken for another language.
-_NARROW = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030"]
+_NARROW = "utf_8 utf_16 cp1252 cp1251 koi8_r cp1253 cp1255 cp1256 cp874 cp932 gb18030 big5 cp949".split()
 _WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Tidying takes up to forty times the text's size in memory.
 _LONGEST_HAND_EDITED = 2 * 1024 * 1024

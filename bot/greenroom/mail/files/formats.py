@@ -50,7 +50,7 @@ def read_file(file: MailFile, reader: MailReader) -> Iterator[Incoming]:
         raw, flagged = open_emlx(_whole(file.path))
         yield reader.read(raw, file.source, filing_by_place(file.place, is_mbox=False, flagged=flagged))
     elif starts_mbox(text) and not in_maildir and (suffix == ".mbox" or _has_headers(text)):
-        filing = filing_by_place(file.place, is_mbox=suffix != ".eml")
+        filing = filing_by_place(file.place, is_mbox=suffix != ".eml", was_named=file.was_named)
         with file.path.open("rb") as stream:
             for number, (raw, filed_at) in enumerate(split_mbox(stream, head), 1):
                 source = file.source if suffix == ".eml" and number == 1 else f"{file.source}:{number}"

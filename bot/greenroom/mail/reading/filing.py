@@ -59,8 +59,10 @@ class Filing:
     unsettled: frozenset[Unsettled] = frozenset()
 
 
-def filing_by_place(place: PurePath, *, is_mbox: bool, flagged: Filing | None = None) -> Filing:
-    """`place` starts at the folder that the host pointed at. Loose mail in that very folder is their choice."""
+def filing_by_place(
+    place: PurePath, *, is_mbox: bool, was_named: bool = False, flagged: Filing | None = None
+) -> Filing:
+    """`place` starts at the folder that the host pointed at. A mailbox or folder that they named is their choice."""
     flagged = flagged or _maildir_flags(place) or Filing()
     in_maildir = is_in_a_maildir(place)
     folders = place.parts if is_mbox else place.parts[: -2 if in_maildir else -1]
@@ -68,7 +70,7 @@ def filing_by_place(place: PurePath, *, is_mbox: bool, flagged: Filing | None = 
     filed_as = flagged.filed_as or filed_by_names(re.split(r"[./]|-\d+\b", "/".join(folders)))
     # Apple Mail has folders of its own inside each mailbox.
     own = [each for each in folders if each.endswith(".mbox")] or folders
-    is_chosen = len(own) <= 1 and not (own and (is_mbox or in_maildir or own[-1].endswith(".mbox")))
+    is_chosen = was_named or not own or (len(own) == 1 and not is_mbox and not own[0].endswith(".mbox"))
     is_inbox = is_chosen or plain_key(re.sub(r"\.(?:mbox|mbx|txt)$", "", own[-1])) in _INBOX
     return Filing(flagged.at, filed_as, flagged.unsettled | (set() if is_inbox else {Unsettled.FOLDER}))
 
