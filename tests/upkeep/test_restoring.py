@@ -529,3 +529,28 @@ def test_unanswered_mail_that_the_host_filed_away_comes_back_and_their_other_mai
         ["awaiting-review"],
         "awaiting-review",
     )
+
+
+def test_a_refund_that_was_pending_is_not_offered_again(new_show):
+    with FakeStripe() as stripe:
+        show, stripe.refund_status = new_show("file", **stripe.env), "pending"
+        stripe.add_charge(stripe.add_customer("sam@member.example"), 12000, at=show.clock())
+        show.receive(mail("kind: refund", sender="sam@member.example"))
+        show.save()
+        show.answer(1, "approve")
+        show.put_back()
+        show.work()
+        assert (show.state(), show.case().validation.rule) == ("awaiting-review", "refund-pending")
+
+
+def test_ingest_gives_no_lost_number_after_a_snapshot(new_show, command_for, tmp_path):
+    show = new_show("machine", slack=True)
+    show.receive(pitch())
+    show.save()
+    lost = show.receive(bos_pitch())
+    show.put_back()
+    (file := tmp_path / "cy.eml").write_bytes(pitch("Cy Ngata", sender="cy@home.example").as_bytes())
+    command_for(show, GREENROOM_APPROVERS="UANN", **show.slack.env)("ingest", file)
+    with show.ledger.read() as books:
+        numbers = [each.id for each in books.cases.summaries()]
+    assert (len(numbers), lost in numbers) == (2, False)

@@ -12,6 +12,7 @@ from greenroom.booking.tasks import BookingTask
 from greenroom.cases.changes import amend, move, void_approval
 from greenroom.cases.questions import close_questions
 from greenroom.cases.tasks import CaseTask
+from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import IN_DOUBT, State
 from greenroom.domain.cases.questions import SCHEDULING
@@ -112,6 +113,7 @@ class CatchingUp:
             if books.lineage.went_back == went_back and not stop.is_set():
                 books.lineage.note(went_back.model_copy(update={"has_caught_up": True}))
                 books.audit.record(None, "caught-up")
+                _look_up_accounts_again(books, went_back.numbers_from)
                 books.tasks.hasten({CaseTask.SEND, CaseTask.SEND_TIMES, CaseTask.REFUND})
                 outage_over(books, "disk")
 
@@ -146,6 +148,14 @@ class CatchingUp:
                 start = starts.get(digest_of(uid))
                 if start and books.slots.case_with(uid) is None and case.state not in IN_DOUBT:
                     _book(books, case, start)
+
+
+def _look_up_accounts_again(books: Books, numbers_from: int) -> None:
+    """A refund may have been made since, and be pending, so that no reply tells of it."""
+    for case in books.cases.in_states({State.AWAITING_REVIEW}):
+        is_about_a_charge = case.question is Question.REFUND and case.validation and case.validation.charge
+        if is_about_a_charge and case.id < numbers_from:
+            move(books, case, State.RECEIVED, "looking-up-again", note=case.note)
 
 
 def _book(books: Books, case: Case, start: datetime) -> None:
