@@ -88,18 +88,18 @@ def _commands(command, path):
             yield f"command {path} {name}"
             yield from (
                 f"command {path} {name} {choice}"
-                for choice in _choices(get_type_hints(command.callback)[each.name])
+                for choice in choices_in(get_type_hints(command.callback)[each.name])
             )
     for name, subcommand in getattr(command, "commands", {}).items():
         yield from _commands(subcommand, f"{path} {name}")
 
 
-def _choices(annotation):
+def choices_in(annotation):
     if isinstance(annotation, str):
         return [annotation]
     if isinstance(annotation, EnumType):
         return list(annotation)
-    return [choice for inner in get_args(annotation) for choice in _choices(inner)]
+    return [choice for inner in get_args(annotation) for choice in choices_in(inner)]
 
 
 def _stored_names():
