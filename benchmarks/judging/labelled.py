@@ -2,7 +2,7 @@
 
 import datetime as dt
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.utils import parseaddr
 from pathlib import Path
 
@@ -24,6 +24,9 @@ class LabelledMail:
     guest_name: str | None
     topic_fit: float | None
 
+    def to(self, show: Show) -> "LabelledMail":
+        return replace(self, show=show)
+
 
 def load_show(folder: Path) -> list[LabelledMail]:
     listed = json.loads((folder / "recent_guests.json").read_text(encoding="utf-8"))
@@ -39,7 +42,9 @@ def load_show(folder: Path) -> list[LabelledMail]:
             row["id"],
             as_mail(row["from"], row["subject"], row["body"]),
             show,
-            *(row.get(label) for label in ("kind", "decision", "why", "guest_name", "topic_fit")),
+            row["kind"],
+            row.get("decision") or row.get("label"),
+            *(row.get(label) for label in ("why", "guest_name", "topic_fit")),
         )
         for row in rows
     ]
