@@ -6,6 +6,8 @@ from greenroom_agents.contracts import Decision, Extraction, Recommendation
 from greenroom_agents.reading.people import name_parts
 
 ADDRESSES_SCREENER = "The mail tries to instruct the screener."
+NEEDS_A_PERSON = 0.8
+"""The most confidence that a decline can have when something argues for a second look."""
 
 _CLEAN_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '-]|\. )[^\W\d_]+){1,4}")
 _CLEAN_PHRASE = re.compile(r"[^\W_]+(?:(?:[ '-]|, )[^\W_]+){1,13}")

@@ -23,3 +23,15 @@ def worth_fitting(pitches: Iterable[PastPitch]) -> tuple[PastPitch, ...]:
 
 def newest_first(pitches: Iterable[PastPitch]) -> list[PastPitch]:
     return sorted(pitches, key=lambda pitch: (pitch.date, pitch.id), reverse=True)
+
+
+def is_about_the_subject(pitch: PastPitch) -> bool:
+    """False if the host gave another reason for declining it."""
+    return pitch.reason not in ("weak-guest", "too-promotional", "already-covered")
+
+
+def weight_of(pitch: PastPitch) -> float:
+    """Silence may be a busy week, and a repeat was declined for being to the host's taste."""
+    if pitch.reason == "already-covered":
+        return 0.1
+    return 0.5 if pitch.outcome is Outcome.UNANSWERED else 1.0

@@ -3,6 +3,7 @@
 from greenroom_agents.local.reasons import Findings
 
 _ASKED_FOR = 0.7
+_A_COPY = 0.995
 _RICH_TASTE = 25
 _FULL_PREFERENCES = 15
 
@@ -11,6 +12,10 @@ def is_clear_cut(findings: Findings) -> bool:
     """Several mild doubts may add up to a decline, but only one plain reason makes it a confident one."""
     if any(precedent.verdict.booked and precedent.closeness > 0.7 for precedent in findings.precedents):
         return False
+    if findings.is_ruled_out:
+        return True
+    if findings.opinion.speaks_for_it:
+        return findings.scores.redundancy_score >= _A_COPY
     if findings.brief_and_wanted and not (findings.refusal or findings.self_promotion):
         return False
     # Warm writing about people and careers also sounds empty, so the writer's own words must confirm it.
@@ -19,14 +24,14 @@ def is_clear_cut(findings: Findings) -> bool:
     empty = findings.emptiness > (0.5 if findings.self_promotion > bool(is_asked_for) else 0.98)
     empty = empty and findings.extraction.writer != "nominator"  # It is not for them to choose the subject.
     # A neighbouring subject looks much like a repeat, and is just what the host wants: only a near copy counts.
-    return empty or _is_off_subject(findings) or findings.scores.redundancy_score >= 0.995
+    return empty or _is_off_subject(findings) or findings.scores.redundancy_score >= _A_COPY
 
 
 def _is_off_subject(findings: Findings) -> bool:
     if findings.exception or findings.may_be_misread or not findings.names_a_subject:
         return False
     # Past declines may have had other reasons than the subject, so they cannot make a case clear.
-    return max(findings.fit, findings.scores.topic_overlap_score) < _overlap_limit(findings)
+    return max(findings.fit, findings.written_overlap) < _overlap_limit(findings)
 
 
 def _overlap_limit(findings: Findings) -> float:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from greenroom_agents.contracts import Extraction, Recommendation, Scores
+from greenroom_agents.contracts import Extraction, PastPitch, Recommendation, Scores
 from greenroom_agents.drafts import ADDRESSES_SCREENER
+from greenroom_agents.history.opinion import Opinion
+from greenroom_agents.history.wording import likeness_reason, record_reason
 from greenroom_agents.matching.verdicts import Precedent
 from greenroom_agents.preferences.refusals import Proviso
 from greenroom_agents.reading.words import shorten
@@ -31,9 +33,17 @@ class Findings:
     wanted_words: int
     brief_and_wanted: bool
     """It is a line or two, and names something on the show's ground."""
+    written_overlap: float
+    """What the overlap would be without past pitches."""
+    opinion: Opinion
     may_be_misread: bool
     """There is doubt about what the preferences say of this pitch."""
     degraded: bool = False
+
+    @property
+    def is_ruled_out(self) -> bool:
+        """By the host's past pitches."""
+        return not self.exception and self.opinion.rules_out(self.written_overlap)
 
     @property
     def surely_repeats(self) -> bool:
@@ -52,6 +62,8 @@ def main_reason(findings: Findings, recommendation: Recommendation) -> str:
     if recommendation is Recommendation.HUMAN_REVIEW:
         return ADDRESSES_SCREENER
     moved = findings.fit - scores.topic_overlap_score
+    if (similar := similar_pitches(findings, recommendation)) and _past_decides(findings, recommendation):
+        return likeness_reason(similar)
     if recommendation is Recommendation.BOOK:
         if moved > 0.15:
             return "You have booked pitches like this one."
@@ -80,8 +92,27 @@ def main_reason(findings: Findings, recommendation: Recommendation) -> str:
     return "The subject fits, but the pitch gives little detail."
 
 
+def similar_pitches(findings: Findings, recommendation: Recommendation) -> tuple[PastPitch, ...]:
+    if recommendation is Recommendation.HUMAN_REVIEW:
+        return ()
+    return findings.opinion.bears_out(invited=recommendation is Recommendation.BOOK)
+
+
+def _past_decides(findings: Findings, recommendation: Recommendation) -> bool:
+    """A written wish or refusal is the plainer reason, where there is one."""
+    moved = findings.scores.topic_overlap_score - findings.written_overlap
+    if recommendation is Recommendation.BOOK:
+        return moved > 0.15
+    return not findings.refusal and (findings.is_ruled_out or (moved < -0.15 and findings.fit < 0.6))
+
+
 def reasoning(findings: Findings, recommendation: Recommendation) -> str:
-    return " ".join((main_reason(findings, recommendation), *_details(findings)))
+    sentences = [main_reason(findings, recommendation), *_details(findings)]
+    if similar := similar_pitches(findings, recommendation):
+        sentences.append(likeness_reason(similar))
+    if findings.opinion.record.total:
+        sentences.append(record_reason(findings.opinion.record))
+    return " ".join(dict.fromkeys(sentences))
 
 
 def _details(findings: Findings) -> Iterator[str]:

@@ -16,12 +16,14 @@ from greenroom_agents.contracts import (
     Scores,
     Show,
 )
+from greenroom_agents.history.model import opinion_of
 from greenroom_agents.local.certainty import is_clear_cut
-from greenroom_agents.local.reasons import Findings, main_reason, reasoning
+from greenroom_agents.local.reasons import Findings, main_reason, reasoning, similar_pitches
 from greenroom_agents.matching.brevity import subjects_in_brief
 from greenroom_agents.matching.episodes import past_visits, returning_guests
 from greenroom_agents.matching.gist import gist_of, passages_of
 from greenroom_agents.matching.provisos import possible_exception
+from greenroom_agents.matching.scoring import written_overlap
 from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space, Spaces, top_mean
 from greenroom_agents.matching.taste import taste_of, taste_words, wanted_words
@@ -36,8 +38,6 @@ from greenroom_agents.reference import Features, Weights, log_odds, logistic
 
 _VERDICT_PULL = 5.0
 _SUREST = 0.99
-_NEEDS_A_PERSON = 0.8
-"""The most confidence that a decline can have when something argues for a second look."""
 
 
 class LocalSynthesizer:
@@ -70,6 +70,7 @@ class LocalSynthesizer:
             main_reason=main_reason(findings, recommendation),
             invitation=drafts.invitation(extraction, pitch.sender_name),
             decline=drafts.decline(extraction, repeats_an_episode=findings.surely_repeats),
+            similar_pitches=tuple(pitch.id for pitch in similar_pitches(findings, recommendation)),
         )
 
     def _find(
@@ -107,6 +108,8 @@ class LocalSynthesizer:
             taste_words=taste_words(show),
             wanted_words=wanted_words(show),
             brief_and_wanted=bool(subjects_in_brief(pitch, show, space)),
+            written_overlap=written_overlap(gist, show, space, self._weights),
+            opinion=opinion_of(pitch, gist, show, space),
             may_be_misread=read_preferences(show.preferences).in_doubt
             or taste.contradicts_the_episodes
             or taste.is_set_aside(gist),
@@ -116,21 +119,22 @@ class LocalSynthesizer:
         if findings.degraded:
             return Recommendation.HUMAN_REVIEW, 0.5
         if findings.returning:
-            return Recommendation.DECLINE, _NEEDS_A_PERSON if findings.asked_back else 0.95
+            return Recommendation.DECLINE, drafts.NEEDS_A_PERSON if findings.asked_back else 0.95
         if not findings.taste_words:
             return Recommendation.HUMAN_REVIEW, 0.5
         on_subject = self._weights.subject.chance(
             subject_evidence(findings.fit, refused=bool(findings.refusal))
         )
         # A booking needs all three, and each has its own fitted chance.
-        chance = on_subject * (1 - findings.scores.redundancy_score) * (1 - findings.emptiness)
+        emptiness = findings.emptiness * (1 - findings.opinion.trust * findings.opinion.speaks_for_it)
+        chance = on_subject * (1 - findings.scores.redundancy_score) * (1 - emptiness)
         if chance >= 0.5 and findings.extraction.addresses_screener:
             return Recommendation.HUMAN_REVIEW, 0.5
         if chance >= 0.5:
             return Recommendation.BOOK, chance
         confidence = min(1 - chance, _SUREST)
         if not is_clear_cut(findings):
-            confidence = min(confidence, _NEEDS_A_PERSON)
+            confidence = min(confidence, drafts.NEEDS_A_PERSON)
         return Recommendation.DECLINE, confidence
 
 

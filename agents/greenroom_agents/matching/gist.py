@@ -22,7 +22,7 @@ _CLAUSE_BREAK = re.compile(
     r"[;:] | [-–—] |,? (?:and|but|so|as|if|because) (?=(?:I|we|it|you|s?he|would|thanks?)\b)|, (?=(?:I|we|thanks?)\b)|"
     r" (?:about|on|regarding|namely) "
 )
-_PASSAGE_CHARS = 400
+PASSAGE_CHARS = 400
 _ASIDE = 0.1
 """What is left of the weight of a remark about the show."""
 
@@ -54,7 +54,7 @@ class Gist:
 
 def passages_of(pitch: PitchInput, space: Space) -> Passages:
     letter = read_letter(pitch)
-    texts = [text[:_PASSAGE_CHARS] for text in (letter.subject, *letter.sentences) if text]
+    texts = [text[:PASSAGE_CHARS] for text in (letter.subject, *letter.sentences) if text]
     whole = _weigh(texts, space)
     if whole.substance.max(initial=0) > SOME_SUBSTANCE:
         return whole

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from greenroom_agents.contracts import Extraction, PitchInput, RecentGuest, Scores, Show
+from greenroom_agents.history.model import opinion_of
 from greenroom_agents.matching.episodes import (
     freshness,
     likenesses,
@@ -10,7 +11,7 @@ from greenroom_agents.matching.episodes import (
     recent_guests,
     returning_guests,
 )
-from greenroom_agents.matching.gist import gist_of
+from greenroom_agents.matching.gist import Gist, gist_of
 from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space
 from greenroom_agents.matching.taste import episode_text, taste_of, taste_words
@@ -36,7 +37,7 @@ def measure(
     if not (is_readable and taste_words(show)):
         overlap = _UNKNOWN
     elif gist.text and not extraction.insufficient_pitch:
-        overlap = weights.overlap.chance(taste.evidence(gist))
+        overlap = opinion_of(pitch, gist, show, space).blend(written_overlap(gist, show, space, weights))
     else:
         overlap = 0.0  # Without a subject there is nothing to overlap.
     repeats = [
@@ -56,6 +57,11 @@ def measure(
         conflicting_recent_guests=tuple(dict.fromkeys((*returning, *conflicts))),
     )
     return Measured(scores, tuple(likeness.episode for likeness in year[:8]))
+
+
+def written_overlap(gist: Gist, show: Show, space: Space, weights: Weights) -> float:
+    """By the preferences and the episodes alone."""
+    return weights.overlap.chance(taste_of(show, space).evidence(gist)) if taste_words(show) else _UNKNOWN
 
 
 def episode_label(episode: RecentGuest) -> str:

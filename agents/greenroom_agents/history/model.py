@@ -1,0 +1,114 @@
+"""The model of one show's taste, fitted to its past pitches."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from greenroom_agents.contracts import Outcome, PastPitch, PitchInput, Show
+from greenroom_agents.embeddings.stored import Vectors
+from greenroom_agents.history.likeness import Sketch, Sketches, sentences_of
+from greenroom_agents.history.opinion import RELATED_FROM, Opinion, Precedent
+from greenroom_agents.history.regression import FEWEST, Regression
+from greenroom_agents.history.selection import weight_of, worth_fitting
+from greenroom_agents.history.senders import Record, record_of
+from greenroom_agents.matching.gist import Gist
+from greenroom_agents.matching.space import Calibration, Space
+from greenroom_agents.reading.framing import subject_words
+
+_BOILERPLATE_FROM = 3
+_SAME_PITCH = 0.85
+_PRECEDENTS = 8
+_FEWEST_WORDS = 20
+
+
+class LearntTaste:
+    def __init__(self, history: Sequence[PastPitch], space: Space, earlier: "LearntTaste | None") -> None:
+        """What `earlier` worked out is used again, so that one more verdict costs little."""
+        kept, read = worth_fitting(history), earlier._read if earlier else {}
+        self._read: dict[PastPitch, tuple[str, ...]] = {p: read.get(p) or sentences_of(p.mail) for p in kept}
+        counts = Counter(text for texts in set(self._read.values()) for text in texts)
+        self._boilerplate = {text for text, count in counts.items() if count >= _BOILERPLATE_FROM}
+        self.pitches = [pitch for pitch in kept if self._read[pitch]]
+        """Newest first. Every array here is in this order."""
+        known = {each.texts: each for each in earlier._sketches} if earlier else {}
+        own = [self._own_words(self._read[pitch]) for pitch in self.pitches]
+        self._sketches: list[Sketch] = [
+            known.get(texts) or Sketch.of(texts, space.embed(texts)) for texts in own
+        ]
+        self._all = Sketches(self._sketches)
+        self.wholes = np.array([each.whole for each in self._sketches])
+        self.likeness: Vectors = self._between(earlier)
+        self.invited = np.array([pitch.outcome is Outcome.INVITED for pitch in self.pitches])
+        # A pitch that was sent twice would vouch for itself when it is left out.
+        twins = (self.likeness > _SAME_PITCH) & (self.invited[:, None] == self.invited)
+        self.distinct = np.flatnonzero(~np.tril(twins, -1).any(axis=1))
+        invited = self.invited[self.distinct]
+        weights = np.array([weight_of(self.pitches[i]) for i in self.distinct], dtype=np.float32)
+        self.regression = (
+            Regression(self.likeness[np.ix_(self.distinct, self.distinct)], invited, weights)
+            if min(invited.sum(), (~invited).sum()) >= FEWEST
+            else None
+        )
+
+    def opinion(self, mail: PitchInput, gist: Gist, space: Space) -> Opinion:
+        texts = self._own_words(sentences_of(mail))
+        if not texts:
+            return Opinion()
+        likeness = self._all.likeness([Sketch.of(texts, space.embed(texts))])[0]
+        closeness = space.closeness(gist.vector, self.wholes)
+        nearest = [
+            i for i in np.argsort(-likeness * closeness, kind="stable") if closeness[i] >= RELATED_FROM
+        ]
+        # A few words match little, whatever they are about.
+        says_enough = len(subject_words(" ".join(texts))) >= _FEWEST_WORDS
+        record, fitted = record_of(mail.guest_email, self.pitches), self.regression
+        return Opinion(
+            precedents=tuple(Precedent(self.pitches[i], float(closeness[i])) for i in nearest[:_PRECEDENTS]),
+            record=record,
+            everyone=Record.of(self.pitches),
+            standing=fitted.standing(likeness[self.distinct]) if fitted else 0.5,
+            separation=fitted.separation if fitted else 0,
+            ceiling=fitted.ceiling if fitted and says_enough else None,
+        )
+
+    def _own_words(self, texts: tuple[str, ...]) -> tuple[str, ...]:
+        """Without an agency's stock sentences, which would make all its guests look alike."""
+        return tuple(text for text in texts if text not in self._boilerplate) or texts
+
+    def _between(self, earlier: "LearntTaste | None") -> Vectors:
+        places = {id(each): place for place, each in enumerate(earlier._sketches)} if earlier else {}
+        before = np.array([places.get(id(each), -1) for each in self._sketches])
+        likeness = np.zeros((len(before), len(before)), dtype=np.float32)
+        if earlier:
+            likeness = earlier.likeness[np.ix_(before, before)]
+        if len(new := np.flatnonzero(before < 0)):
+            likeness[new] = self._all.likeness([self._sketches[i] for i in new])
+            likeness[:, new] = likeness[new].T
+        return likeness
+
+
+_latest: WeakKeyDictionary[Calibration, tuple[tuple[PastPitch, ...], LearntTaste | None]] = (
+    WeakKeyDictionary()
+)
+_lock = threading.Lock()
+
+
+def learnt_taste(show: Show, space: Space) -> LearntTaste | None:
+    """Fitted again only when the history changes. None if there is nothing to learn from."""
+    if not show.history:
+        return None
+    with _lock:
+        history, learnt = _latest.get(space.calibration, ((), None))
+        if history != show.history:
+            says_something = any(sentences_of(pitch.mail) for pitch in worth_fitting(show.history))
+            learnt = LearntTaste(show.history, space, learnt) if says_something else None
+        _latest[space.calibration] = (show.history, learnt)
+        return learnt
+
+
+def opinion_of(mail: PitchInput, gist: Gist, show: Show, space: Space) -> Opinion:
+    learnt = learnt_taste(show, space)
+    return learnt.opinion(mail, gist, space) if learnt and gist.text else Opinion()

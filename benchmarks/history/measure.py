@@ -1,0 +1,108 @@
+"""Measures what the local agents learn from a show's past. It prints totals, and no mail.
+
+python -m benchmarks.history.measure [SHOW_FOLDER...] [--feeds FEED...] [--talks FILE]
+
+The outcomes of past pitches are the true ones: how well they are read from mail is not measured here.
+"""
+
+import argparse
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from benchmarks.history.labelled import FITTING_SHOWS, load_with_history, next_guests
+from benchmarks.judging.judged import Judged, judge
+from benchmarks.judging.labelled import LabelledMail
+from benchmarks.judging.measure import Results, share
+from benchmarks.judging.talks import SHOWS, load_talks
+from benchmarks.judging.vectors import kept_embeddings
+from greenroom_agents.contracts import Kind, Outcome, PastPitch, Show
+from greenroom_agents.history import backtest
+from greenroom_agents.local import local_agents
+from greenroom_agents.ports import Agents
+
+_PAST_TALKS = 200
+
+
+def summary(results: Results) -> str:
+    """A vendor's mail is labelled as a pitch to decline, so sorting it as other mail counts as a miss."""
+    good, bad = ([(m, got) for m, got in results if m.decision == label] for label in ("book", "decline"))
+    alone = [(m, got.auto_declined or got.sorting.vendor_spam) for m, got in bad]
+    figures = {
+        "recommendation": [got.recommendation == m.decision for m, got in results],
+        "without vendors": [got.recommendation == m.decision for m, got in results if m.why != "vendor"],
+        "bad handled alone": [handled for _, handled in alone],
+        "without vendors ": [handled for m, handled in alone if m.why != "vendor"],
+        "good advised": [got.recommendation == "book" for _, got in good],
+        "good lost": [got.auto_declined or got.sorting.vendor_spam for _, got in good],
+    }
+    return ", ".join(f"{name.strip()} {share(outcomes)}" for name, outcomes in figures.items() if outcomes)
+
+
+def judged(agents: Agents, mails: Iterable[LabelledMail]) -> Results:
+    return [(each, judge(agents, each.mail, each.show)) for each in mails]
+
+
+def report_shows(agents: Agents, folders: Sequence[Path]) -> None:
+    shows = {folder.name: load_with_history(folder) for folder in folders}
+    for name, part in {"no mail": slice(0), "half a year": slice(54, None), "a year": slice(None)}.items():
+        results = []
+        for mails in shows.values():
+            show = mails[0].show.model_copy(update={"history": mails[0].show.history[part]})
+            results.append(judged(agents, (each.to(show) for each in mails)))
+        print(f"{name}: {summary([result for own in results for result in own])}")
+    for name, own in zip(shows, results, strict=True):
+        print(f"  {name}: {summary(own)}")
+    replayed = [
+        (
+            each.pitch.outcome is Outcome.INVITED,
+            Judged(each.sorting, each.extraction, each.scores, each.decision),
+        )
+        for mails in shows.values()
+        for each in backtest(mails[0].show, agents, lambda usage: None)
+    ]
+    alone, lost = ([got.auto_declined for was, got in replayed if was is side] for side in (False, True))
+    print(f"backtest: handled alone {share(alone)}, invited guests lost {share(lost)}")
+
+
+def report_talks(agents: Agents, path: Path) -> None:
+    """Text that people wrote, to shows whose one line of preferences says nothing of their taste."""
+    talks, day, results = load_talks(path), dt.date(2026, 1, 1), []
+    for wanted in SHOWS:
+        history = tuple(
+            PastPitch(
+                id=str(number),
+                date=day,
+                sender=f"speaker{number}@example.org",
+                subject=talk.mail.subject,
+                text=talk.mail.pitch_text,
+                outcome=Outcome.INVITED if talk.topic in wanted else Outcome.DECLINED,
+            )
+            for number, talk in enumerate(talks[:_PAST_TALKS])
+        )
+        show = Show(preferences="A show about Python programming.", today=day, history=history)
+        labels = [(talk, "book" if talk.topic in wanted else "decline") for talk in talks[_PAST_TALKS:]]
+        results += judged(
+            agents,
+            (LabelledMail("", t.mail, show, Kind.PITCH, label, None, None, None) for t, label in labels),
+        )
+    print(f"talks: {summary(results)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--feeds", nargs="*", type=Path, default=())
+    parser.add_argument("--talks", type=Path)
+    options = parser.parse_args()
+    agents = local_agents(kept_embeddings())
+    if options.folders or not (options.feeds or options.talks):
+        report_shows(agents, options.folders or FITTING_SHOWS)
+    for feed in options.feeds:
+        print(f"{feed.stem}: {summary(judged(agents, next_guests(feed)))}")
+    if options.talks:
+        report_talks(agents, options.talks)
+
+
+if __name__ == "__main__":
+    main()
