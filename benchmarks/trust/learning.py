@@ -1,6 +1,6 @@
 """The learning curve of a host whose taste differs from their file, through the real service.
 
-python -m benchmarks.trust.learning ../shared/data/talks/pyvideo_topics.jsonl
+python -m benchmarks.trust.learning TALKS.jsonl
 
 Talk abstracts arrive as pitches in shadow mode, and the host answers each by its topic. After every stretch,
 the same held-out abstracts are judged with what has been learned so far.

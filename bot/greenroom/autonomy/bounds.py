@@ -1,7 +1,12 @@
 """Bounds on a rate of mistakes that hold however often they are looked at.
 
 Each is a bet against a claimed rate, at odds that are fair if the claim is true. By Ville's inequality, the
-chance that a fair bettor ever multiplies their money by 20 is at most 5%. docs/trust.md has the argument.
+chance that a fair bettor ever multiplies their money by 20 is at most 5%.
+
+To test a rate m, a mistake multiplies the money by 1 - c, and a success by 1 + c*m/(1 - m). The upper bound is the
+lowest m at which a mixture over several c has won. Weighting may raise the count of mistakes, and never lowers it.
+The lower bound bets the other way, on checks made since auto was switched on. Half of its money is kept back and
+joins in over time, so a long good record cannot hide a change.
 """
 
 import math

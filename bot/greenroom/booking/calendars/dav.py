@@ -1,4 +1,7 @@
-"""WebDAV questions and their answers (RFC 4918), and finding a calendar with them (RFC 6764)."""
+"""WebDAV questions and their answers (RFC 4918), and finding a calendar with them (RFC 6764).
+
+Not the caldav library: 3.7 reads answers of any size, and installs a fork of urllib3 over the one that Stripe uses.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Reads a CSV export as numbered rows."""
+"""Reads a CSV export as numbered rows.
+
+Not clevercsv: 0.8 finds no header below a title, and turns quoting off if the start of a file has no quotes.
+"""
 
 import csv
 import io

@@ -1,4 +1,7 @@
-"""Recognises mail that no person wrote: bounces, auto-replies and reports."""
+"""Recognises mail that no person wrote: bounces, auto-replies and reports.
+
+Not flufl.bounce: 6.0.0 misses about a quarter of the bounces that the tests read.
+"""
 
 import re
 from email.message import Message

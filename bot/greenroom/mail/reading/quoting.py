@@ -1,4 +1,7 @@
-"""Splits what a mail says from the history that it quotes."""
+"""Splits what a mail says from the history that it quotes.
+
+Not mail-parser-reply: 1.36 misplaces the split in ordinary replies, and takes quadratic time on a long line.
+"""
 
 import re
 import textwrap
