@@ -149,7 +149,7 @@ def test_nothing_reaches_a_new_address_until_the_host_accepts_it(show, in_the_th
     show.receive(mail("The second one works for me.", ADA, "Recording", answers=ours))
     refused = show.attempt("decide", 1, "approve")
     show("run", "--until-idle")
-    assert (refused.returncode, "accept" in refused.stdout, len(show.reached)) == (1, True, 1)
+    assert (refused.returncode, "accept" in refused.stderr, len(show.reached)) == (1, True, 1)
 
     assert "now go to ada@home.example" in show("decide", 1, "accept")
     show.answer((1, "approve"))
