@@ -99,9 +99,14 @@ def case_continued(
 
 def merge(books: Books, case: Case, into: Case, actor: Actor | None = None) -> None:
     """Its mail is read again on the other case. What a person put there is not placed elsewhere."""
+    # Nor is a mail that comes back to the case it was split from, or it would go round for ever.
+    stays = actor is not None or any(
+        each.name == "received" and each.detail.get("from_case") == into.id
+        for each in books.audit.of_case(case.id)
+    )
     for stored in books.mails.of_case(case.id):
         role = Role.UNREAD if stored.role in (Role.OPENING, Role.REPLY, Role.ASIDE) else stored.role
-        books.mails.assign(stored.id, into.id, role, placed=stored.placed or actor is not None, reading=None)
+        books.mails.assign(stored.id, into.id, role, placed=stored.placed or stays, reading=None)
     changes = {"merged_into": into.id, "note": f"Its mail joined case {into.id}."}
     move(
         books,
