@@ -280,7 +280,7 @@ def test_a_verdict_is_for_what_was_shown(show, looks):
     if looks:
         refused = show.attempt("decide", 1, "approve")
         assert (refused.returncode, show.states) == (1, ["awaiting-review"])
-        assert all(words in refused.stdout for words in ("When you looked", "15:00", "11:00"))
+        assert all(words in refused.stderr for words in ("When you looked", "15:00", "11:00"))
     show.answer((1, "approve"))
 
     assert datetime.fromisoformat(show.cases[0]["proposed_times"][0]).hour == 11
@@ -365,7 +365,7 @@ def test_the_host_renames_splits_and_merges_at_the_terminal(show):
 
     show("merge", 2, 1)
     show("person", 1, "kim@elsewhere.example", "--reply-to")
-    assert "first choose someone else" in show.attempt("person", 1, "kim@elsewhere.example", "--drop").stdout
+    assert "first choose someone else" in show.attempt("person", 1, "kim@elsewhere.example", "--drop").stderr
     show("run", "--until-idle")
     assert {each["role"] for each in show.case()["people"]} == {"representative"}
     show.answer((1, "approve"))
