@@ -35,7 +35,8 @@ class Sketch:
     @classmethod
     def of(cls, texts: tuple[str, ...], vectors: Vectors) -> "Sketch":
         lengths = np.array(list(map(len, texts)), dtype=np.float32)
-        return cls(texts, vectors, lengths / np.sqrt(max(lengths @ _matches(vectors, vectors) @ lengths, 1)))
+        to_itself = float(lengths @ _matches(vectors, vectors) @ lengths)
+        return cls(texts, vectors, lengths / np.float32(max(to_itself, 1) ** 0.5))
 
     @property
     def whole(self) -> Vectors:
