@@ -148,7 +148,7 @@ def _json_fields(greenroom):
         "show": [booked],
         "suggestions": [],
         "triage": [home / "mail.jsonl"],
-        "whatif": [home / "edited.md"],
+        "whatif": [home / "edited.md", "--limit", 1],
     }
     for command, given in arguments.items():
         for line in _printed(greenroom, *command.split(), *given, "--json").splitlines():
