@@ -7,7 +7,6 @@ the same held-out abstracts are judged with what has been learned so far.
 """
 
 import json
-import logging
 import random
 import sys
 import threading
@@ -117,7 +116,7 @@ def print_curve(path: Path, home: Path, *, applies_edits: bool) -> None:
 
 
 if __name__ == "__main__":
-    start_logging(logging.WARNING)
+    start_logging("warning")
     for applies in (False, True):
         with TemporaryDirectory() as folder:
             print_curve(Path(sys.argv[1]), Path(folder), applies_edits=applies)

@@ -1,6 +1,5 @@
 """`demo`: the pipeline of `run`, on a sample inbox in a scratch folder."""
 
-import logging
 import shutil
 import tempfile
 import threading
@@ -27,7 +26,7 @@ _KEYS = {"a": Verdict.APPROVE, "d": Verdict.DECLINE, "t": Verdict.TAKEOVER}
 
 
 def run_demo() -> None:
-    start_logging(logging.WARNING)
+    start_logging("warning")
     parts = _scratch_show()
     context = open_context(parts)
     say(

@@ -1,6 +1,5 @@
 """Storing mail and running the service, with their progress. `demo` does both too."""
 
-import logging
 import threading
 from collections import Counter
 from collections.abc import Iterator
@@ -43,7 +42,7 @@ def ingest(parts: Parts, paths: list[Path]) -> None:
 def run(until_idle: bool) -> None:
     from greenroom.wiring.service import build_service
 
-    parts = open_parts(logging.WARNING if until_idle else logging.INFO)
+    parts = open_parts("warning" if until_idle else "info")
     upkeep.check_for_damage(open_context(parts))
     parts.library.show()
     mode, _ = autonomy.mode_and_pause(open_context(parts))

@@ -3,9 +3,6 @@
 `--help` imports this, so whatever is slow to import is imported where it is used.
 """
 
-import getpass
-import json
-import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -24,7 +21,7 @@ if TYPE_CHECKING:
     from greenroom.wiring.parts import Parts
 
 
-def open_parts(log_level: int | None = logging.WARNING) -> "Parts":
+def open_parts(log_level: str | None = "warning") -> "Parts":
     from greenroom.wiring.parts import Parts
     from greenroom.wiring.settings import load_settings
 
@@ -35,6 +32,8 @@ def open_parts(log_level: int | None = logging.WARNING) -> "Parts":
 
 def open_context(parts: "Parts | None" = None) -> "Context":
     """The person at this terminal, asking of the show in GREENROOM_HOME."""
+    import getpass
+
     from greenroom.actions.context import Context
     from greenroom.domain.cases.approval import Actor, Via
 
@@ -45,7 +44,7 @@ def open_context(parts: "Parts | None" = None) -> "Context":
     return Context(parts or open_parts(), Actor(name, Via.TERMINAL))
 
 
-def start_logging(level: int) -> None:
+def start_logging(level: str) -> None:
     import structlog
 
     if not sys.stderr.isatty():  # The model's download would draw its bar among the lines of JSON.
@@ -90,6 +89,8 @@ def say(text: object, style: str = "", *, stderr: bool = False) -> None:
 
 
 def print_json(*records: "BaseModel") -> None:
+    import json
+
     for record in records:
         print(json.dumps(record.model_dump(mode="json")), flush=True)
 

@@ -1,6 +1,5 @@
 """The commands that set up a show."""
 
-import json
 from typing import Annotated
 
 import typer
@@ -72,6 +71,8 @@ def manifest(
     ] = None,
 ) -> None:
     """Print the Slack app's manifest."""
+    import json
+
     from greenroom.slack.manifest import manifest
 
     print(json.dumps(manifest(url), indent=2))
