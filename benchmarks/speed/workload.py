@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import logging
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -48,7 +47,7 @@ class InstantPost:
 
 def instant_parts(home: Path, url: str, clock: Clock = system_clock, **settings: object) -> Parts:
     """The real wiring, but for the agents and the mail server."""
-    start_logging(logging.ERROR)
+    start_logging("error")
     copy_show_files(home)
     values = {
         "GREENROOM_HOME": home,
