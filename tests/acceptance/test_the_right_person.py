@@ -280,7 +280,9 @@ def test_a_verdict_is_for_what_was_shown(show, looks):
     if looks:
         refused = show.attempt("decide", 1, "approve")
         assert (refused.returncode, show.states) == (1, ["awaiting-review"])
-        assert all(words in refused.stderr for words in ("When you looked", "15:00", "11:00"))
+        assert all(
+            words in refused.stdout + refused.stderr for words in ("When you looked", "15:00", "11:00")
+        )
     show.answer((1, "approve"))
 
     assert datetime.fromisoformat(show.cases[0]["proposed_times"][0]).hour == 11

@@ -67,6 +67,18 @@ def test_a_downloaded_model_works_offline(downloaded: Path) -> None:
     assert subprocess.check_output([sys.executable, "-c", code], env=offline, text=True).strip() == "(1, 384)"
 
 
+def test_telemetry_is_switched_off_before_the_runtime_starts() -> None:
+    code = (
+        "import os, sys, greenroom_agents.embeddings\n"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    )
+    unset = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=unset, text=True).split() == [
+        "1",
+        "False",
+    ]
+
+
 def test_a_model_that_failed_to_load_is_tried_again_only_later(tmp_path: Path, downloaded: Path) -> None:
     now, folder = [0.0], tmp_path / "model"
     embedder = LocalEmbedder(str(folder), clock=lambda: now[0])

@@ -130,9 +130,13 @@ def _warm_up():
     for name in _LIBRARIES:
         importlib.import_module(name)
 
+    from greenroom_agents.acts.model import shipped
+    from greenroom_agents.reading.language import likeliest_language
     from greenroom_agents.remote.prices import priced
 
-    # The price list is loaded on first use.
+    # These load their data on first use.
+    shipped()
+    likeliest_language("Guten Tag")
     priced("gpt-6-luna", 1, 1)
 
 
