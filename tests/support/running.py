@@ -17,7 +17,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--quick",
         action="store_true",
-        help="skip each test that starts a server or a process, or embeds text",
+        help="skip each test that starts a server or a process, or runs a model",
     )
 
 
@@ -50,6 +50,7 @@ def quick_tier(request, shared_start_up):
             patch.setattr(socket.socket, "listen", leave_out)
             patch.setattr(subprocess.Popen, "__init__", leave_out)
             patch.setattr(LocalEmbedder, "embed", leave_out)
+            patch.setattr("onnxruntime.InferenceSession", leave_out)
         yield
 
 

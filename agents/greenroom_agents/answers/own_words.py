@@ -24,7 +24,7 @@ _OUR_LINE = re.compile(rf"(?:\d[.)] ?|[-*•] ?)?({OUR_TIME})(?:{_GUESTS_HALF})?
 def own_words(text: str, *, address: str = "link", signed: bool = False) -> str:
     """In `plain` form, with `address` in place of each mail address. `signed` keeps the signature."""
     # A long quotation must not push the words below it past the cut.
-    text = re.sub(r"(?m)^([ \t]*>.*\n)(?:[ \t]*>.*\n)++", r"\1", text)
+    text = re.sub(r"(?m)^([ \t]*>.*\n)(?>(?:[ \t]*>.*\n)+)", r"\1", text)
     text = plain(text[: 10 * MAX_CHARS].replace("\r\n", "\n"))
     if history := _HISTORY.search(text):
         below = text[history.end() :]
