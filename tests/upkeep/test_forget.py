@@ -1,10 +1,8 @@
 """`forget`, through the real command."""
 
-import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import MetaData, select
 
 from greenroom.base.errors import UserError
 from greenroom.domain.records.old_decisions import OldDecision
@@ -15,43 +13,35 @@ from greenroom.ledger.upkeep.erasure import ERASURES
 from greenroom.runtime.notices import raise_notice
 from greenroom.upkeep.forgetting import erase, find_traces
 from greenroom_agents.contracts import Recommendation
+from tests.history.past import Past, answer, pitched
 from tests.support.bench import ANN, PERSON
 from tests.support.fake_stripe import FakeStripe
 from tests.support.mails import HOST, bounce_of, mail, pitch
 from tests.support.slack import text_of
+from tests.upkeep.traces import traces_in_files, traces_in_slack, traces_in_tables
 
 ADDRESS = "quillon@varga.example"
 THEM = f"Quillon Varga <{ADDRESS}>"
-THEIR_WORDS = ("quillon", "varga", "phyrine", "thistlewood", "marlowe", "aqueduct")
-AT_ONCE = {"GREENROOM_DECLINE_HOLD_SECONDS": 0, "GREENROOM_CHECK_TIME": "off"}
-
-
-def traces_in(content):
-    return [word for word in THEIR_WORDS if word in content.lower()]
-
-
-def traces_in_tables(bench):
-    found = MetaData()
-    with bench.ledger.engine.connect() as connection:
-        found.reflect(connection)
-        rows = {
-            name: str([tuple(row) for row in connection.execute(select(t))])
-            for name, t in found.tables.items()
-        }
-    return {name: traces for name, content in rows.items() if (traces := traces_in(content))}
-
-
-def traces_in_files(folder):
-    contents = {
-        path.name: path.read_bytes().decode("latin-1") for path in folder.rglob("*") if path.is_file()
-    }
-    return {name: traces for name, content in contents.items() if (traces := traces_in(content))}
-
-
-def traces_in_slack(slack):
-    return traces_in(
-        json.dumps(slack.messages) + "".join(file.content.decode("latin-1") for file in slack.files)
+# The tables without a case_id. One that is added must be placed here, and if it is erased, filled in the test below.
+ERASED_BY_ADDRESS = {
+    *("cases", "contacts", "thread_links", "notices", "suggestions", "old_decisions", "vectors"),
+    *("past_mails", "past_threads"),
+}
+THE_HOSTS_OWN = {"preference_versions", "proposals", "episodes"}
+WITHOUT_STRANGERS_WORDS = {
+    *(
+        "tasks",
+        "reactions",
+        "job_runs",
+        "controls",
+        "digests",
+        "uploads",
+        "pages",
+        "check_results",
+        "processes",
     )
+}
+AT_ONCE = {"GREENROOM_DECLINE_HOLD_SECONDS": 0, "GREENROOM_CHECK_TIME": "off"}
 
 
 def forget(bench, address=ADDRESS, with_mentions=False):
@@ -59,8 +49,10 @@ def forget(bench, address=ADDRESS, with_mentions=False):
     return erase(bench.ledger, bench.policy, traces, PERSON)
 
 
-def test_every_table_with_a_case_says_what_forgetting_does_to_it():
-    assert {name for name, table in metadata.tables.items() if "case_id" in table.c} == set(ERASURES)
+def test_every_table_says_what_forgetting_does_to_it():
+    with_a_case = {name for name, table in metadata.tables.items() if "case_id" in table.c}
+    assert with_a_case == set(ERASURES)
+    assert set(metadata.tables) - with_a_case == ERASED_BY_ADDRESS | THE_HOSTS_OWN | WITHOUT_STRANGERS_WORDS
 
 
 def test_nothing_of_a_person_is_left_in_any_table_file_or_message(new_bench, database_url, command_for):
@@ -76,6 +68,8 @@ def test_nothing_of_a_person_is_left_in_any_table_file_or_message(new_bench, dat
     bench.judges.overrides["score"] = {"conflicting_recent_guests": ("Zéphyrine Thistlewood",)}
     other = bench.receive(pitch("Ada Okafor"))
     bench.receive(mail("Could the aqueduct talk be longer?", sender=THEM, answers=first))
+    imported = pitched("Marlowe Finch", sender=THEM, topic="the aqueduct")
+    Past(bench).take(imported, answer(imported))
     LedgerVectors(bench.ledger).save("model", {"hash": b"aqueduct"})
     with bench.ledger.write() as books:
         raise_notice(books, "failed:tag:1", "It could not tag Aqueducts.")
@@ -85,7 +79,9 @@ def test_nothing_of_a_person_is_left_in_any_table_file_or_message(new_bench, dat
     bench.wait(days=7)
     bench.decide(1, "takeover")
     bench.clock.now = datetime.now(UTC)
-    assert {"mails", "handoffs", "drafts", "outbox", "cases", "contacts"} <= set(traces_in_tables(bench))
+    assert {"mails", "handoffs", "drafts", "outbox", "cases", "contacts", "past_mails"} <= set(
+        traces_in_tables(bench)
+    )
     assert any(name.endswith(".eml") for name in traces_in_files(bench.home))
     assert any(b"Marlowe" in file.content for file in bench.slack.files)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -9,16 +10,16 @@ from typing import TYPE_CHECKING, TypeVar
 from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, main_approvers, reads, terminal_only
 from greenroom.base.errors import UserError
+from greenroom.base.progress import StartBar
 from greenroom.evaluation import comparison, scorecard
 from greenroom.evaluation.estimates import Bin, calibration_bins
 from greenroom.evaluation.labels import split_labels
 from greenroom.evaluation.old_decisions import find_columns, read_decision, read_meanings
 from greenroom.evaluation.replay import stored_pitches
 from greenroom.evaluation.row_files import read_row_file
-from greenroom.evaluation.scoring import Example, call_of_one_prompt, example_from, mark
+from greenroom.evaluation.scoring import Example, call_of_one_prompt, example_from, mark, without
 from greenroom.evaluation.whatif import USUAL_LIMIT, Replayer, WhatIf
 from greenroom.judging.passing_steps import MeteredSteps
-from greenroom.ledger.books import LedgerVectors
 from greenroom.show.files import read_guests_file, read_preferences_file
 from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.show.library import check_understood, compose_show
@@ -28,17 +29,8 @@ if TYPE_CHECKING:
     from greenroom_agents.remote import ModelServer
 
 Outcome = TypeVar("Outcome")
-StartBar = Callable[[str, int], Callable[[], object]]
-"""Takes what is being done and to how many, and gives what to call after each."""
 
 _LATEST_VERDICTS = 500
-
-
-class _BorrowedVectors(LedgerVectors):
-    """A replay changes nothing, and still need not embed stored pitches again."""
-
-    def save(self, model: str, vectors: Mapping[str, bytes]) -> None:
-        pass
 
 
 @dataclass(frozen=True)
@@ -105,7 +97,7 @@ def whatif(context: Context, path: Path, limit: int | None, start: StartBar) -> 
         earlier = [version.text for version in books.preferences.latest(2) if version.text != edited]
     if edited_in_place := edited == show.preferences and bool(earlier):
         show = show.model_copy(update={"preferences": earlier[0]})
-    agents = context.ports.agents_with(_BorrowedVectors(context.ledger))
+    agents = context.ports.agents_with()
     replayer = Replayer(context.ledger, agents, context.policy, context.ports.judges)
     return replayer.what_if(pitches, show, edited, start("Replaying", len(pitches))), edited_in_place
 
@@ -146,17 +138,25 @@ def _labelled(context: Context, path: Path) -> tuple[list[Example], str]:
         if incoming.mail is None:
             raise UserError(incoming.refusal)
         # Labelled mail is old by now, and would all go to a person for that alone.
-        return Example(labels, [incoming.mail], show, incoming.mail.date or context.ports.clock())
+        return Example(
+            labels, [incoming.mail], without(show, incoming.mail), incoming.mail.date or context.ports.clock()
+        )
 
     against = path.parent / PREFERENCES if is_beside else "your own preferences"
     return read_row_file(path).each(example), f"judged by {against}"
 
 
 def _show_in(context: Context, folder: Path) -> Show:
+    """With the past pitches, if it is the host's own show."""
     preferences = read_preferences_file(folder / PREFERENCES)
     check_understood(preferences)
     guests = read_guests_file(folder / GUESTS) if (folder / GUESTS).exists() else ()
-    return compose_show(preferences, guests, context.policy, context.policy.hours.day(context.ports.clock()))
+    show = compose_show(preferences, guests, context.policy, context.policy.hours.day(context.ports.clock()))
+    with suppress(UserError):  # There need be no show here.
+        ours = context.ports.show_without_storing()
+        if ours.preferences == preferences:
+            return show.model_copy(update={"history": ours.history})
+    return show
 
 
 def _own_verdicts(context: Context) -> tuple[list[Example], str]:

@@ -33,6 +33,12 @@ def edit(context: Context, text: str, *, based_on: int) -> PreferenceVersion:
     return context.ports.library.edit_preferences(text, context.actor, based_on=based_on)
 
 
+@decides(main_approvers)
+def add_line(context: Context, line: str, *, wanted: bool) -> PreferenceVersion:
+    current = in_force(context)
+    return edit(context, with_line(current.text, line, wanted=wanted), based_on=current.id)
+
+
 @proposes(main_approvers)
 def request_replay(context: Context, text: str, *, based_on: int) -> None:
     """The worker replays stored pitches under that text, and posts what would flip."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from greenroom.cases.precedents import Precedent, look_up
 from greenroom.cases.threads import MEMORY, correspondence
 from greenroom.domain.cases.approval import Approval, Draft, Question, Verdict
 from greenroom.domain.cases.case import Case, Role
@@ -37,6 +38,7 @@ class Dossier(Progress):
     questions: list[OpenQuestion]
     roster: list[Case]
     """The other guests whom the same mail offered."""
+    precedents: list[Precedent]
 
     @property
     def choices(self) -> dict[Verdict, Choice]:
@@ -102,4 +104,5 @@ def read_dossier(books: Books, case: Case) -> Dossier:
         cast=books.people.of(case),
         questions=books.questions.open_on(case.id),
         roster=[each for each in books.cases.on_roster(case.roster) if each.id != case.id],
+        precedents=look_up(books, case.assessment),
     )

@@ -179,11 +179,19 @@ def sender_of(dossier: Dossier) -> str:
     parts = [f"From {name} ({address})" if name else f"From {address or 'no address'}"]
     if (person := dossier.cast.get(address)) and person.role is not PersonRole.REQUESTER:
         parts.append(_WRITES_AS[person.role])
-    if case.question is Question.PITCH and case.kind is Kind.PITCH:
+    if case.question is Question.PITCH and case.kind is Kind.PITCH and not _record_of(case):
         parts.append(f"{record.invited} of {record.pitched} invited" if record.pitched else "first pitch")
     if dossier.nudges:
         parts.append("nudged once" if dossier.nudges == 1 else f"nudged {dossier.nudges} times")
     return " · ".join(parts)
+
+
+def precedents_of(dossier: Dossier) -> list[str]:
+    return list(map(str, dossier.precedents)) if dossier.case.question is Question.PITCH else []
+
+
+def _record_of(case: Case) -> str:
+    return case.assessment.sender_record if case.assessment else ""
 
 
 def details_of(case: Case, hours: Hours) -> dict[str, str]:
@@ -200,7 +208,8 @@ def details_of(case: Case, hours: Hours) -> dict[str, str]:
             "Background": "; ".join(assessment.extraction.claimed_expertise),
             "Matches your preferences": "; ".join(assessment.scores.matched_preferences),
             "Close to recent guests": ", ".join(assessment.scores.conflicting_recent_guests),
-            "Reasoning": assessment.decision.reasoning,
+            "Their record": _record_of(case),
+            "Reasoning": assessment.decision.reasoning.replace(_record_of(case), "").strip(),
             "Next free slot": next_free if case.state in DECIDABLE else "",
             "Why you see it": MEANINGS["spot-check"] if assessment.routing.rules[0] == "spot-check" else "",
         }

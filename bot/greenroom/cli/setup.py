@@ -9,7 +9,8 @@ from urllib.parse import quote
 from greenroom.actions import show
 from greenroom.base.disk import cannot_write, check_writable, save
 from greenroom.base.errors import UserError
-from greenroom.cli.terminal import is_interactive, open_context, say
+from greenroom.cli.importing import import_history
+from greenroom.cli.terminal import is_interactive, open_context, open_parts, say
 from greenroom.cli.views.show import print_imported, print_understood
 from greenroom.settings.env_file import add_to_env_file, read_env_file
 from greenroom.settings.loading import home_folder, storage_from_environment
@@ -18,6 +19,7 @@ from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.show.starter import starter_preferences
 from greenroom.slack.manifest import creation_link
 from greenroom.wiring.settings import check_setting
+from greenroom_agents.errors import Outage
 
 _GMAIL = ("gmail.com", "googlemail.com")
 
@@ -85,6 +87,7 @@ def init(feed_address: str | None, *, ask: bool) -> None:
         print_imported(feed)
     say(f"\nFrom {PREFERENCES}, I understand:")
     print_understood(context.ports.files.read_preferences())
+    _offer_history(dialogue)
     say(f"\nNext: edit {PREFERENCES}, then run `greenroom doctor` and `greenroom run`.")
     say("A new show starts in shadow mode, where nothing is sent.")
 
@@ -119,6 +122,23 @@ def _ask_for_mail(dialogue: Dialogue) -> None:
         if server:
             implicit_tls = server.partition(":")[2] in ("", tls_port)
             dialogue.answers[name] = f"{protocol}{'s' if implicit_tls else ''}://{login}@{server}"
+
+
+def _offer_history(dialogue: Dialogue) -> None:
+    parts, answer = open_parts(), ""
+    say("\nYour past mail shows whom you invite and turn down. Reading it sends and changes nothing.")
+    if parts.policy.own_addresses and parts.settings.imap_url:
+        answer = dialogue.ask("Learn from it now? Type yes for your mailbox, or the path of an export")
+    elif parts.policy.own_addresses:
+        answer = dialogue.ask("To learn from it now, the path of an mbox, Maildir or Takeout zip")
+    if answer.lower() not in ("", "n", "no"):
+        paths = [] if answer.lower() in ("y", "yes") else [Path(answer.strip("'\"")).expanduser()]
+        try:
+            import_history(parts, paths)
+            return
+        except (UserError, Outage) as problem:
+            say(problem, "yellow")
+    say("`greenroom history import` learns from it at any time.")
 
 
 def _ask_for_slack(dialogue: Dialogue) -> None:

@@ -5,7 +5,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from greenroom.actions.context import Context
+    from greenroom.base.progress import StartBar
     from greenroom.wiring.parts import Parts
 
 
@@ -128,6 +129,6 @@ def progress_bar() -> "Progress":
 
 
 @contextmanager
-def counting_bars() -> Iterator[Callable[[str, int], Callable[[], None]]]:
+def counting_bars() -> Iterator["StartBar"]:
     with progress_bar() as bar:
         yield lambda doing, total: partial(bar.advance, bar.add_task(doing, total=total))

@@ -28,7 +28,7 @@ class StoredPitch:
         return wants_the_guest(self.verdict)
 
     def show_then(self, show: Show, policy: Policy) -> Show:
-        """Without later episodes, or every booked guest would be a repeat of themselves."""
+        """Without later episodes and pitches, or it would be a repeat of itself, and judged by its own answer."""
         day = policy.hours.day(self.case.created_at)
         guests = tuple(
             guest
@@ -39,7 +39,8 @@ class StoredPitch:
                 else not (self.wanted and same_guest(guest.name, self.case.guest_name))
             )
         )
-        return show.model_copy(update={"guests": guests, "today": day})
+        history = tuple(each for each in show.history if each.date < day)
+        return show.model_copy(update={"guests": guests, "today": day, "history": history})
 
 
 def stored_pitches(books: Books, limit: int, *, answered_only: bool = False) -> list[StoredPitch]:

@@ -45,6 +45,14 @@ def example_from(pitch: StoredPitch, show: Show, policy: Policy) -> Example:
     return Example(labels, pitch.mails, pitch.show_then(show, policy), pitch.case.created_at, pitch.past)
 
 
+def without(show: Show, mail: Mail) -> Show:
+    """A labelled mail that was also imported must not be judged by its own outcome."""
+    others = tuple(
+        each for each in show.history if (each.sender, each.subject) != (mail.sender, mail.subject)
+    )
+    return show if len(others) == len(show.history) else show.model_copy(update={"history": others})
+
+
 def mark(example: Example, agents: Agents, policy: Policy, steps: PassingSteps) -> JudgedExample:
     labels, mail = example.labels, example.mails[-1]
     judge = Judge(agents, steps, example.show, pitch_input(example.mails))

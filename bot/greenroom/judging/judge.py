@@ -8,14 +8,25 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from greenroom.domain.cases.case import Assessment
+from greenroom.domain.cases.case import Assessment, Cited
 from greenroom.domain.doubts import PriorContact, find_doubts
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Thresholds
 from greenroom.domain.routing import Facts, advise, route_pitch
 from greenroom.judging.tells import find_tells
 from greenroom.show.library import text_hash
-from greenroom_agents.contracts import Decision, Extraction, PastVerdict, PitchInput, Scores, Show, Sorting
+from greenroom_agents.contracts import (
+    Decision,
+    Extraction,
+    PastPitch,
+    PastVerdict,
+    PitchInput,
+    Scores,
+    Show,
+    Sorting,
+)
+from greenroom_agents.history.senders import record_of
+from greenroom_agents.history.wording import record_reason
 from greenroom_agents.ports import Agents, Meter
 
 Result = TypeVar("Result", bound=BaseModel)
@@ -35,6 +46,9 @@ class Findings:
     extraction: Extraction
     scores: Scores
     decision: Decision
+    similar: tuple[PastPitch, ...] = ()
+    """Those that the decision cites."""
+    sender_record: str = ""
 
 
 def pitch_input(mails: Sequence[Mail], first_seen: datetime | None = None) -> PitchInput:
@@ -98,7 +112,12 @@ class Judge:
 
     def weigh(self, sorting: Sorting, extraction: Extraction, past: Sequence[PastVerdict] = ()) -> Findings:
         scores = self.score(extraction)
-        return Findings(sorting, extraction, scores, self.synthesize(extraction, scores, past))
+        decision, history = self.synthesize(extraction, scores, past), self.show.history
+        similar = tuple(each for key in decision.similar_pitches for each in history if each.id == key)
+        record = record_of(self.pitch.guest_email, history)
+        return Findings(
+            sorting, extraction, scores, decision, similar, record_reason(record) if record.total else ""
+        )
 
     @cached_property
     def _show_hashes(self) -> dict[str, str]:
@@ -143,4 +162,6 @@ def assess(
         doubts=facts.doubts,
         routing=route_pitch(facts, thresholds),
         tells=tells,
+        cited=tuple(Cited(id=each.id, date=each.date, outcome=each.outcome) for each in findings.similar),
+        sender_record=findings.sender_record,
     )

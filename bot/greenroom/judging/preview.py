@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from greenroom.cases.ignoring import is_machine_written, why_ignored
+from greenroom.cases.precedents import Precedent
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.case import Assessment
 from greenroom.domain.doubts import PriorContact
@@ -26,6 +27,7 @@ class Preview:
     note: str = ""
     assessment: Assessment | None = None
     draft_reply: str | None = None
+    precedents: tuple[Precedent, ...] = ()
 
 
 def preview(incoming: Incoming, agents: Agents, show: Show, policy: Policy, now: datetime) -> Preview:
@@ -47,7 +49,8 @@ def preview(incoming: Incoming, agents: Agents, show: Show, policy: Policy, now:
     except BadAnswer as failure:
         return Preview(incoming, Kind.PITCH, Route.REVIEW, f"It could not be judged: {failure}")
     assessment, draft = conclude(mail, findings, show, policy, now)
-    return Preview(incoming, Kind.PITCH, assessment.routing.route, "", assessment, draft)
+    precedents = tuple(map(Precedent.of, findings.similar))
+    return Preview(incoming, Kind.PITCH, assessment.routing.route, "", assessment, draft, precedents)
 
 
 def conclude(

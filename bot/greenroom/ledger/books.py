@@ -211,5 +211,12 @@ class LedgerVectors:
             books.of(Vectors).save(model, vectors)
 
 
+class BorrowedVectors(LedgerVectors):
+    """For work that stores nothing, and still need not embed again what is stored."""
+
+    def save(self, model: str, vectors: Mapping[str, bytes]) -> None:
+        pass
+
+
 def _cause(error: Exception) -> str:
     return str(getattr(error, "orig", error)).strip().partition("\n")[0]

@@ -1,8 +1,10 @@
 """What every section of the books has in common."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from datetime import datetime
 from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, Connection, Executable, Table, bindparam
@@ -16,6 +18,13 @@ Record = TypeVar("Record")
 @cache
 def columns_of(record: type, table: Table) -> tuple[Column[Any], ...]:
     return tuple(table.c[field.name] for field in fields(record))
+
+
+def in_batches(items: Iterable[Record], size: int = 500) -> Iterator[list[Record]]:
+    """A statement takes only so many values, and a transaction should be short."""
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
 
 
 def upsert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -84,3 +84,19 @@ class Mailbox(Protocol):
 
     def file_sent(self, message_id: str, raw: bytes) -> None:
         """Puts a reply in Sent, unless it is there or the provider files it."""
+
+
+class MailArchive(Protocol):
+    """A mailbox's past mail. Reading it changes nothing there, not even a flag."""
+
+    @property
+    def name(self) -> str:
+        """Tells this mailbox from any other, without a secret."""
+
+    def folders(self) -> list[str]:
+        """Those with the mail that was sent, and the mail that came in and was kept."""
+
+    def read_after(self, folder: str, cursor: Place | None) -> tuple[int, Iterator[tuple[Place, Incoming]]]:
+        """How many mails are past the cursor, and they in order. If the cursor is void, all of them."""
+
+    def close(self) -> None: ...

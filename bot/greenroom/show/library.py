@@ -1,7 +1,7 @@
-"""The show as the agents see it: the preferences in force, and every known guest."""
+"""The show as the agents see it: the preferences in force, every known guest, and past pitches."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from email.utils import parseaddr
@@ -11,9 +11,10 @@ from greenroom.base.errors import UserError
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.cases.conversation import guest_key
 from greenroom.domain.policy import Policy
+from greenroom.domain.records.past_mail import case_key
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.show import Episodes, PreferenceVersion
-from greenroom_agents.contracts import RecentGuest, Show
+from greenroom_agents.contracts import PastPitch, RecentGuest, Show
 from greenroom_agents.preferences import read_preferences
 
 _A_YEAR = timedelta(days=365)
@@ -39,13 +40,26 @@ class Library:
     ledger: Ledger
     files: ShowFiles
     policy: Policy
+    past_pitches: Callable[[Books, Sequence[RecentGuest]], tuple[PastPitch, ...]]
+    """Is given the episodes, since a guest who aired was invited."""
 
     def show(self, *, judging: int | None = None, record: bool = True) -> Show:
         """`judging` is the case at hand, which must not count as a repeat of itself."""
         preferences = self.preferences(record=record).text
         check_understood(preferences)
         today = self.policy.hours.day(self.ledger.clock())
-        return compose_show(preferences, self.guests(self.files.read_guests(), judging), self.policy, today)
+        listed = self.files.read_guests()
+        with self.ledger.read() as books:
+            pitches = self.past_pitches(books, [*listed, *books.of(Episodes).all()])
+        history = tuple(each for each in pitches if each.id != case_key(judging)) if judging else pitches
+        show = compose_show(preferences, self.guests(listed, judging), self.policy, today)
+        return show.model_copy(update={"history": history})
+
+    def episodes(self) -> list[RecentGuest]:
+        """From the host's file and from the feed."""
+        listed = self.files.read_guests()
+        with self.ledger.read() as books:
+            return [*listed, *books.of(Episodes).all()]
 
     def guests(self, listed: Sequence[RecentGuest], judging: int | None = None) -> list[RecentGuest]:
         """Those `listed` by the host, with the feed's episodes and the guests who were invited."""

@@ -16,12 +16,15 @@ from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.contacts import Standing, is_address
 from greenroom.domain.cases.lifecycle import IN_FLIGHT, State
 from greenroom.domain.policy import Policy
+from greenroom.domain.records.past_mail import case_key, thread_key
 from greenroom.domain.replies.stamps import Stamp, hash_of
 from greenroom.domain.times.booking import Booking
 from greenroom.domain.times.periods import WEEK
+from greenroom.history.erasure import PastTraces, find_past_traces, redraw_cards_citing
 from greenroom.learning.tasks import LearningTask
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.digests import Upload
+from greenroom.ledger.records.past_mails import PastMails
 from greenroom.runtime.tasks import NoticeTask
 from greenroom.upkeep.striking import is_theirs, strike_person
 from greenroom.upkeep.tasks import UpkeepTask
@@ -42,6 +45,7 @@ class Traces:
     """Other people's cases, in whose mail the address or a name still occurs."""
     named_in_notes: frozenset[int]
     """Other people's cases, in which only our own notes name them."""
+    imported: PastTraces
 
     @property
     def texts(self) -> frozenset[str]:
@@ -74,6 +78,8 @@ def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bo
         said = [each.name for each in naming] + [each.name for each in books.people.with_address(address)]
         said += [books.cases.get(case_id).guest_name or "" for case_id in own]
         said += _names_forgotten_earlier(books, address, {each.case_id for each in naming})
+        imported = find_past_traces(books, address)
+        said += imported.names
         names = frozenset(name for name in said if " " in name.strip())
         has_the_address = {each.case_id for each in naming}
         shared |= has_the_address if with_mentions else set()
@@ -83,8 +89,8 @@ def find_traces(ledger: Ledger, policy: Policy, typed: str, *, with_mentions: bo
         in_mail = _cases(holding["mails"]) | has_the_address
         # A merged case keeps its hand-offs, while its mail has moved to the case that it joined.
         in_notes = _cases(holding["cases"] | holding["handoffs"]) - in_mail - erasure.merged_into(in_mail)
-    others = (frozenset(each - own - shared) for each in (in_mail, in_notes))
-    return Traces(address, names, frozenset(own), frozenset(shared), *others)
+    in_others_mail, in_our_notes = (frozenset(each - own - shared) for each in (in_mail, in_notes))
+    return Traces(address, names, frozenset(own), frozenset(shared), in_others_mail, in_our_notes, imported)
 
 
 def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erased:
@@ -115,6 +121,13 @@ def erase(ledger: Ledger, policy: Policy, traces: Traces, actor: Actor) -> Erase
             drop_old_weeks(books)
         for case in staying:
             mails += strike_person(books, policy, case, address, traces.names, actor)
+        if traces.imported.mail_ids:
+            books.of(PastMails).erase(traces.imported.mail_ids)
+        redrawn = [
+            *map(thread_key, traces.imported.thread_ids),
+            *(case_key(each.id) for each in (*cases, *staying)),
+        ]
+        redraw_cards_citing(books, set(redrawn))
         if cases or staying:
             books.tasks.request(UpkeepTask.DELETE_ERASED_POSTS, "all", urgent=True)
         unshared = [name for name in traces.names if not books.cases.has_guest(name)]

@@ -7,6 +7,9 @@ from functools import partial
 from greenroom.base.errors import UserError
 from greenroom.domain.mode import Mode
 from greenroom.domain.times.slots import HORIZON, Span
+from greenroom.history.aired import with_airings
+from greenroom.history.summary import Summary
+from greenroom.ledger.records.past_threads import PastThreads
 from greenroom.ledger.sqlite_file import check_sound
 from greenroom.mail.ports import Folder
 from greenroom.monitoring.checks import Check
@@ -26,6 +29,7 @@ def build_checks(parts: Parts) -> dict[str, Check]:
         ("database", True, _database),
         ("preferences", True, _preferences),
         ("guests", True, _guests),
+        ("history", True, _history),
         ("embeddings", True, _embeddings),
         ("model", settings.uses_a_model, _model),
         ("slack", settings.slack_bot_token, _slack),
@@ -78,6 +82,14 @@ def _preferences(parts: Parts) -> str:
 
 def _guests(parts: Parts) -> str:
     return f"{len(parts.files.read_guests())} in recent_guests.json."
+
+
+def _history(parts: Parts) -> str:
+    with parts.ledger.read() as books:
+        threads = books.of(PastThreads).all()
+    return Summary.of(
+        threads and with_airings(threads, parts.library.episodes(), parts.policy.hours)
+    ).headline
 
 
 def _embeddings(parts: Parts) -> str:

@@ -7,7 +7,6 @@ from greenroom.ledger.books import LedgerVectors
 from greenroom.wiring.parts import Parts
 from greenroom_agents.acts import ActReader
 from greenroom_agents.acts.local import LocalActReader
-from greenroom_agents.embeddings import LocalEmbedder
 from greenroom_agents.local import local_agents
 
 
@@ -21,8 +20,7 @@ def build_budget(parts: Parts) -> Budget:
 
     @cache
     def free_judges() -> Judges:
-        embedder = None if settings.embeddings == "local" else LocalEmbedder()
-        embeddings = parts.embeddings_in(LedgerVectors(parts.ledger), embedder)
+        embeddings = parts.local_embeddings_in(LedgerVectors(parts.ledger))
         return Judges(local_agents(embeddings), local_reader, over_budget=True)
 
     return Budget(parts.ledger, parts.policy, Judges(parts.agents, reader), free_judges)

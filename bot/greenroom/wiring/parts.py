@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
-from greenroom.ledger.books import Clock, Ledger, LedgerVectors, system_clock
+from greenroom.ledger.books import BorrowedVectors, Clock, Ledger, LedgerVectors, system_clock
 from greenroom.ledger.upkeep.marker_files import MarkerFiles
-from greenroom.mail.ports import Transport
+from greenroom.mail.ports import MailArchive, Transport
 from greenroom.show.folder import ShowFolder
 from greenroom.upkeep.going_back import check_on_opening
 from greenroom.wiring.features import FEATURES, Settings
@@ -92,15 +92,21 @@ class Parts:
 
     @cached_property
     def library(self) -> "Library":
+        from greenroom.history.past_pitches import PastPitches
         from greenroom.show.library import Library
 
-        return Library(self.ledger, self.files, self.policy)
+        return Library(self.ledger, self.files, self.policy, PastPitches(self.policy.hours).read)
+
+    @property
+    def _has_a_ledger(self) -> bool:
+        """A command that stores nothing does not create one."""
+        is_there = bool(self.settings.database_url) or self._sqlite_file.exists()
+        return is_there and not self.settings.database_would_be_lost
 
     def show_without_storing(self) -> Show:
         from greenroom.show.library import check_understood, compose_show
 
-        has_a_ledger = self.settings.database_url or self._sqlite_file.exists()
-        if has_a_ledger and not self.settings.database_would_be_lost:
+        if self._has_a_ledger:
             return self.library.show(record=False)
         preferences = self.files.read_preferences()
         check_understood(preferences)
@@ -144,16 +150,28 @@ class Parts:
 
         return StoredEmbeddings(embedder or self.embedder, vectors or MemoryVectorStore())
 
+    def local_embeddings_in(self, vectors: VectorStore | None) -> "StoredEmbeddings":
+        """They cost nothing, whichever embeddings are chosen."""
+        from greenroom_agents.embeddings import LocalEmbedder
+
+        return self.embeddings_in(vectors, None if self.settings.embeddings == "local" else LocalEmbedder())
+
     @cached_property
     def agents(self) -> Agents:
         return self.agents_with(LedgerVectors(self.ledger))
 
     def agents_with(self, vectors: VectorStore | None = None) -> Agents:
-        embeddings = self.embeddings_in(vectors)
+        """Without a store, they read the ledger's vectors and add none."""
+        embeddings = self.embeddings_in(
+            vectors or (BorrowedVectors(self.ledger) if self._has_a_ledger else None)
+        )
         if self.settings.uses_a_model:
             from greenroom_agents.remote import remote_agents
 
             return remote_agents(self.model_server, embeddings)
+        return self.local_agents(embeddings)
+
+    def local_agents(self, embeddings: "StoredEmbeddings") -> Agents:
         from greenroom_agents.local import local_agents
 
         return local_agents(embeddings)
@@ -195,6 +213,12 @@ class Parts:
         from greenroom.mail.imap.mailbox import ImapMailbox
 
         return ImapMailbox(self.imap_account, self.reader.read, smtp=self.smtp_account)
+
+    @cached_property
+    def archive(self) -> MailArchive | None:
+        from greenroom.mail.imap.archive import ImapArchive
+
+        return ImapArchive(self.imap_account, self.reader.read) if self.imap_account else None
 
     @cached_property
     def calendar(self) -> "Calendar":

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from greenroom.cli.commands import history
 from greenroom.cli.commands.arguments import AsJson
 from greenroom.cli.terminal import (
     open_context,
@@ -16,6 +17,7 @@ from greenroom.cli.terminal import (
 app = typer.Typer()
 guests = typer.Typer(help="Import or list past guests.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(guests, name="guests")
+app.add_typer(history.app, name="history")
 
 
 @app.command()

@@ -96,7 +96,8 @@ def audit(
 @app.command()
 def report(as_json: AsJson = False) -> None:
     """Say how far auto mode can be trusted."""
-    from greenroom.actions import autonomy, preferences
+    from greenroom.actions import autonomy, history, preferences
+    from greenroom.cli.views.history import print_backtest
     from greenroom.cli.views.report import report_record
 
     context = open_context()
@@ -107,6 +108,9 @@ def report(as_json: AsJson = False) -> None:
     say("\n".join(trust.lines()))
     if suggested := preferences.suggestions(context):
         say(f"Your overrides suggest {counted(len(suggested), 'edit')}; see `greenroom suggestions`.")
+    if backtest := history.latest_backtest(context):
+        say(f"\nBacktest on your past mail, {context.policy.hours.day(backtest.at)}", "bold")
+        print_backtest(backtest, ())
 
 
 @app.command()

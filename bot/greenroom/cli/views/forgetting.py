@@ -13,6 +13,7 @@ from greenroom.wiring.features import Settings
 
 _TABLES = {
     "old_decisions": "Imported decisions about other senders",
+    "past_mails": "Imported mail that lacks their address (`history clear` deletes it all)",
     "episodes": "The episodes from your feed",
     "preference_versions": "The history of your preferences",
 }
@@ -21,7 +22,10 @@ _LISTED = 30
 
 def plan_of(traces: Traces) -> str:
     steps = {"erase": traces.own_cases, "strike them from": traces.shared_cases}
-    return " and ".join(f"{step} {_cases(case_ids)}" for step, case_ids in steps.items() if case_ids)
+    plan = [f"{step} {_cases(case_ids)}" for step, case_ids in steps.items() if case_ids]
+    if imported := traces.imported.mail_ids:
+        plan.append(f"erase {counted(len(imported), 'imported mail')}")
+    return " and ".join(plan)
 
 
 def print_forgotten(traces: Traces, done: Forgotten, settings: Settings) -> None:
@@ -33,8 +37,10 @@ def print_forgotten(traces: Traces, done: Forgotten, settings: Settings) -> None
         say("No reply to them is waiting, and none can be sent.")
     elif erased.mails:
         say(f"Erased {counted(erased.mails, 'mail')} of theirs.")
-    else:
+    elif not traces.imported.mail_ids:
         say(f"No mail from {traces.address} is stored.")
+    if imported := traces.imported.mail_ids:
+        say(f"Erased {counted(len(imported), 'imported mail')}: every thread that has their address.")
     if traces.shared_cases:
         say(f"They are struck from what is someone else's, and goes on: {_cases(traces.shared_cases)}.")
     if erased.old_decisions:
@@ -64,7 +70,7 @@ def _remains(traces: Traces, done: Forgotten, settings: Settings) -> Iterator[st
     for name in (PREFERENCES, GUESTS):
         if _names_them(settings.home / name, traces):
             yield f"{name} names them or their guest. It is yours, so edit it yourself."
-    if not (traces.own_cases or traces.shared_cases):
+    if not (traces.own_cases or traces.shared_cases or traces.imported.mail_ids):
         return
     yield "Times, scores, verdicts and costs without text, and hashes of their address, names and mail."
     folder = settings.data_folder / "backups"

@@ -41,6 +41,16 @@ class GuestRecord(Record):
     title: str
 
 
+class PastPitchRecord(Record):
+    source: str
+    id: int
+    date: dt.date
+    sender: str
+    guest_name: str | None
+    subject: str
+    outcome: str
+
+
 class CheckRecord(Record):
     name: str
     ok: bool

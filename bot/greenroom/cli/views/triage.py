@@ -4,7 +4,7 @@ from rich.table import Column
 
 from greenroom.cases.evidence import advice_of
 from greenroom.cli.terminal import print_table
-from greenroom.cli.views.records import Record
+from greenroom.cli.views.records import PastPitchRecord, Record
 from greenroom.judging.preview import Preview
 from greenroom_agents.contracts import Kind, QualitySignals, Recommendation
 
@@ -50,6 +50,8 @@ class JudgedPitchRecord(PitchRecord):
     rules: list[str]
     doubts: list[str]
     tells: list[str]
+    precedents: list[PastPitchRecord]
+    sender_record: str
 
 
 def print_rows(rows: list[list[str]]) -> None:
@@ -62,6 +64,9 @@ def row_of(judged: Preview) -> list[str]:
         (assessment and assessment.extraction.guest_name) or (mail and mail.sender) or judged.incoming.source
     )
     why = f"Advice: {advice_of(assessment)}. {assessment.main_reason}" if assessment else judged.note
+    why = "\n".join([why, *(f"Like {each}" for each in judged.precedents)])
+    if assessment and assessment.sender_record:
+        why += f"\n{assessment.sender_record}"
     return [who, judged.kind, judged.route, why or (mail.subject if mail else "")]
 
 

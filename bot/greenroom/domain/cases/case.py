@@ -1,5 +1,6 @@
 """A case: one guest or request, with all the mail about it."""
 
+import datetime as dt
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -11,7 +12,15 @@ from greenroom.domain.doubts import Doubt
 from greenroom.domain.payments.refunds import Validation
 from greenroom.domain.routing import Advice, Route, Routing
 from greenroom.domain.times.booking import Booking
-from greenroom_agents.contracts import Decision, Extraction, Frozen, Kind, Recommendation, Scores
+from greenroom_agents.contracts import Decision, Extraction, Frozen, Kind, Outcome, Recommendation, Scores
+
+
+class Cited(Frozen):
+    """A past pitch that the reasons speak of, as it stood then. Its words are looked up when it is shown."""
+
+    id: str
+    date: dt.date
+    outcome: Outcome
 
 
 class Assessment(Frozen):
@@ -25,6 +34,9 @@ class Assessment(Frozen):
     routing: Routing
     tells: tuple[str, ...] = ()
     """Signs of a mass mailing, such as praise for an episode that does not exist."""
+    cited: tuple[Cited, ...] = ()
+    sender_record: str = ""
+    """What became of earlier pitches from the sender or their agency."""
 
     @property
     def main_reason(self) -> str:

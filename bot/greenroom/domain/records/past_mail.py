@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from greenroom.domain.cases.conversation import has_reply_prefix
 from greenroom_agents.contracts import Kind, Outcome
 
 
@@ -14,6 +15,10 @@ class Mark(StrEnum):
     """It was among the sent mail, whatever address it is from."""
     ANSWERED = "answered"
     """The mail program had flagged it as answered."""
+    BULK = "bulk"
+    """Its headers say that it went to many, and nothing in it offers a guest."""
+    NUDGE = "nudge"
+    """It asks for an answer to some earlier mail, and says nothing else."""
     BY_GREENROOM = "by-greenroom"
     """Its words are not the host's, and its verdict may not be."""
     ERASED = "erased"
@@ -44,6 +49,10 @@ class PastMail:
     guest_name: str | None = None
     thread_id: int | None = None
 
+    @property
+    def is_a_reply(self) -> bool:
+        return bool(self.refers_to) or has_reply_prefix(self.subject)
+
 
 class Finding(StrEnum):
     """What the mail of a thread shows."""
@@ -71,6 +80,68 @@ class Finding(StrEnum):
     @property
     def is_evidence(self) -> bool:
         return self in (Finding.INVITED, Finding.DECLINED, Finding.SILENCE)
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadResult:
+    """What an import makes of one thread."""
+
+    opening_id: int
+    read_from: str
+    """A hash of the mails whose words were read, or "" if none were."""
+    kind: Kind
+    finding: Finding
+    reply_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedThread:
+    id: int
+    at: datetime
+    sender: str
+    sender_name: str
+    subject: str
+    guest_name: str | None
+    sorted_as: Kind
+    finding: Finding
+    correction: Outcome | None
+    aired: bool = False
+    """Its guest was on the show afterwards. This is never stored, since the show's guests change."""
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.PITCH if self.aired or self.correction not in (None, Outcome.OTHER) else self.sorted_as
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.correction or (Outcome.INVITED if self.aired else self.finding.outcome)
+
+    @property
+    def is_evidence(self) -> bool:
+        """Of the host's taste."""
+        if self.correction:
+            return self.correction is not Outcome.OTHER
+        return self.aired or self.finding.is_evidence
+
+    @property
+    def basis(self) -> str:
+        """How the outcome is known."""
+        return "corrected" if self.correction else "aired" if self.aired else self.finding
+
+
+def thread_key(thread_id: int) -> str:
+    """Its id among `Show.history`, which holds cases too."""
+    return f"thread-{thread_id}"
+
+
+def case_key(case_id: int) -> str:
+    return f"case-{case_id}"
+
+
+def read_key(key: str) -> tuple[str, int]:
+    """ "thread" or "case", and its number."""
+    source, _, number = key.partition("-")
+    return source, int(number)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,16 @@
 """What the host has said of earlier pitches, from which the agents learn their taste."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Row, null, or_, select
 
 from greenroom.domain.cases.approval import Question, Verdict, Via
-from greenroom.ledger.schema import approvals, audits, cases
-from greenroom.ledger.section import Section
-from greenroom_agents.contracts import PastVerdict
+from greenroom.ledger.schema import approvals, audits, cases, handoffs
+from greenroom.ledger.section import Section, in_batches
+from greenroom_agents.contracts import PastVerdict, PitchInput
 
 _YES, _NO = (Verdict.APPROVE, Verdict.WAITLIST), (Verdict.DECLINE, Verdict.DISCARD)
 _PITCH = cases.c.guest_name, cases.c.assessment
@@ -48,6 +48,15 @@ _AUDITED = (
 _SOURCES = ((_GIVEN, 300), (_AUDITED, 100))
 
 
+class CaseVerdict(NamedTuple):
+    case_id: int
+    version: int
+    created_at: datetime
+    guest_name: str | None
+    wanted: bool
+    reason: str | None
+
+
 class PastVerdicts(Section):
     def latest(self) -> list[PastVerdict]:
         return [_dated(row)[1] for query, most in _SOURCES for row in self._db.execute(query.limit(most))]
@@ -60,6 +69,32 @@ class PastVerdicts(Section):
             for dated, most in sources
             for verdict in islice((each for at, each in dated if at < moment), most)
         ]
+
+    def on_cases(self, most: int) -> list[CaseVerdict]:
+        """One for each case: the latest `most` guests who were wanted, and as many who were not."""
+        case = cases.c.id, cases.c.version, cases.c.created_at, cases.c.guest_name
+        found: dict[int, CaseVerdict] = {}
+        for query, _ in _SOURCES:
+            *_, wanted, reason = query.selected_columns
+            for side in (wanted, ~wanted):
+                rows = self._db.execute(
+                    query.with_only_columns(*case, wanted, reason).where(side).limit(most)
+                )
+                for row in rows:
+                    found.setdefault(row.id, CaseVerdict(*row))
+        return list(found.values())
+
+    def pitches_of(self, case_ids: Sequence[int]) -> dict[int, PitchInput]:
+        """As the agents last read them."""
+        query = select(handoffs.c.case_id, handoffs.c.input).where(handoffs.c.step == "extract")
+        return {
+            case_id: PitchInput.model_validate(given["pitch"])
+            for some in in_batches(case_ids)
+            for case_id, given in self._db.execute(
+                query.where(handoffs.c.case_id.in_(some)).order_by(handoffs.c.id)
+            )
+            if "pitch" in given
+        }
 
 
 def _dated(row: Row[*tuple[Any, ...]]) -> tuple[datetime, PastVerdict]:

@@ -11,13 +11,14 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Connection, Table, Text, func, or_, select, type_coerce
 
 from greenroom.domain.cases.case import Role
-from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.mail import Automatic, Mail
 from greenroom.domain.records.suggestions import SuggestionStatus
 from greenroom.ledger.casework.mails import StoredMail, searchable
 from greenroom.ledger.columns import Document, Words
 from greenroom.ledger.running.tasks import Owner, TaskKind
 from greenroom.ledger.schema import (
+    HAS_A_CARD,
     cases,
     contacts,
     drafts,
@@ -126,6 +127,15 @@ class Erasure(Section):
                 for value in self._db.scalars(query):
                     found[table.name].add(None if owner is None else value)
         return found
+
+    def citing(self, keys: Collection[str]) -> list[int]:
+        """The open cards whose reasons speak of one of these past pitches."""
+        query = select(cases.c.id, cases.c.assessment).where(HAS_A_CARD, cases.c.state.in_(DECIDABLE))
+        return [
+            case_id
+            for case_id, assessment in self._db.execute(query)
+            if assessment and any(each.id in keys for each in assessment.cited)
+        ]
 
     def erase(self, case_ids: Collection[int]) -> None:
         theirs = select(mails.c.id).where(mails.c.case_id.in_(case_ids))

@@ -9,7 +9,7 @@ from sqlalchemy import Text, func, select, text, type_coerce
 from greenroom.domain.mode import Mode
 from greenroom.domain.replies.stamps import Forgotten, Restraints, Stamp, WentBack, proof_of
 from greenroom.ledger.casework.contacts import Contacts
-from greenroom.ledger.columns import Document, Words
+from greenroom.ledger.columns import Document, WordList, Words
 from greenroom.ledger.running.controls import Controls
 from greenroom.ledger.schema import cases, digests, events, handoffs, mails, metadata, outbox, posts
 from greenroom.ledger.section import Section
@@ -123,7 +123,7 @@ class Lineage(Section):
         """All that looks like one, wherever it is. Hand-offs only repeat the mail."""
         for table in metadata.sorted_tables:
             for column in () if table is handoffs else table.c:
-                if isinstance(column.type, Words | Document):
+                if isinstance(column.type, Words | WordList | Document):
                     stored = type_coerce(column, Text)
                     query = select(stored).where(stored.contains("@")).execution_options(yield_per=200)
                     for value in self._db.scalars(query):

@@ -1,11 +1,12 @@
 """The mode, pausing, and the report on trust."""
 
-from greenroom.actions import autonomy, listing
+from greenroom.actions import autonomy, history, listing
 from greenroom.base.errors import UserError
 from greenroom.domain.mode import Mode
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow
 from greenroom.slack.taps import Action, Tap
 from greenroom.slack.views.blocks import Block, actions, button, literal
+from greenroom.slack.views.history import backtest_beside_report
 from greenroom.slack.views.overview import LINES, mode_blocks
 from greenroom.slack.views.trust import report_blocks
 
@@ -14,7 +15,11 @@ listeners = Listeners()
 
 @listeners.subcommand("report", "how far auto mode can be trusted")
 def _report(command: Command) -> Reply:
-    return Slow(lambda: report_blocks(autonomy.report(command)))
+    return Slow(
+        lambda: (
+            report_blocks(autonomy.report(command)) + backtest_beside_report(history.latest_backtest(command))
+        )
+    )
 
 
 @listeners.subcommand("mode [shadow, review or auto]", "show or switch the mode")

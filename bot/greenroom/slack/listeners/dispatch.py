@@ -13,7 +13,17 @@ from greenroom.actions.permission import NotAllowed
 from greenroom.base.errors import FieldError, UserError
 from greenroom.base.saved_text import clean_text
 from greenroom.domain.cases.approval import Actor, Via
-from greenroom.slack.listeners import autonomy, booking, cases, digest, inbox, people, preferences, review
+from greenroom.slack.listeners import (
+    autonomy,
+    booking,
+    cases,
+    digest,
+    history,
+    inbox,
+    people,
+    preferences,
+    review,
+)
 from greenroom.slack.listeners.context import FAILED, ListenerContext
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow, Submission
 from greenroom.slack.taps import Tap
@@ -23,7 +33,7 @@ from greenroom.slack.views.dialogs import case_view
 
 log = structlog.get_logger()
 
-_FEATURES = (cases, people, digest, autonomy, preferences, review, booking, inbox)
+_FEATURES = (cases, people, digest, autonomy, preferences, history, review, booking, inbox)
 LISTENERS = Listeners.of(feature.listeners for feature in _FEATURES)
 
 
@@ -48,7 +58,7 @@ def handle_command(ours: ListenerContext, ack: Ack, body: dict[str, Any]) -> Non
     except UserError as refusal:
         reply = str(refusal)
     if isinstance(reply, Slow):
-        ack()
+        ack(reply.meanwhile)
         ours.afterwards(lambda: ours.respond(body, message(_read(reply))))
     elif isinstance(reply, dict):
         ack()

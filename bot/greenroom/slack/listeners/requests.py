@@ -39,6 +39,8 @@ class Slow(NamedTuple):
     """A reply that reads the whole record, which may take longer than Slack waits for an acknowledgement."""
 
     read: Callable[[], str | list[Block]]
+    meanwhile: str = ""
+    """Said at once, where it takes long."""
 
 
 Reply = str | list[Block] | Block | Slow

@@ -8,6 +8,7 @@ from greenroom.cases.evidence import (
     finding_of,
     heading_of,
     people_of,
+    precedents_of,
     scores_of,
     sender_of,
     warnings_of,
@@ -81,6 +82,10 @@ def _open(dossier: Dossier, hours: Hours) -> list[Block]:
     if finding := finding_of(case):
         verdict, reason = finding
         blocks.append(section(formatted(f"*{escaped(verdict, 300)}* {escaped(reason, 400)}")))
+    if precedents := precedents_of(dossier):
+        blocks.append(
+            context(plain("\n".join(["Past pitches like it:", *(f"• {each}" for each in precedents)])))
+        )
     blocks += _warnings(dossier, hours)
 
     evidence = [escaped(sender_of(dossier), 400)]

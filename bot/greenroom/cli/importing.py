@@ -1,0 +1,54 @@
+"""`history import`, which `init` offers too."""
+
+from pathlib import Path
+
+from greenroom.actions import history
+from greenroom.base.errors import UserError
+from greenroom.base.wording import counted
+from greenroom.cli.running import read_mail
+from greenroom.cli.terminal import counting_bars, open_context, say
+from greenroom.wiring.parts import Parts
+
+
+def import_history(parts: Parts, paths: list[Path]) -> None:
+    try:
+        with counting_bars() as start:
+            done = history.import_mail(open_context(parts), read_mail(parts, paths) if paths else None, start)
+    except KeyboardInterrupt:
+        say("Stopped. Run the same import again, and it goes on with what is left.", stderr=True)
+        raise
+    tally = done.tally
+    if not (tally.new or tally.known or tally.skipped) and (paths or tally.unreadable):
+        raise UserError(next(iter(tally.refusals), "No mail was found there; check the path."))
+    for refusal in tally.refusals:
+        say(f"Not read: {refusal}", "yellow", stderr=True)
+    others = {
+        "already imported": tally.known,
+        "spam, drafts or automatic": tally.skipped,
+        "unreadable": tally.unreadable,
+    }
+    details = "".join(f", {count} {label}" for label, count in others.items() if count)
+    say(f"Read {counted(tally.new, 'new mail')}{details}. Nothing was sent, and no case was opened.")
+    if done.summary.threads:
+        say("\n".join(done.summary.lines()))
+        _say_whose(done, parts)
+        say(
+            "Next: `greenroom history list` to check it, `history show` for what it teaches, `history backtest`."
+        )
+
+
+def _say_whose(done: history.Imported, parts: Parts) -> None:
+    writers = done.writers
+    if not writers.hosts_mails:
+        own = " or ".join(sorted(parts.policy.own_addresses))
+        say(
+            f"None of this mail is from you ({own}), so your answers are unknown and silence teaches nothing. "
+            "Import your sent mail too, or check GREENROOM_FROM.",
+            "bold yellow",
+        )
+    if writers.likely_own:
+        say(
+            f"{writers.likely_own} wrote {counted(writers.likely_own_mails, 'mail')} on the show's side. If that "
+            "is you, add it to GREENROOM_OWN_ADDRESSES and import again.",
+            "yellow",
+        )

@@ -1,0 +1,1 @@
+"""Learning the host's taste from the mail that they had before Greenroom, and from their verdicts since."""

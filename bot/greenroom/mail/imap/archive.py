@@ -1,0 +1,71 @@
+"""The past mail of an IMAP mailbox. Folders are only examined, and mail is only peeked at."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from imapclient import IMAPClient
+
+from greenroom.domain.mail import FiledAs, Incoming, SenderSource, Unsettled
+from greenroom.mail import outages
+from greenroom.mail.accounts import Account
+from greenroom.mail.imap.connection import ImapConnection
+from greenroom.mail.imap.fetching import Fetcher, Renumbered
+from greenroom.mail.imap.folders import examine, find_archives, find_sent
+from greenroom.mail.imap.tags import is_gmail
+from greenroom.mail.network import TIMEOUT_SECONDS
+from greenroom.mail.ports import Place
+
+
+class ImapArchive:
+    def __init__(self, account: Account, read: Callable[[bytes, str], Incoming]) -> None:
+        self._account, self._read = account, read
+        self._connection = ImapConnection(account, TIMEOUT_SECONDS)
+
+    @property
+    def name(self) -> str:
+        return f"{self._account.user}@{self._account.server}"
+
+    def folders(self) -> list[str]:
+        """Sent comes first, since a copy of its mail in All Mail does not say that it was sent."""
+
+        def find(client: IMAPClient) -> list[str | None]:
+            archives = find_archives(client)
+            has_the_inbox_too = archives and is_gmail(client)
+            return [find_sent(client), None if has_the_inbox_too else self._account.folder, *archives]
+
+        return list(dict.fromkeys(filter(None, self._connection.run(find))))
+
+    def read_after(self, folder: str, cursor: Place | None) -> tuple[int, Iterator[tuple[Place, Incoming]]]:
+        def search(client: IMAPClient) -> tuple[int, list[int], set[int], bool]:
+            uidvalidity = examine(client, folder).uidvalidity
+            last = cursor.uid if cursor and cursor.uidvalidity == uidvalidity else 0
+            # Gmail's All Mail has the drafts too, and marks them by a label.
+            sent_or_received = ["X-GM-RAW", "-in:drafts"] if is_gmail(client) else ["UNDRAFT"]
+            uids = sorted(uid for uid in client.search(["UNDELETED", *sent_or_received]) if uid > last)
+            return uidvalidity, uids, set(client.search("ANSWERED")), find_sent(client) == folder
+
+        uidvalidity, uids, answered, is_sent = self._connection.run(search)
+
+        def mails() -> Iterator[tuple[Place, Incoming]]:
+            try:
+                for place, incoming in Fetcher(self._connection, folder, uidvalidity, self._read).mails(uids):
+                    yield place, _filed(incoming, is_sent=is_sent, is_answered=place.uid in answered)
+            except Renumbered:
+                raise outages.not_now(self._account, f"it renumbered {folder}") from None
+
+        return len(uids), mails()
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def _filed(incoming: Incoming, *, is_sent: bool, is_answered: bool) -> Incoming:
+    if (mail := incoming.mail) is None:
+        return incoming
+    # A website sends its form through the host's own account, and the host forwards pitches to the show.
+    is_sent = is_sent and mail.sender_source is not SenderSource.FORM and mail.author not in mail.recipients
+    filing = {
+        "filed_as": FiledAs.SENT if is_sent else None,
+        "unsettled": (Unsettled.ANSWERED,) if is_answered else (),
+    }
+    return replace(incoming, mail=mail.model_copy(update=filing))
