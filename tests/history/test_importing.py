@@ -103,6 +103,14 @@ def test_an_automatic_reply_and_a_forward_to_a_colleague_are_no_answer(past):
     assert past.learnt == [("Ada Okafor", "unanswered")]
 
 
+def test_a_pitch_that_the_host_forwarded_to_the_show_is_its_writers(past):
+    ada = pitched()
+    text = f"---------- Forwarded message ---------\nFrom: {PAT}\nSubject: {ada['Subject']}\n\n{ada.get_content()}"
+    forward = mail(text, HOST, f"Fwd: {ada['Subject']}", Date=on(0), X_Gmail_Labels="Sent")
+    past.take(forward, answer(ada))
+    assert [(each.sender, each.outcome) for each in past.threads] == [("pat@agency.example", "invited")]
+
+
 def test_a_full_season_a_recent_pitch_and_the_hosts_own_invitation_teach_nothing(past):
     full = pitched("Ada Okafor")
     asked = mail(

@@ -68,6 +68,7 @@ def test_nudges_join_their_pitch_by_subject_by_guest_or_by_saying_nothing_else()
     mails = [
         came(0, guest="Ada Okafor"),
         came(5),
+        came(7, guest="Pat Lee"),
         came(10, "Another thought", guest="Dr. Ada Okafor"),
         came(15, "Hello again", mark=Mark.NUDGE),
     ]

@@ -108,17 +108,17 @@ class Intake:
             subject=mail.subject,
             link=_link(mail.message_id) if mail.message_id else "",
             refers_to=tuple(map(_link, mail.references[-_MOST_REFERENCES:])),
-            mark=_mark(mail, by_host=by_host),
+            mark=_mark(mail, by_host=by_host, is_passed_on=not by_host and mail.author in self.own_addresses),
         )
         if any(map(self.is_forgotten, addresses_in(past, text))):
             past = replace(past, mark=Mark.ERASED)
         return NewMail(_fingerprint(mail, by_host=by_host), past, text)
 
 
-def _mark(mail: Mail, *, by_host: bool) -> Mark | None:
+def _mark(mail: Mail, *, by_host: bool, is_passed_on: bool) -> Mark | None:
     if mail.written_by_greenroom:
         return Mark.BY_GREENROOM
-    if mail.filed_as is FiledAs.SENT:
+    if mail.filed_as is FiledAs.SENT and not is_passed_on:
         return Mark.SENT
     if by_host:
         return None

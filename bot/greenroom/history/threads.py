@@ -126,10 +126,10 @@ class _Threader:
         first, guest = thread.opening.guest_name, mail.guest_name
         if mail.sender in self._own or mail.kind is not Kind.PITCH or not (first and guest):
             return False
-        if same_guest(first, guest):
+        # An agent's nudge that names nobody else reads as if they pitched themselves.
+        if same_guest(first, guest) or same_guest(guest, mail.sender_name):
             return False
-        is_a_full_name = " " in guest_key(guest) and not same_guest(guest, mail.sender_name)
-        return not mail.is_a_reply or (mail.is_sure and is_a_full_name)
+        return not mail.is_a_reply or (mail.is_sure and " " in guest_key(guest))
 
     def _correspondents(self, mail: PastMail) -> list[str]:
         addresses = mail.recipients if mail.sender in self._own else (mail.sender,)

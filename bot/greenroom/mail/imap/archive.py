@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from imapclient import IMAPClient
 
-from greenroom.domain.mail import FiledAs, Incoming, SenderSource, Unsettled
+from greenroom.domain.mail import FiledAs, Incoming, Unsettled
 from greenroom.mail import outages
 from greenroom.mail.accounts import Account
 from greenroom.mail.imap.connection import ImapConnection
@@ -62,8 +62,6 @@ class ImapArchive:
 def _filed(incoming: Incoming, *, is_sent: bool, is_answered: bool) -> Incoming:
     if (mail := incoming.mail) is None:
         return incoming
-    # A website sends its form through the host's own account, and the host forwards pitches to the show.
-    is_sent = is_sent and mail.sender_source is not SenderSource.FORM and mail.author not in mail.recipients
     filing = {
         "filed_as": FiledAs.SENT if is_sent else None,
         "unsettled": (Unsettled.ANSWERED,) if is_answered else (),
