@@ -22,6 +22,7 @@ from greenroom_agents.local import local_agents
 from greenroom_agents.ports import Agents
 
 _PAST_TALKS = 200
+_OTHER_FIELD = Path(__file__).parent / "shows" / "farming"
 
 
 def summary(results: Results) -> str:
@@ -65,6 +66,15 @@ def report_shows(agents: Agents, folders: Sequence[Path]) -> None:
     print(f"backtest: handled alone {share(alone)}, invited guests lost {share(lost)}")
 
 
+def report_feed(agents: Agents, path: Path) -> None:
+    """Advising everyone would also advise the real guests, so pitches on other fields are judged too."""
+    guests = list(next_guests(path))
+    strays = (each for each in load_with_history(_OTHER_FIELD) if each.why != "vendor")
+    results = judged(agents, (each.to(guests[0].show) for each in strays))
+    advised = share([got.recommendation == "book" for _, got in results])
+    print(f"{path.stem}: {summary(judged(agents, guests))}; pitches to a farming show advised {advised}")
+
+
 def report_talks(agents: Agents, path: Path) -> None:
     """Text that people wrote, to shows whose one line of preferences says nothing of their taste."""
     talks, day, results = load_talks(path), dt.date(2026, 1, 1), []
@@ -99,7 +109,7 @@ def main() -> None:
     if options.folders or not (options.feeds or options.talks):
         report_shows(agents, options.folders or FITTING_SHOWS)
     for feed in options.feeds:
-        print(f"{feed.stem}: {summary(judged(agents, next_guests(feed)))}")
+        report_feed(agents, feed)
     if options.talks:
         report_talks(agents, options.talks)
 

@@ -19,7 +19,7 @@ from benchmarks.judging.judged import judge
 from benchmarks.judging.labelled import as_mail
 from benchmarks.judging.measure import share
 from benchmarks.judging.vectors import kept_embeddings
-from greenroom_agents.contracts import PastVerdict, PitchInput, RecentGuest, Show
+from greenroom_agents.contracts import PitchInput, RecentGuest, Show
 from greenroom_agents.local import local_agents
 from greenroom_agents.matching.taste import wanted_words
 from greenroom_agents.ports import Agents
@@ -90,35 +90,14 @@ def report_matching(agents: Agents, talks: Sequence[Talk], wanted: set[str], sho
     )
 
 
-def report_learning(agents: Agents, talks: Sequence[Talk]) -> None:
-    """The file asks for data and machine learning. The host really books data and testing."""
-    show, booked = show_wanting(SHOWS[0]), {"data_analysis", "testing"}
-    past, future = talks[:200], talks[200:]
-    verdicts = [
-        PastVerdict(
-            guest_name=None,
-            topics=agents.extractor.extract(talk.mail, show, lambda usage: None).topics_pitched,
-            booked=talk.topic in booked,
-        )
-        for talk in past
-    ]
-    for count in (0, 25, 50, 100, 200):
-        judged = [(t.topic in booked, judge(agents, t.mail, show, verdicts[:count])) for t in future]
-        print(
-            f"after {count} verdicts: synthesizer agrees "
-            f"{share([(got.decision.recommendation == 'book') is fits for fits, got in judged])}, "
-            f"good auto-declined {share([got.auto_declined for fits, got in judged if fits])}"
-        )
-
-
 def main() -> None:
     agents = local_agents(kept_embeddings())
     talks = load_talks(Path(sys.argv[1]))
     for wanted in SHOWS:
         report_matching(agents, talks[75:], wanted, show_wanting(wanted))
+        report_matching(agents, talks[75:], wanted, show_wanting(wanted, detailed=True))
         report_matching(agents, talks[75:], wanted, show_wanting(wanted, talks[:75]))
         report_matching(agents, talks[75:], wanted, show_wanting(wanted, talks[:75], detailed=True))
-    report_learning(agents, talks)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
 """When a decline is plain enough to go out unseen. The limits come from shows left out of the fit in turn."""
 
+from greenroom_agents.history.opinion import TELLS_APART
 from greenroom_agents.local.reasons import Findings
 
 _ASKED_FOR = 0.7
-_A_COPY = 0.995
+_A_COPY = 0.985
+_WIDE_RANGE = 0.2
+_PAST_AGREES = 0.4
 _RICH_TASTE = 25
 _FULL_PREFERENCES = 15
 
@@ -18,6 +21,8 @@ def is_clear_cut(findings: Findings) -> bool:
         return findings.scores.redundancy_score >= _A_COPY
     if findings.brief_and_wanted and not (findings.refusal or findings.self_promotion):
         return False
+    if findings.goes_by_episodes and not findings.self_promotion:
+        return _is_off_subject(findings)
     # Warm writing about people and careers also sounds empty, so the writer's own words must confirm it.
     # One stock phrase does not outweigh a subject that the host asked for.
     is_asked_for = findings.scores.topic_overlap_score > _ASKED_FOR and findings.scores.matched_preferences
@@ -37,7 +42,21 @@ def _is_off_subject(findings: Findings) -> bool:
 def _overlap_limit(findings: Findings) -> float:
     if findings.taste_words < _RICH_TASTE:
         return 0.05
+    opinion = findings.opinion
+    if opinion.separation >= TELLS_APART and opinion.standing < _PAST_AGREES:
+        return max(0.35, _limit_by_the_file(findings))
+    if findings.goes_by_episodes:
+        return 0.05
+    # If the show's own episodes would be declined, so would its next guests.
+    if findings.lowest_own_overlap < _WIDE_RANGE:
+        return min(0.7 * findings.lowest_own_overlap, _limit_by_the_file(findings))
+    return _limit_by_the_file(findings)
+
+
+def _limit_by_the_file(findings: Findings) -> float:
+    if findings.splits_its_field and findings.best_passage > 0.45:
+        return 0.07
     # One sentence on the show's ground may be the whole point, and a terse file leaves more unsaid.
     if findings.best_passage > (1.1 if findings.wanted_words >= _FULL_PREFERENCES else 0.45):
         return 0.12
-    return 0.5 if findings.refusal else 0.35
+    return 0.5 if findings.refusal and findings.best_passage < 0.9 else 0.35

@@ -36,6 +36,10 @@ class Findings:
     written_overlap: float
     """What the overlap would be without past pitches."""
     opinion: Opinion
+    goes_by_episodes: bool
+    splits_its_field: bool
+    lowest_own_overlap: float
+    """That of the show's own episode which fits it worst."""
     may_be_misread: bool
     """There is doubt about what the preferences say of this pitch."""
     degraded: bool = False

@@ -19,6 +19,7 @@ from greenroom_agents.contracts import (
 from greenroom_agents.history.model import opinion_of
 from greenroom_agents.local.certainty import is_clear_cut
 from greenroom_agents.local.reasons import Findings, main_reason, reasoning, similar_pitches
+from greenroom_agents.matching.breadth import goes_by_episodes, lowest_own_overlap, splits_its_field
 from greenroom_agents.matching.brevity import subjects_in_brief
 from greenroom_agents.matching.episodes import past_visits, returning_guests
 from greenroom_agents.matching.gist import gist_of, passages_of
@@ -38,6 +39,8 @@ from greenroom_agents.reference import Features, Weights, log_odds, logistic
 
 _VERDICT_PULL = 5.0
 _SUREST = 0.99
+_SOUNDS_EMPTY = 0.3
+"""What is left of the doubt about substance where only its sound raises it, and no wish says how much is wanted."""
 
 
 class LocalSynthesizer:
@@ -110,6 +113,9 @@ class LocalSynthesizer:
             brief_and_wanted=bool(subjects_in_brief(pitch, show, space)),
             written_overlap=written_overlap(gist, show, space, self._weights),
             opinion=opinion_of(pitch, gist, show, space),
+            goes_by_episodes=goes_by_episodes(show),
+            splits_its_field=splits_its_field(show, space),
+            lowest_own_overlap=lowest_own_overlap(show, space, self._weights.overlap),
             may_be_misread=read_preferences(show.preferences).in_doubt
             or taste.contradicts_the_episodes
             or taste.is_set_aside(gist),
@@ -119,7 +125,8 @@ class LocalSynthesizer:
         if findings.degraded:
             return Recommendation.HUMAN_REVIEW, 0.5
         if findings.returning:
-            return Recommendation.DECLINE, drafts.NEEDS_A_PERSON if findings.asked_back else 0.95
+            may_return = findings.asked_back or findings.goes_by_episodes
+            return Recommendation.DECLINE, drafts.NEEDS_A_PERSON if may_return else 0.95
         if not findings.taste_words:
             return Recommendation.HUMAN_REVIEW, 0.5
         on_subject = self._weights.subject.chance(
@@ -127,6 +134,8 @@ class LocalSynthesizer:
         )
         # A booking needs all three, and each has its own fitted chance.
         emptiness = findings.emptiness * (1 - findings.opinion.trust * findings.opinion.speaks_for_it)
+        if findings.goes_by_episodes and not findings.self_promotion:
+            emptiness *= _SOUNDS_EMPTY
         chance = on_subject * (1 - findings.scores.redundancy_score) * (1 - emptiness)
         if chance >= 0.5 and findings.extraction.addresses_screener:
             return Recommendation.HUMAN_REVIEW, 0.5

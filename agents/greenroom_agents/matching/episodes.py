@@ -8,16 +8,18 @@ import numpy as np
 
 from greenroom_agents.contracts import Extraction, RecentGuest, Show
 from greenroom_agents.embeddings.stored import Vectors, unit
+from greenroom_agents.matching.breadth import goes_by_episodes
 from greenroom_agents.matching.gist import Gist
 from greenroom_agents.matching.space import Space
 from greenroom_agents.matching.taste import Taste, episode_text
 from greenroom_agents.preferences import read_preferences
-from greenroom_agents.reading.people import same_person
+from greenroom_agents.reading.people import name_parts, same_person
 from greenroom_agents.reference import Features
 
 _MAX_EPISODES = 400
 _HEARD_ENOUGH = 5
 _LEAST_USUAL = 0.4
+_ANOTHER_VISIT = dt.timedelta(days=60)
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,22 @@ def past_year(show: Show) -> Sequence[RecentGuest]:
 def returning_guests(extraction: Extraction, show: Show) -> tuple[str, ...]:
     """The guest's name as it is among the recent guests, unless the preferences would have them back by now."""
     wait = read_preferences(show.preferences).return_after_days
+    if wait is None and goes_by_episodes(show) and has_guests_back(show):
+        return ()
 
     def too_soon(visit: RecentGuest) -> bool:
         return wait is None or ((show.today - visit.date).days < wait if visit.date else wait > 0)
 
     return tuple(dict.fromkeys(v.name for v in past_visits(extraction, show) if v.name and too_soon(v)))
+
+
+def has_guests_back(show: Show) -> bool:
+    """Whether somebody has been on twice. Parts of one interview, or an invitation and its episode, are once."""
+    visits: dict[tuple[str, ...], list[dt.date]] = {}
+    for guest in show.guests[:_MAX_EPISODES]:
+        if guest.date and len(name := tuple(name_parts(guest.name or ""))) > 1:
+            visits.setdefault(name, []).append(guest.date)
+    return any(max(days) - min(days) > _ANOTHER_VISIT for days in visits.values())
 
 
 def past_visits(extraction: Extraction, show: Show) -> list[RecentGuest]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from greenroom_agents.contracts import Extraction, PitchInput, RecentGuest, Scores, Show
 from greenroom_agents.history.model import opinion_of
+from greenroom_agents.matching.breadth import goes_by_episodes
 from greenroom_agents.matching.episodes import (
     freshness,
     likenesses,
@@ -16,10 +17,11 @@ from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space
 from greenroom_agents.matching.taste import episode_text, taste_of, taste_words
 from greenroom_agents.reading.words import shorten
-from greenroom_agents.reference import Weights
+from greenroom_agents.reference import Weights, log_odds, logistic
 
 _CONFLICTS_FROM = 0.5
 _UNKNOWN = 0.5
+_LATITUDE = 0.6
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,11 @@ def measure(
 
 def written_overlap(gist: Gist, show: Show, space: Space, weights: Weights) -> float:
     """By the preferences and the episodes alone."""
-    return weights.overlap.chance(taste_of(show, space).evidence(gist)) if taste_words(show) else _UNKNOWN
+    if not taste_words(show):
+        return _UNKNOWN
+    overlap = weights.overlap.chance(taste_of(show, space).evidence(gist))
+    # The weights come from hosts who spell out their wishes. One who does not takes more of the field.
+    return logistic(log_odds(overlap) + _LATITUDE) if goes_by_episodes(show) else overlap
 
 
 def episode_label(episode: RecentGuest) -> str:

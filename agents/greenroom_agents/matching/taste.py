@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from greenroom_agents.contracts import RecentGuest, Show
 from greenroom_agents.embeddings.stored import Vectors, unit
@@ -15,9 +16,9 @@ from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.words import stems
 from greenroom_agents.reference import Features
 
-_MAX_LINES = 80
+MAX_LINES = 80
 _MAX_FACETS = 200
-_MAX_EPISODES = 60
+MAX_EPISODES = 60
 _SAME_SUBJECT = 0.9
 _MATCHES_FROM = 0.45
 _REFUSED_FROM = 0.6
@@ -40,7 +41,7 @@ def wanted_words(show: Show) -> int:
 
 
 def _own_words(show: Show) -> frozenset[str]:
-    texts = (*read_preferences(show.preferences).wanted, *map(episode_text, show.guests[:_MAX_EPISODES]))
+    texts = (*read_preferences(show.preferences).wanted, *map(episode_text, show.guests[:MAX_EPISODES]))
     return frozenset().union(*map(stems, texts))
 
 
@@ -64,19 +65,20 @@ class Taste:
         self._related = np.float32(space.calibration.related)
         self._subjects = space.calibration.subjects
         self._words = _own_words(show).union(*map(stems, preferences.about))
-        self._lines = preferences.wanted[:_MAX_LINES]
+        self._lines = preferences.wanted[:MAX_LINES]
         self._wanted = space.embed(_with_facets(self._lines))
-        self._refusals = _with_facets(preferences.unwanted[:_MAX_LINES])
+        self._refusals = _with_facets(preferences.unwanted[:MAX_LINES])
         self._unwanted = space.embed(self._refusals)
-        episodes = space.embed(list(filter(None, map(episode_text, show.guests[:_MAX_EPISODES]))))
+        episodes = space.embed(list(filter(None, map(episode_text, show.guests[:MAX_EPISODES]))))
         # A subject that the host has since ruled out is no evidence of taste.
-        ruled_out = self._nearest(episodes, self._unwanted) > np.maximum(
-            self._nearest(episodes, self._wanted), _SAME_SUBJECT
-        )
+        ruled_out = self.is_ruled_out(episodes)
         self.contradicts_the_episodes = bool(ruled_out.sum() > max(2, len(episodes) / 3))
         """So many episodes are on refused subjects that a wish was probably read as a refusal."""
-        self._set_aside = space.embed(preferences.set_aside[:_MAX_LINES])
+        self._set_aside = space.embed(preferences.set_aside[:MAX_LINES])
         episodes = episodes[~ruled_out]
+        # On a show about business, every subject sounds a little like selling.
+        manners = space.closeness(episodes, space.calibration.selling)
+        self._usual_selling = max(0.0, float(np.median(manners))) if len(episodes) else 0.0
         self._ground = np.vstack([self._wanted, episodes])
         self._centre = unit(
             unit(self._wanted[: len(self._lines)].sum(axis=0))
@@ -108,7 +110,7 @@ class Taste:
             "nearer_than_the_show": float((closeness(gist.vector, self._subjects) - self._affinity).max()),
             # A refused subject often lies in the show's field. What the ground leaves unexplained tells.
             "unwanted": max(float(nearest(self._beyond_ground(gist.vector), self._only_unwanted)), 0.2),
-            "selling": gist.selling,
+            "selling": gist.selling - min(self._usual_selling, max(gist.selling, 0)),
             # On a show about sport, "coach" sells nothing.
             "sales_phrases": min(2, sum(not phrase & self._words for phrase in gist.sales_phrases)),
         }
@@ -120,6 +122,10 @@ class Taste:
     def nearness(self, vectors: Vectors) -> Vectors:
         """How near each comes to a wanted line or an episode."""
         return self._nearest(vectors, self._ground)
+
+    def is_ruled_out(self, episodes: Vectors) -> NDArray[np.bool_]:
+        bar = np.maximum(self._nearest(episodes, self._wanted), _SAME_SUBJECT)
+        return self._nearest(episodes, self._unwanted) > bar
 
     def is_set_aside(self, gist: Gist) -> bool:
         """Whether the pitch is about a line of the file that was read as neither a wish nor a refusal."""
@@ -154,7 +160,7 @@ _lock = threading.Lock()
 
 def taste_of(show: Show, space: Space) -> Taste:
     """Worked out again only when the preferences or the episodes change."""
-    basis = (show.preferences, show.guests[:_MAX_EPISODES])
+    basis = (show.preferences, show.guests[:MAX_EPISODES])
     with _lock:
         known = _latest.get(space.calibration)
         if known is None or known[0] != basis:

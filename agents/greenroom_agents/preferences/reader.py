@@ -21,6 +21,7 @@ from greenroom_agents.preferences.stance import (
 from greenroom_agents.reading.words import stems
 
 MAX_CHARS = 40_000
+_FEW_WORDS = 8
 
 _Line = tuple[Stance, str]
 _VERDICTS = (Stance.WANTED, Stance.UNWANTED)
@@ -73,11 +74,14 @@ def read_preferences(text: str) -> Preferences:
     def under(stance: Stance) -> tuple[str, ...]:
         return tuple(dict.fromkeys(x for s, x in lines if s is stance and not _NO_SUBJECT.fullmatch(x)))
 
+    wanted = under(Stance.WANTED)
+    # A file that only describes the show is asking for what it describes. A stray "I love" does not undo that.
+    if not wanted or (len(stems(" ".join(wanted))) < _FEW_WORDS and all(b.kind == "prose" for b in parsed)):
+        wanted = (*under(Stance.ABOUT), *wanted)
     filed = stems(" ".join(line for _, line in lines))
     items = (block.text[:400] for block in parsed if block.kind == "item")
     return Preferences(
-        # A file that only describes the show is asking for what it describes.
-        wanted=under(Stance.WANTED) or under(Stance.ABOUT),
+        wanted=wanted,
         unwanted=under(Stance.UNWANTED),
         show_name=name,
         host_name=host_name(parsed),

@@ -96,7 +96,7 @@ _REFUSAL_BEFORE = _any(
     rf"(?:^|\bplease |\b{_WE}{_SURELY} )(?:avoid|skip|decline|reject|refuse|hate|dislike|pass on|turn down)\b",
     r"\bwhat (?:I|we) (?:don't|do not|won't|can't|never) \w+ (?:is|are)\b",
     r"^(?:(?:hard|firm) (?:pass|no)(?: on| to)?|no to|exclude|ignore)\b",
-    r"^(?:and |so |please,? |absolutely |definitely |also,? )*(?:no(?: more)?|"
+    r"^(?:and |so |please,? |kindly |absolutely |definitely |also,? )*(?:no(?: more)?|"
     r"nothing (?:on|about)|nobody (?:who|from|with)|nor|never|not(?! (?:only|just)))"
     r"\b(?!-| (?:need|matter|one|problem))",
     r"^(?:the )?same (?:goes )?for\b",
@@ -131,6 +131,7 @@ _PROCEDURE = _any(
     r"\b(say|know|tell) who(?: the guest is|'s coming)\b|\bonly (have|speak) English\b",
     # These lift a demand, and refuse nothing.
     r"\b(don't|do not|never) mind\b|\b(don't|do not) care (if|whether|how)\b",
+    r"\b(doesn't|does not|don't|do not) (have|need) to be\b|\b(need not|needn't) be\b",
     r"\b(you|guests?|they) (don't|do not) (need|have to)\b|need (you|them|"
     r"guests) to|^no\b.*\b(needed|required|necessary)\b",
 )

@@ -1,0 +1,67 @@
+"""How far a show ranges, by its own episodes."""
+
+import threading
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from greenroom_agents.contracts import Show
+from greenroom_agents.embeddings.stored import unit
+from greenroom_agents.matching.gist import Gist
+from greenroom_agents.matching.space import Calibration, Space
+from greenroom_agents.matching.taste import MAX_EPISODES, MAX_LINES, Taste, episode_text
+from greenroom_agents.preferences import read_preferences
+from greenroom_agents.reference import Logistic
+
+_FOLDS = 5
+_PLAIN_MANNER = -0.2
+_SAME_FIELD = 0.25
+
+_latest: WeakKeyDictionary[Calibration, tuple[object, float]] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def goes_by_episodes(show: Show) -> bool:
+    """The file is a line or two, so the episodes are nearly all that is known of the host's taste."""
+    preferences = read_preferences(show.preferences)
+    lines = len(preferences.wanted) + 2 * len(preferences.unwanted)
+    return lines <= 3 and _has_episodes(show)
+
+
+def splits_its_field(show: Show, space: Space) -> bool:
+    """Whether most refusals lie in the show's own field, with too little on the other side to draw the line by."""
+    preferences = read_preferences(show.preferences)
+    wanted, unwanted = preferences.wanted[:MAX_LINES], preferences.unwanted[:MAX_LINES]
+    if not unwanted or (_has_episodes(show) and len(unwanted) <= len(wanted)):
+        return False
+    field = unit(space.embed(wanted).sum(axis=0))
+    return float(np.median(space.closeness(space.embed(unwanted), field))) > _SAME_FIELD
+
+
+def _has_episodes(show: Show) -> bool:
+    return sum(bool(episode_text(each)) for each in show.guests[:MAX_EPISODES]) >= _FOLDS
+
+
+def lowest_own_overlap(show: Show, space: Space, overlap: Logistic) -> float:
+    """That of the episode which would have fitted worst as a pitch. 1 if there are too few to tell."""
+    basis = (show.preferences, show.guests[:MAX_EPISODES], overlap)
+    with _lock:
+        known = _latest.get(space.calibration)
+        if known is None or known[0] != basis:
+            known = _latest[space.calibration] = (basis, _lowest(show, space, overlap))
+        return known[1]
+
+
+def _lowest(show: Show, space: Space, overlap: Logistic) -> float:
+    episodes = [each for each in show.guests[:MAX_EPISODES] if episode_text(each)]
+    lowest = 1.0
+    for fold in range(_FOLDS if len(episodes) >= _FOLDS else 0):
+        others = tuple(each for place, each in enumerate(episodes) if place % _FOLDS != fold)
+        taste = Taste(show.model_copy(update={"guests": others}), space)
+        for text in map(episode_text, episodes[fold::_FOLDS]):
+            parts = space.embed([text])
+            gist = Gist(text, parts[0], parts, np.ones(1, dtype=np.float32), _PLAIN_MANNER, frozenset())
+            # A subject that the host has since ruled out says nothing of the range.
+            if not taste.is_ruled_out(parts)[0]:
+                lowest = min(lowest, overlap.chance(taste.evidence(gist)))
+    return lowest
