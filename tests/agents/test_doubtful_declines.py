@@ -58,3 +58,17 @@ def test_a_refusal_in_another_language_is_no_wish(heading):
 def test_nothing_is_declined_unseen_for_its_subject_while_the_file_may_be_misread(local, rest):
     assert judge(local, CRYPTO, show_with(WANTED)).auto_declined
     assert not judge(local, CRYPTO, show_with(WANTED + rest)).auto_declined
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Plot Lines is about growing vegetables. I love both my children.",
+        "Plot Lines concerns growing vegetables. It doesn't have to be leeks. I like to learn.",
+    ],
+)
+def test_a_stray_wish_in_loose_prose_does_not_hide_what_the_show_is_about(prose):
+    preferences = read_preferences(f"{prose}\n\nKindly no crypto.")
+
+    assert "growing vegetables" in preferences.wanted[0]
+    assert preferences.unwanted == ("crypto",)

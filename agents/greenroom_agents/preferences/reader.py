@@ -21,7 +21,7 @@ from greenroom_agents.preferences.stance import (
 from greenroom_agents.reading.words import stems
 
 MAX_CHARS = 40_000
-_FEW_WORDS = 8
+_FEW_WORDS = 15
 
 _Line = tuple[Stance, str]
 _VERDICTS = (Stance.WANTED, Stance.UNWANTED)
@@ -74,10 +74,8 @@ def read_preferences(text: str) -> Preferences:
     def under(stance: Stance) -> tuple[str, ...]:
         return tuple(dict.fromkeys(x for s, x in lines if s is stance and not _NO_SUBJECT.fullmatch(x)))
 
-    wanted = under(Stance.WANTED)
-    # A file that only describes the show is asking for what it describes. A stray "I love" does not undo that.
-    if not wanted or (len(stems(" ".join(wanted))) < _FEW_WORDS and all(b.kind == "prose" for b in parsed)):
-        wanted = (*under(Stance.ABOUT), *wanted)
+    # A file that only describes the show is asking for what it describes.
+    wanted = _with_the_opening(under(Stance.WANTED), under(Stance.ABOUT), parsed) or under(Stance.ABOUT)
     filed = stems(" ".join(line for _, line in lines))
     items = (block.text[:400] for block in parsed if block.kind == "item")
     return Preferences(
@@ -91,6 +89,15 @@ def read_preferences(text: str) -> Preferences:
         set_aside=tuple(item for item in items if stems(item) and stems(item).isdisjoint(filed)),
         in_doubt=_is_in_doubt(parsed, name, has_refusals=bool(under(Stance.UNWANTED))),
     )
+
+
+def _with_the_opening(
+    wanted: tuple[str, ...], about: Sequence[str], parsed: Sequence[Block]
+) -> tuple[str, ...]:
+    """Loose prose opens with what the show is about, and a stray "I love" further on does not replace that."""
+    if not wanted or len(stems(" ".join(wanted))) >= _FEW_WORDS or any(b.kind != "prose" for b in parsed):
+        return wanted
+    return (*(line for line in map(_tidy, sentences(parsed[0].text)[:2]) if line in about), *wanted)
 
 
 def _is_in_doubt(parsed: Sequence[Block], show: str, *, has_refusals: bool) -> bool:
