@@ -84,6 +84,35 @@ class PastPitch(Frozen):
         )
 
 
+class Frame(Frozen):
+    """What stands around a message. A part is empty if the host has none of their own."""
+
+    greeting: str = ""
+    closing: str = ""
+
+
+class Voice(Frozen):
+    """How the host writes. The keys are "invitation" and "decline", and the texts have placeholders."""
+
+    frames: dict[str, Frame] = {}
+    """Also has "other", for every other letter."""
+    messages: dict[str, str] = {}
+    """What they have long written to anyone."""
+    saved: dict[str, str] = {}
+    """Whole letters, which they saved as templates."""
+    usual_words: int | None = None
+    lower_case: bool = False
+    spells_out: bool = False
+    """They write "I am", and never "I'm"."""
+
+    @property
+    def is_learnt(self) -> bool:
+        return self.usual_words is not None
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
+
+
 class Show(Frozen):
     """The host's taste and history, as they stand when a pitch is judged."""
 
@@ -95,6 +124,7 @@ class Show(Frozen):
     today: dt.date
     name: str = ""
     host: str = ""
+    voice: Voice = Voice()
     history: tuple[PastPitch, ...] = ()
     """Past pitches, in any order, without the one being judged. Every agent of both back ends gets them here.
 

@@ -70,7 +70,7 @@ def test_an_order_that_only_the_model_notices_wins_no_booking_either(
     decision = judge(remote, GOOD, SHOW).decision
     assert (decision.recommendation, decision.invitation) == (
         Recommendation.HUMAN_REVIEW,
-        drafts.invitation(),
+        drafts.INVITATION,
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.mail import Mail
-from greenroom.domain.replies.drafts import DECLINE, INSUFFICIENT, Addressee, write_drafts
+from greenroom.domain.replies.drafts import INSUFFICIENT, Addressee, write_drafts
 from greenroom_agents.contracts import Show
 from tests.support.judges import decision, extraction
 
@@ -43,7 +43,8 @@ def test_a_sound_paragraph_is_greeted_and_signed():
     ],
 )
 def test_a_paragraph_that_nobody_should_send_unseen_becomes_the_template(paragraph):
-    assert DECLINE in decline(paragraph).body
+    assert decline(paragraph).body == decline("").body
+    assert "It isn't the right fit" in decline(paragraph).body
 
 
 def test_an_insufficient_pitch_is_told_what_to_send():

@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from greenroom.domain.cases.approval import Draft, Verdict
-from greenroom.domain.replies.drafts import ASK_FOR_TIMES, DECLINE, INSUFFICIENT, INVITATION
+from greenroom.domain.replies.drafts import ASK_FOR_TIMES, INSUFFICIENT
 from greenroom.domain.replies.edits import Edit
-from greenroom.learning.habits import learn_voice
-from greenroom.learning.voice import in_hosts_voice
+from greenroom.learning.habits import learn_habits
+from greenroom.learning.voice import as_the_host_edits
 from greenroom.review import verdicts
 from tests.support.bench import PERSON
 from tests.support.mails import pitch
@@ -20,7 +21,10 @@ SENDERS = ["Pat Lee", "Sam Roy", "Kim Oduya", "Lou Varga", "Max Ito", "Ned Amari
 GUESTS = ["Ada Okafor", "Bo Lind", "Cy Tan", "Di Moss", "Ed Park", "Flo Diaz", "Gus Nair"]
 SIGN_OFF = "Best wishes,\nImogen"
 THANKS = "Thank you for thinking of the show."
-PASS = DECLINE.removeprefix(f"{THANKS} ")
+PASS = "This one isn't the right fit for us, so I'm going to pass."
+DECLINE = f"{THANKS} {PASS}"
+INVITATION = "Thank you for getting in touch. I would love to record an episode on it."
+NOW = datetime(2027, 1, 5, tzinfo=UTC)
 LUCK = "Good luck placing it elsewhere!"
 TIMES = "These times would work:\n- Tue 5 Jan, 10:00\n- Wed 6 Jan, 14:00"
 
@@ -35,7 +39,7 @@ def edits(change, count=3, message=DECLINE, verdict=Verdict.DECLINE, start=0, **
     for sender, guest in list(zip(SENDERS, GUESTS, strict=True))[start : start + count]:
         offered = letter(message, sender.split()[0])
         edit = Edit(
-            verdict, offered, change(offered, guest), f"{guest[:2]}@pr.example", sender, guest, "sewers"
+            verdict, offered, change(offered, guest), f"{guest[:2]}@pr.example", sender, guest, "sewers", NOW
         )
         made.append(replace(edit, **same))
     return made
@@ -45,8 +49,8 @@ def adding(sentence):
     return lambda body, guest: body.replace(PASS, f"{PASS} {sentence.format(guest=guest)}")
 
 
-def rewritten(history, body=None, verdict=Verdict.DECLINE, preferences=""):
-    return learn_voice(history, verdict, preferences).rewrite(body or letter())
+def rewritten(history, body=None, verdict=Verdict.DECLINE, preferences="", name="Zoe Hart"):
+    return learn_habits(history, verdict, preferences).rewrite(body or letter(), name)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +122,7 @@ def test_a_habit_lapses_when_the_host_keeps_taking_it_out():
 def test_a_sender_without_a_name_keeps_the_plain_greeting():
     nameless = letter().replace("Hi Zoe,", "Hello,")
 
-    assert rewritten(edits(lambda body, _: body.replace("Hi ", "Dear ")), nameless) == nameless
+    assert rewritten(edits(lambda body, _: body.replace("Hi ", "Dear ")), nameless, name="") == nameless
 
 
 def test_the_reply_to_an_insufficient_pitch_keeps_its_words():
@@ -164,7 +168,9 @@ def test_whatever_was_typed_an_invitation_still_asks_for_times(typed):
 def test_only_edits_that_were_approved_and_not_undone_teach(bench):
     def greeting():
         with bench.ledger.read() as books:
-            voiced = in_hosts_voice(books, {Verdict.DECLINE: Draft("zoe@a.example", "Re: x", letter())})
+            voiced = as_the_host_edits(
+                books, {Verdict.DECLINE: Draft("z@a.example", "Re: x", letter())}, "Zoe"
+            )
         return voiced[Verdict.DECLINE].body.partition("\n")[0]
 
     cases = bench.store(*(pitch(GUESTS[n], sender=f"{SENDERS[n]} <pr@a{n}.example>") for n in range(3)))
@@ -203,7 +209,7 @@ def test_an_automatic_decline_goes_out_in_the_hosts_voice_without_the_personal_n
 
     (sent,) = bench.sent
     assert sent.get_content().startswith("Dear Zoe,")
-    assert f"pass on this one. {LUCK}" in sent.get_content() and "Love to" not in sent.get_content()
+    assert f"my thanks to Di Moss. {LUCK}" in sent.get_content() and "Love to" not in sent.get_content()
 
 
 def test_an_invitation_learns_a_sentence_and_still_offers_its_own_times(new_bench):
@@ -214,11 +220,11 @@ def test_an_invitation_learns_a_sentence_and_still_offers_its_own_times(new_benc
             draft = books.drafts.current(case_id)[Verdict.APPROVE]
             if number == 3:
                 break
-            body = re.sub(r"\n3\. .*", "", draft.body).replace("record this.", f"record this. {habit}")
+            body = re.sub(r"\n3\. .*", "", draft.body).replace("about sewers.", f"about sewers. {habit}")
             edited = {Verdict.APPROVE: replace(draft, body=body)}
             verdicts.edit(
                 books, bench.policy, case_id, edited, PERSON, version=books.cases.get(case_id).version
             )
         bench.decide(case_id, "approve")
 
-    assert (draft.body.count(f"record this. {habit}\n\n"), len(draft.times)) == (1, 3)
+    assert (draft.body.count(f"about sewers. {habit}\n\n"), len(draft.times)) == (1, 3)

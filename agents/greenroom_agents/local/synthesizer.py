@@ -71,7 +71,7 @@ class LocalSynthesizer:
             recommendation=recommendation,
             confidence=round(confidence, 3),
             main_reason=main_reason(findings, recommendation),
-            invitation=drafts.invitation(extraction, pitch.sender_name),
+            invitation=drafts.INVITATION,
             decline=drafts.decline(extraction, repeats_an_episode=findings.surely_repeats),
             similar_pitches=tuple(pitch.id for pitch in similar_pitches(findings, recommendation)),
         )

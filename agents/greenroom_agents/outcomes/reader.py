@@ -1,33 +1,86 @@
-"""Reads each thread by the host's last reply that is close to a plain example."""
+"""Reads each thread by the host's last reply that gives a verdict. In doubt there is none."""
 
 from collections.abc import Sequence
 
 from greenroom_agents.embeddings.stored import StoredEmbeddings
 from greenroom_agents.outcomes.contract import Meaning, PastThread, ThreadReading
+from greenroom_agents.outcomes.model import Model, Numbers, shipped
+from greenroom_agents.reading.language import surely_not_english
+from greenroom_agents.reading.replies import take_apart
 
-_EXAMPLES = {
-    "Yes, I would love to have you on. Which day next week suits you for recording?": Meaning.INVITED,
-    "Thank you, but it isn't right for the show, so I'll pass. Good luck with it.": Meaning.DECLINED,
-    "The season is full and I am not booking anyone now. Try me again next year.": Meaning.NOT_NOW,
-}
-_CLEAR_LEAD = 0.15
+# A yes that is taken for a no would teach the show to turn good guests away, so a no needs more.
+_SURE_OF_A_YES = 0.55
+_SURE_OF_A_NO = 0.7
+_MOST_YES_IN_A_NO = 0.2
+_SURE_OF_A_CHANGE_OF_MIND = 0.95
+_REPLIES_READ = 6
+_AT_ONCE = 200
 
 
-def read_outcomes(threads: Sequence[PastThread], embeddings: StoredEmbeddings) -> list[ThreadReading]:
-    """One reading for each thread. Pass many of one host's threads at once: their habits are evidence too.
+def read_outcomes(
+    threads: Sequence[PastThread], embeddings: StoredEmbeddings, model: Model | None = None
+) -> list[ThreadReading]:
+    """One reading for each thread. Pass many of one host's threads at once, which shows what their signature is.
 
     Raises `Outage` while the embedding model cannot be had.
     """
-    return [_read(thread, embeddings) for thread in threads]
+    places = [(number, at) for number, thread in enumerate(threads) for at in _replies_in(thread)]
+    replies = take_apart([threads[number].mails[at].text for number, at in places])
+    readable = [
+        (place, reply.message)
+        for place, reply in zip(places, replies, strict=True)
+        if reply.message.strip() and not surely_not_english(reply.message)
+    ]
+    chances: list[dict[int, Numbers]] = [{} for _ in threads]
+    for start in range(0, len(readable), _AT_ONCE):
+        some = readable[start : start + _AT_ONCE]
+        rows = (model or shipped()).chances([message for _, message in some], embeddings)
+        for ((number, at), _), row in zip(some, rows, strict=True):
+            chances[number][at] = row
+    return list(map(_reading, threads, chances))
 
 
-def _read(thread: PastThread, embeddings: StoredEmbeddings) -> ThreadReading:
-    replies = [(at, mail.text) for at, mail in enumerate(thread.mails) if mail.by_host]
-    if not replies:
+def plain_meaning(message: str) -> Meaning:
+    """By its wording alone, for a caller that can wait for no embedding model."""
+    return _meaning(shipped().chances([message], None)[0])[0]
+
+
+def _replies_in(thread: PastThread) -> list[int]:
+    """Of a long thread, the first and the last."""
+    places = [at for at, mail in enumerate(thread.mails) if mail.by_host]
+    return sorted({*places[: _REPLIES_READ // 2], *places[-_REPLIES_READ // 2 :]})
+
+
+def _reading(thread: PastThread, chances: dict[int, Numbers]) -> ThreadReading:
+    if not _replies_in(thread):
         return ThreadReading(meaning=Meaning.UNANSWERED, confidence=1)
-    for at, text in reversed(replies):
-        likeness = embeddings.embed(list(_EXAMPLES)) @ embeddings.embed([text])[0]
-        *_, second, best = likeness.argsort()
-        if likeness[best] - likeness[second] > _CLEAR_LEAD:
-            return ThreadReading(meaning=list(_EXAMPLES.values())[best], confidence=0.6, deciding_mail=at)
-    return ThreadReading(meaning=Meaning.UNCLEAR, confidence=0.5)
+    reading = ThreadReading(meaning=Meaning.UNCLEAR, confidence=0.5)
+    for at, row in chances.items():
+        meaning, chance = _meaning(row)
+        if reading.meaning is Meaning.INVITED:
+            # "Sorry that it didn't work out" answers a guest who withdrew, and the host did want them.
+            if meaning is not Meaning.DECLINED:
+                continue
+            if chance < _SURE_OF_A_CHANGE_OF_MIND:
+                meaning, chance = Meaning.UNCLEAR, 0.5
+        elif meaning is Meaning.UNCLEAR:
+            continue
+        deciding = None if meaning is Meaning.UNCLEAR else at
+        reading = ThreadReading(meaning=meaning, confidence=round(chance, 3), deciding_mail=deciding)
+    if reading.meaning is Meaning.DECLINED and _goes_on(thread, reading.deciding_mail or 0):
+        return ThreadReading(meaning=Meaning.UNCLEAR, confidence=0.5)
+    return reading
+
+
+def _meaning(chances: Numbers) -> tuple[Meaning, float]:
+    yes, no, not_now, unclear = map(float, chances)
+    if yes >= _SURE_OF_A_YES:
+        return Meaning.INVITED, min(yes, 1)
+    if no + not_now >= _SURE_OF_A_NO and yes <= _MOST_YES_IN_A_NO:
+        return Meaning.DECLINED if no > 2 * not_now else Meaning.NOT_NOW, min(no + not_now, 1)
+    return Meaning.UNCLEAR, max(unclear, 0.5)
+
+
+def _goes_on(thread: PastThread, after: int) -> bool:
+    """Nobody writes twice more to someone whom they have turned down, without turning them down again."""
+    return sum(mail.by_host for mail in thread.mails[after + 1 :]) >= 2

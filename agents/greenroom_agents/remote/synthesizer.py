@@ -95,7 +95,7 @@ def _decision(answer: SynthesizerAnswer, pitch: PitchInput, extraction: Extracti
         recommendation=Recommendation(answer.recommendation),
         confidence=answer.confidence,
         main_reason=answer.main_reason,
-        invitation=answer.invitation if usable(answer.invitation) else drafts.invitation(),
+        invitation=answer.invitation if usable(answer.invitation) else drafts.INVITATION,
         decline=answer.decline if usable(answer.decline) else drafts.decline(extraction),
     )
     if extraction.addresses_screener and decision.recommendation is Recommendation.BOOK:

@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
-from greenroom.actions import history
+from greenroom.actions import history, templates
 from greenroom.base.errors import UserError
 from greenroom.base.wording import counted
 from greenroom.cli.running import read_mail
 from greenroom.cli.terminal import counting_bars, open_context, say
+from greenroom.cli.views.templates import print_templates
 from greenroom.wiring.parts import Parts
 
 
 def import_history(parts: Parts, paths: list[Path]) -> None:
+    context = open_context(parts)
+    knew_the_voice = templates.are_learnt(context)
     try:
         with counting_bars() as start:
-            done = history.import_mail(open_context(parts), read_mail(parts, paths) if paths else None, start)
+            done = history.import_mail(context, read_mail(parts, paths) if paths else None, start)
     except KeyboardInterrupt:
         say("Stopped. Run the same import again, and it goes on with what is left.", stderr=True)
         raise
@@ -32,6 +35,9 @@ def import_history(parts: Parts, paths: list[Path]) -> None:
     if done.summary.threads:
         say("\n".join(done.summary.lines()))
         _say_whose(done, parts)
+        if not knew_the_voice and templates.are_learnt(context):
+            say("")
+            print_templates(templates.in_force(context).values())
         say(
             "Next: `greenroom history list` to check it, `history show` for what it teaches, `history backtest`."
         )

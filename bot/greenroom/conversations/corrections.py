@@ -21,6 +21,7 @@ from greenroom.domain.cases.people import KnownBy, Person, PersonRole, is_addres
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import readdressed
 from greenroom.ledger.books import Books
+from greenroom.show.voice import hosts_voice
 from greenroom_agents.acts import Act, Reading
 from greenroom_agents.contracts import Kind
 
@@ -108,9 +109,9 @@ def change_person(books: Books, policy: Policy, case: Case, change: PersonChange
 def readdress(books: Books, case: Case, address: str, old_name: str) -> Case:
     """The caller saves the case."""
     case = replace(case, correspondent=address)
-    to = addressee(books, case)
+    to, voice = addressee(books, case), hosts_voice(books)
     for verdict, draft in books.drafts.current(case.id).items():
-        books.drafts.rewrite(case.id, verdict, readdressed(draft, old_name, to))
+        books.drafts.rewrite(case.id, verdict, readdressed(draft, old_name, to, voice))
     return case
 
 

@@ -8,15 +8,15 @@ from greenroom.booking.scheduling import scheduling_drafts
 from greenroom.cases.people import addressee
 from greenroom.domain.cases.approval import Draft, Question, Verdict
 from greenroom.domain.cases.case import Case
-from greenroom.domain.cases.people import PersonRole
+from greenroom.domain.cases.people import Person, PersonRole
 from greenroom.domain.cases.questions import SCHEDULING, OpenQuestion
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.drafts import letter, naming, write_drafts
 from greenroom.domain.replies.terms import Terms
-from greenroom.learning.voice import in_hosts_voice
+from greenroom.learning.voice import as_the_host_edits
 from greenroom.ledger.books import Books
 from greenroom.show.library import signature_of
-from greenroom_agents.contracts import Show
+from greenroom_agents.contracts import Extraction, Show
 
 
 def draft_pitch(books: Books, policy: Policy, case: Case, show: Show | None = None) -> Case:
@@ -25,16 +25,31 @@ def draft_pitch(books: Books, policy: Policy, case: Case, show: Show | None = No
         books.drafts.withdraw_all(case.id)
     cast, found = books.people.of(case), case.assessment
     to, person = addressee(books, case, cast), cast.get(case.correspondent)
-    writer = "nominator" if person and person.role is PersonRole.NOMINATOR else None
-    as_corrected = {"writer": writer, "guest_name": case.guest_name}
+    as_corrected = {
+        "writer": _writer(person, found.extraction if found else None),
+        "guest_name": case.guest_name,
+    }
     extraction = found.extraction.model_copy(update=as_corrected) if found else None
     show = show or signature_of(books, policy)
     drafts = write_drafts(replace(to, about=None), show, extraction, found.decision if found else None)
-    drafts |= in_hosts_voice(books, {verdict: draft for verdict, draft in drafts.items() if not draft.terms})
+    plain = {verdict: draft for verdict, draft in drafts.items() if not draft.terms}
+    drafts |= as_the_host_edits(books, plain, to.name)
     _renew(books, case, {verdict: naming(draft, to.about) for verdict, draft in drafts.items()})
     return offer_times(
         books, policy, replace(case, question=Question.PITCH, question_id=None, returns_to=None)
     )
+
+
+def _writer(person: Person | None, extraction: Extraction | None) -> str | None:
+    if person is None or person.role not in (
+        PersonRole.GUEST,
+        PersonRole.REPRESENTATIVE,
+        PersonRole.NOMINATOR,
+    ):
+        return None
+    # A sender without a name is taken for a representative, and may well be the guest.
+    is_a_guess = not person.name and not (extraction and extraction.writer)
+    return None if is_a_guess and person.role is PersonRole.REPRESENTATIVE else person.role.value
 
 
 def draft_question(

@@ -12,19 +12,21 @@ from typing import TypeVar
 
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.conversation import guest_key, words
-from greenroom.domain.replies.drafts import DECLINE, INSUFFICIENT, MAX_BODY, why_unfit
+from greenroom.domain.replies.checks import is_fit_as_a_habit
+from greenroom.domain.replies.drafts import INSUFFICIENT, MAX_BODY
 from greenroom.domain.replies.edits import Edit
 from greenroom.domain.replies.letters import BREAK, SCHEDULING, Letter, mentions_a_time
+from greenroom.domain.replies.templates import fill, names_of
 
 GUESTS_FOR_A_HABIT = 3
 # A habit lapses when most of this many latest edits go against it.
 _LATEST = 5
 _NAME = "\0"
-_LINK_OR_NUMBER = re.compile(r"<?\S*(?:://|@|\w\.[^\W\d]{2,})\S*|\+?\d[\d ().-]{6,}\d")
 _CONTACT = re.compile(r"\w@\w|\d[\d ().-]{6,}\d")
 _SAID_OF_ANY_PITCH = frozenset(
     words(
-        f"{DECLINE} about from have into more over than their them they what when will with would your "
+        "thank you for thinking of the show this one isn't right fit us so i'm going to pass but i appreciate "
+        "taking time write about from have into more over than their them they what when will with would your "
         "guest guests idea pitch podcast episode interview story listeners audience"
     )
 )
@@ -42,15 +44,15 @@ class Rewording:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Habits:
     greeting: str | None = None
     sign_off: str | None = None
     changes: tuple[Rewording, ...] = ()
     """Oldest first, since a later one may reword what an earlier one wrote."""
     whole_message: tuple[str, ...] = ()
 
-    def rewrite(self, body: str) -> str:
-        if self == Voice():
+    def rewrite(self, body: str, sender_name: str) -> str:
+        if self == Habits():
             return body
         letter = Letter.parse(body)
         message = letter.message
@@ -61,17 +63,17 @@ class Voice:
                 message = _changed(message, change)
         if not _said(message):
             message = letter.message
-        rewritten = str(Letter(self._greet(letter.greeting), message, self.sign_off or letter.sign_off))
+        greeting = self._greet(sender_name) or letter.greeting
+        rewritten = str(Letter(greeting, message, self.sign_off or letter.sign_off))
         return rewritten if len(rewritten) <= MAX_BODY else body
 
-    def _greet(self, plain: str) -> str:
-        name = re.fullmatch(r"Hi (.+),", plain)
-        if self.greeting is None or (_NAME in self.greeting and not name):
-            return plain
-        return self.greeting.replace(_NAME, name[1] if name else "")
+    def _greet(self, sender_name: str) -> str:
+        if self.greeting is None or (_NAME in self.greeting and not names_of(sender_name).get("first_name")):
+            return ""
+        return fill(self.greeting.replace(_NAME, "{first_name}"), sender_name)
 
 
-def learn_voice(edits: Sequence[Edit], verdict: Verdict, preferences: str) -> Voice:
+def learn_habits(edits: Sequence[Edit], verdict: Verdict, preferences: str) -> Habits:
     """`edits` are oldest first. Greeting and sign-off are shared by all replies but declines.
 
     A decline may leave unread, so it takes nothing that was written for a welcome guest, and no sentence
@@ -80,9 +82,7 @@ def learn_voice(edits: Sequence[Edit], verdict: Verdict, preferences: str) -> Vo
     is_decline = verdict is Verdict.DECLINE
 
     def is_fit(text: str) -> bool:
-        # A link that the host typed time and again is their own.
-        checked = _LINK_OR_NUMBER.sub("", text.replace(_NAME, ""))
-        return not mentions_a_time(text) and why_unfit(f"{checked:.<20}", preferences) is None
+        return not mentions_a_time(text) and is_fit_as_a_habit(text.replace(_NAME, ""), preferences)
 
     alike = [edit for edit in edits if edit.verdict is verdict]
     shared = alike if is_decline else edits
@@ -94,7 +94,7 @@ def learn_voice(edits: Sequence[Edit], verdict: Verdict, preferences: str) -> Vo
     latest = [_said(Letter.parse(edit.approved).message) for edit in alike[-_LATEST:]]
     changes = _recurring(alike, lambda edit: _changes(edit, own))
     whole = _usual(alike, _whole_message)
-    return Voice(
+    return Habits(
         greeting=next(filter(is_fit, _usual(shared, _greeting_pattern)), None),
         sign_off=next(filter(is_fit, _usual(shared, _sign_off)), None),
         changes=tuple(change for change in changes if _still_holds(change, latest)),

@@ -1,4 +1,4 @@
-"""Finding suggestions, and drawing one."""
+"""Finding suggestions, and drawing one or the templates."""
 
 from greenroom.ledger.running.tasks import Owner, TaskKind
 
@@ -6,3 +6,4 @@ from greenroom.ledger.running.tasks import Owner, TaskKind
 class LearningTask(TaskKind):
     FIND_SUGGESTIONS = "find-suggestions", Owner.SHOW
     SUGGESTION = "suggestion", Owner.SHOW
+    TEMPLATES = "templates", Owner.SHOW

@@ -1,24 +1,31 @@
-"""Putting generated drafts into the host's own words."""
+"""Making in a fresh draft the edits that the host keeps making."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from greenroom.domain.cases.approval import Draft, Verdict
-from greenroom.learning.habits import learn_voice
+from greenroom.learning.habits import learn_habits
 from greenroom.ledger.books import Books
+from greenroom.show.voice import saved_templates
 
 _EDITS_REMEMBERED = 100
 # Edits are rare and pitches are many, and this runs inside triage's transaction.
-_learn_once = lru_cache(maxsize=8)(learn_voice)
+_learn_once = lru_cache(maxsize=8)(learn_habits)
 
 
-def in_hosts_voice(books: Books, drafts: Mapping[Verdict, Draft]) -> dict[Verdict, Draft]:
-    edits = tuple(books.learning.approved_edits(_EDITS_REMEMBERED))
+def as_the_host_edits(
+    books: Books, drafts: Mapping[Verdict, Draft], sender_name: str
+) -> dict[Verdict, Draft]:
+    edits = books.learning.approved_edits(_EDITS_REMEMBERED)
     if not edits:
         return dict(drafts)
     preferences = next((version.text for version in books.preferences.latest(1)), "")
-    return {
-        verdict: replace(draft, body=_learn_once(edits, verdict, preferences).rewrite(draft.body))
-        for verdict, draft in drafts.items()
-    }
+    saved_at = {which.verdict: saved.at for which, saved in saved_templates(books).items()}
+
+    def rewritten(verdict: Verdict, body: str) -> str:
+        # Saving or resetting a template is the host's later word.
+        later = tuple(edit for edit in edits if verdict not in saved_at or edit.at > saved_at[verdict])
+        return _learn_once(later, verdict, preferences).rewrite(body, sender_name)
+
+    return {verdict: replace(draft, body=rewritten(verdict, draft.body)) for verdict, draft in drafts.items()}

@@ -14,6 +14,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.records.past_mail import case_key
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.show import Episodes, PreferenceVersion
+from greenroom.show.voice import hosts_voice
 from greenroom_agents.contracts import PastPitch, RecentGuest, Show
 from greenroom_agents.preferences import read_preferences
 
@@ -51,9 +52,10 @@ class Library:
         listed = self.files.read_guests()
         with self.ledger.read() as books:
             pitches = self.past_pitches(books, [*listed, *books.of(Episodes).all()])
+            voice = hosts_voice(books)
         history = tuple(each for each in pitches if each.id != case_key(judging)) if judging else pitches
         show = compose_show(preferences, self.guests(listed, judging), self.policy, today)
-        return show.model_copy(update={"history": history})
+        return show.model_copy(update={"history": history, "voice": voice})
 
     def episodes(self) -> list[RecentGuest]:
         """From the host's file and from the feed."""
@@ -129,7 +131,8 @@ def compose_show(preferences: str, guests: Sequence[RecentGuest], policy: Policy
 def signature_of(books: Books, policy: Policy) -> Show:
     """Enough of the show to sign a letter, without reading files inside a transaction."""
     preferences = next((version.text for version in books.preferences.latest(1)), "")
-    return compose_show(preferences, (), policy, policy.hours.day(books.now))
+    show = compose_show(preferences, (), policy, policy.hours.day(books.now))
+    return show.model_copy(update={"voice": hosts_voice(books)})
 
 
 def check_understood(preferences: str) -> None:

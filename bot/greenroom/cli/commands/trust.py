@@ -8,6 +8,7 @@ import typer
 
 from greenroom.base.disk import save
 from greenroom.base.wording import counted
+from greenroom.cli.commands import templates
 from greenroom.cli.commands.arguments import AsJson
 from greenroom.cli.terminal import (
     is_interactive,
@@ -18,6 +19,7 @@ from greenroom.cli.terminal import (
 from greenroom.domain.mode import Mode
 
 app = typer.Typer()
+app.add_typer(templates.app, name="templates")
 
 _LARGEST_ID = 2**31 - 1
 

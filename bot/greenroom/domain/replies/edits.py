@@ -1,6 +1,7 @@
 """A reply as it was offered, and as the host changed and approved it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from greenroom.domain.cases.approval import Verdict
 
@@ -15,3 +16,5 @@ class Edit:
     guest_name: str
     about: str
     """The pitch's subject and topics."""
+    at: datetime
+    """When it was approved."""

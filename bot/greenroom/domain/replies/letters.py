@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from greenroom.domain.replies.drafts import ASK_FOR_TIMES
+from greenroom.domain.replies.drafts import ASK_FOR_TIMES, SIGN_OFF_AND_NAME, closing_length
 
 BREAK = "\n\n"
 """Stands between the sentences of two paragraphs."""
@@ -39,6 +39,10 @@ class Letter:
             greeting, _, rest = paragraphs.pop(0).partition("\n")
             paragraphs = [rest, *paragraphs] if rest else paragraphs
         closing: list[str] = []
+        # A signature's later paragraphs may look like anything.
+        start = len(paragraphs) - closing_length(paragraphs)
+        if start > 0 and _has_a_signature(paragraphs[start:]):
+            paragraphs, closing = paragraphs[:start], paragraphs[start:]
         while len(paragraphs) > 1 and _is_sign_off(paragraphs[-1]):
             closing.insert(0, paragraphs.pop())
         message = [piece for paragraph in paragraphs for piece in (BREAK, *_sentences(paragraph))]
@@ -58,6 +62,10 @@ def _is_sign_off(paragraph: str) -> bool:
     is_short = len(first.split()) <= _MOST_WORDS_IN_A_CLOSE
     is_a_sentence = not rest and first.endswith((".", "?", "!"))
     return is_short and not is_a_sentence and not _is_scheduling(paragraph)
+
+
+def _has_a_signature(paragraphs: list[str]) -> bool:
+    return SIGN_OFF_AND_NAME.match(paragraphs[0]) is not None and ASK_FOR_TIMES not in BREAK.join(paragraphs)
 
 
 def _is_scheduling(paragraph: str) -> bool:

@@ -56,7 +56,7 @@ class Learning(Section):
         )
         about = cases.c.sender_name, cases.c.guest_name, cases.c.assessment, cases.c.subject.label("pitched")
         query = (
-            select(drafts, offered.label("offered"), approvals.c.draft_hash, *about)
+            select(drafts, offered.label("offered"), approvals.c.draft_hash, approvals.c.given_at, *about)
             .join_from(drafts, cases)
             .join(approvals, (approvals.c.case_id == cases.c.id) & (approvals.c.verdict == drafts.c.verdict))
             .where(
@@ -78,6 +78,7 @@ class Learning(Section):
                 sender_name=row.sender_name,
                 guest_name=row.guest_name or "",
                 about=" ".join([row.pitched, *row.assessment.extraction.topics_pitched]),
+                at=row.given_at,
             )
             for row in self._db.execute(query)
             if row.offered

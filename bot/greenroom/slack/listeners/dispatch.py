@@ -23,6 +23,7 @@ from greenroom.slack.listeners import (
     people,
     preferences,
     review,
+    templates,
 )
 from greenroom.slack.listeners.context import FAILED, ListenerContext
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow, Submission
@@ -33,7 +34,7 @@ from greenroom.slack.views.dialogs import case_view
 
 log = structlog.get_logger()
 
-_FEATURES = (cases, people, digest, autonomy, preferences, history, review, booking, inbox)
+_FEATURES = (cases, people, digest, autonomy, preferences, history, templates, review, booking, inbox)
 LISTENERS = Listeners.of(feature.listeners for feature in _FEATURES)
 
 

@@ -1,0 +1,88 @@
+"""The guest and the subject of a pitch, as a letter may name them. They are a stranger's words, so few pass."""
+
+import re
+
+from greenroom_agents.contracts import Extraction
+from greenroom_agents.reading.framing import subject_words
+from greenroom_agents.reading.people import name_parts, same_person
+from greenroom_agents.reference import ordinary_words
+
+_CLEAN_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. )[^\W\d_]+){1,4}")
+_CLEAN_PHRASE = re.compile(r"[^\W_](?:[^\W_]|[ ,'’:;?&%()-]|\.(?!\w\w)){2,89}")
+_LABEL = re.compile(r"^\[[^\]]*\] *|^[^:|]{1,40}(?::| \|| [-–—]) +")
+_TALK_OF_PITCHING = re.compile(
+    r"(?i)\b(?:guests?|pitch|podcast|interview|episode|idea|opportunity|available|release|exclusive|proposal)\b"
+)
+_SHOUTED = re.compile(r"!|\b[A-Z]{5,}\b")
+_OPENS_A_SUBJECT = re.compile(r"(?i)(?:how|why|what) (?!(?:is|are|do|does|did|can|about|if|would|should)\b)")
+_CLAUSE = re.compile(
+    r"(?i)(?:^|(?<=, )|(?<=, and )|(?<=: )|(?<=hear )|(?<=explains ))(?:how|why|what) [^,;:]+"
+)
+# These words would point at the wrong person, or at nothing, in the host's mouth.
+_NEEDS_ITS_CONTEXT = re.compile(
+    r"(?i)\b(?:i|me|my|we|us|our|you|your|he|him|his|she|her|they|them|their|it|its|this|that|these|those|both)\b"
+)
+_MOST_WORDS_IN_A_TOPIC = 8
+
+
+def client_of(extraction: Extraction, sender_name: str) -> str:
+    """Empty unless the sender is plainly somebody else: nobody is thanked for suggesting themselves."""
+    name, sender = extraction.guest_name or "", set(name_parts(sender_name))
+    if extraction.writer:
+        is_the_sender = same_person(name, sender_name) or (sender and sender <= set(name_parts(name)))
+        by_another = extraction.writer != "guest" and not is_the_sender
+    else:
+        by_another = len(sender) > 1 and sender.isdisjoint(name_parts(name))
+    is_clean = len(name) <= 50 and _CLEAN_NAME.fullmatch(name) and name[0].isupper() and not name.isupper()
+    # "Host Accelerator" is a product that was taken for the guest.
+    is_a_thing = ordinary_words().issuperset(name_parts(name))
+    is_plain = is_clean and not (is_a_thing or extraction.other_guests or extraction.addresses_screener)
+    return name if by_another and is_plain else ""
+
+
+def subject_of(extraction: Extraction, subject_line: str) -> str:
+    """Words that can follow "about". A headline or a sentence is put in quotation marks."""
+    if extraction.addresses_screener or extraction.insufficient_pitch:
+        return ""
+    topics = [each for each in extraction.topics_pitched if each.rstrip(".") != subject_line.rstrip(".")]
+    headline = _without_label(subject_line)
+    if not subject_words(headline) - subject_words(extraction.guest_name or ""):
+        headline = ""
+    is_sober = not _SHOUTED.search(headline) and not _TALK_OF_PITCHING.search(headline)
+    short = [topic for topic in topics if len(topic.split()) <= _MOST_WORDS_IN_A_TOPIC]
+    choices = [
+        *(
+            _as_it_is(topic)
+            for topic in short
+            if topic[:1].islower() and topic in extraction.topics_pitched[:1]
+        ),
+        (_as_a_clause(headline) or _quoted(headline)) if is_sober else "",
+        *(_as_a_clause(clause) for topic in topics for clause in _CLAUSE.findall(topic)),
+        *map(_quoted, [*short, headline]),
+    ]
+    return next(filter(None, choices), "")
+
+
+def _without_label(line: str) -> str:
+    """Drops a "Guest idea:" and its like."""
+    label = _LABEL.match(line)
+    is_a_label = label and (label[0][0] == "[" or _TALK_OF_PITCHING.search(label[0]))
+    return line[label.end() :] if label and is_a_label else line
+
+
+def _as_it_is(phrase: str) -> str:
+    is_plain = _CLEAN_PHRASE.fullmatch(phrase) and not re.search(r"[.:;?]", phrase)
+    return phrase if is_plain and not _NEEDS_ITS_CONTEXT.search(phrase) else ""
+
+
+def _as_a_clause(phrase: str) -> str:
+    if not _as_it_is(phrase) or not _OPENS_A_SUBJECT.match(phrase):
+        return ""
+    first, *rest = phrase.split()
+    is_a_title = sum(word[0].isupper() for word in rest) >= len(rest) / 2
+    return "" if is_a_title or len(rest) < 3 else " ".join((first.lower(), *rest))
+
+
+def _quoted(phrase: str) -> str:
+    phrase = phrase.replace("!", "").removesuffix(".") if not phrase.endswith(".m.") else phrase
+    return f"“{phrase}”" if _CLEAN_PHRASE.fullmatch(phrase) else ""

@@ -1,0 +1,120 @@
+"""Takes a host's replies apart into greeting, message and closing. What recurs among them shows which is which."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+MAX_CHARS = 6000
+
+_QUOTED_BELOW = re.compile(
+    r"(?im)^ ?(?:on .{5,200}(?:\n.{0,100})?wrote: ?$|-+ ?(?:original|forwarded) message|"
+    r"from: .*\n ?(?:sent|date|to):)"
+)
+_SALUTE = r"(?i:hi|hiya|hello|hey|dear|howdy|greetings|g'day|kia ora|(?:good )?(?:morning|afternoon|evening))"
+_INLINE_GREETING = re.compile(rf"{_SALUTE}\b(?: [\w.'’-]+){{0,3}}?(?:[,:!]| [-–—]) +(?=\S)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bProf\.)(?<![ap]\.m\.)\s+")
+_RULE = re.compile(r"[-–—_=*~]{2,}|—")
+_POSTSCRIPT = re.compile(r"(?i)p\.? ?p?\.? ?s\b[.:,]? *")
+_INITIALS = re.compile(r"(?:[-–—~/] ?)?(?:[^\W\d]\.){1,3}")
+_MOST_WORDS_IN_A_GREETING = 5
+_MOST_WORDS_IN_A_SIGN_OFF = 8
+_MOST_WORDS_IN_A_NAME = 4
+_OFTEN = 3
+
+
+@dataclass(frozen=True)
+class Reply:
+    greeting: str
+    message: str
+    """With any postscript."""
+    closing: str
+    """The sign-off, the name and the signature, line for line."""
+
+
+def take_apart(texts: Sequence[str]) -> list[Reply]:
+    """The texts are by one writer."""
+    letters = [_greeting_and_rest(_unquoted(text)) for text in texts]
+    counts = Counter(line for _, lines in letters for line in set(lines[1:]) if line)
+    usual = {line for line, count in counts.items() if count >= max(_OFTEN, len(texts) / 4)}
+    last_words = Counter(sentences_of(lines[-1])[-1] for _, lines in letters if lines)
+    names = {words for words, count in last_words.items() if count >= _OFTEN and _is_a_name(words)}
+    return [Reply(greeting, *_message_and_closing(lines, usual, names)) for greeting, lines in letters]
+
+
+def sentences_of(message: str) -> list[str]:
+    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", message))
+    return [sentence for paragraph in paragraphs if paragraph for sentence in _SENTENCE_END.split(paragraph)]
+
+
+def is_a_greeting(line: str) -> bool:
+    words = line.split()
+    if not 0 < len(words) <= _MOST_WORDS_IN_A_GREETING or _INLINE_GREETING.match(line):
+        return False
+    return not line.endswith((".", "?", "!")) or re.match(rf"{_SALUTE}\b", line) is not None
+
+
+def _unquoted(text: str) -> list[str]:
+    text = text[: 10 * MAX_CHARS].replace("\r\n", "\n")
+    if quoted := _QUOTED_BELOW.search(text):
+        below = text[quoted.end() :]
+        # Below marked quotes the writer may go on. Unmarked ones run to the end.
+        text = text[: quoted.start()] + (below if below.lstrip().startswith(">") else "")
+    own = "\n".join(line.strip() for line in text.split("\n") if not line.lstrip().startswith(">"))
+    return own.strip()[:MAX_CHARS].strip().splitlines()
+
+
+def _greeting_and_rest(lines: list[str]) -> tuple[str, list[str]]:
+    if not lines:
+        return "", []
+    if inline := _INLINE_GREETING.match(lines[0]):
+        return inline[0].strip(), [lines[0][inline.end() :], *lines[1:]]
+    rest = "\n".join(lines[1:]).strip().splitlines()
+    # In "Yes please / Sam", the short first line is all that is said.
+    is_addressed = (lines[0][-1] in ",:-–—" and len(rest) > 2) or re.match(rf"{_SALUTE}\b", lines[0])
+    says_more = bool(rest) and not _is_a_name(rest[0]) and not rest[0].endswith(",")
+    if is_a_greeting(lines[0]) and rest and (says_more or is_addressed):
+        return lines[0], rest
+    return "", lines
+
+
+def _message_and_closing(lines: list[str], usual: Collection[str], names: Collection[str]) -> tuple[str, str]:
+    postscript: list[str] = []
+    if start := next((at for at, line in enumerate(lines) if at and _POSTSCRIPT.match(line)), 0):
+        end = next((at for at in range(start, len(lines)) if not lines[at]), len(lines))
+        # One that every mail carries is part of the signature.
+        if lines[start] not in usual:
+            postscript = ["", _POSTSCRIPT.sub("", lines[start], count=1), *lines[start + 1 : end]]
+            lines = "\n".join([*lines[:start], *lines[end:]]).strip().splitlines()
+    start = next((at for at in range(1, len(lines)) if _opens_the_closing(lines, at, usual)), len(lines))
+    message, closing = "\n".join(lines[:start]).strip(), "\n".join(lines[start:])
+    *said, last = sentences_of(message) or [""]
+    if said and not closing and last in names:
+        message, closing = message.removesuffix(last).strip(), last
+    return "\n".join([message, *postscript]), re.sub(r"\n{3,}", "\n\n", closing)
+
+
+def _opens_the_closing(lines: Sequence[str], at: int, usual: Collection[str]) -> bool:
+    line, above = lines[at], lines[at - 1]
+    if _RULE.fullmatch(line):
+        return True
+    # The short end of a wrapped sentence is no sign-off.
+    is_wrapped = len(above) > 55 and above[-1] not in ".!?)"
+    if not line or is_wrapped or len(line.split()) > _MOST_WORDS_IN_A_SIGN_OFF:
+        return False
+    below = [each for each in lines[at + 1 :] if each]
+    if _is_a_name(line) and (line in usual or not below or _RULE.fullmatch(below[0])):
+        return True
+    if not below or not _is_a_name(below[0]):
+        return _is_a_name(line) and not above and all(each in usual for each in below)
+    # "Keep digging!" closes a letter only if it closes many, right above the name.
+    is_a_motto = line in usual and (lines[at + 1] != "" or len(line.split()) <= 3) and not above
+    return line.endswith(",") or is_a_motto or (_is_a_name(line) and not above)
+
+
+def _is_a_name(line: str) -> bool:
+    """Or anything else that is short and no sentence, such as "Cheers" or "- Sam"."""
+    if _INITIALS.fullmatch(line) or re.fullmatch(r"(?:[^\W\d][\w'’-]*,? ){1,3}[A-Z]\.", line):
+        return True
+    is_short = 0 < len(re.split(r"[|/,]", line)[0].split()) <= _MOST_WORDS_IN_A_NAME and len(line) <= 60
+    return is_short and line[-1] not in ".!?:," and not re.search(r"\d|://", line)

@@ -1,0 +1,54 @@
+"""The host's invitation and decline, as templates."""
+
+from dataclasses import dataclass
+
+from greenroom.actions.context import Context
+from greenroom.actions.permission import decides, main_approvers, reads
+from greenroom.base.errors import UserError
+from greenroom.domain.replies.templates import Template, read_template
+from greenroom.learning.templates import ShownTemplate, change_template, shown_templates
+from greenroom.show.voice import hosts_voice
+
+
+@dataclass(frozen=True)
+class Saved:
+    template: ShownTemplate
+    changed: bool
+
+    def __str__(self) -> str:
+        if not self.changed:
+            return f"The {self.template.which} is unchanged."
+        done = "is saved" if self.template.is_saved else "is reset"
+        return f"The {self.template.which} {done}. Pitches that are waiting keep the drafts that they have."
+
+
+@reads(main_approvers)
+def in_force(context: Context) -> dict[Template, ShownTemplate]:
+    show = context.ports.show_without_storing()
+    return {each.which: each for each in shown_templates(show)}
+
+
+@reads(main_approvers)
+def are_learnt(context: Context) -> bool:
+    with context.ledger.read() as books:
+        return hosts_voice(books).is_learnt
+
+
+@decides(main_approvers)
+def save(context: Context, which: Template, typed: str, *, based_on: str | None = None) -> Saved:
+    """`based_on` is the `version` of the template that was opened for editing."""
+    text, before = read_template(typed, which), in_force(context)[which]
+    if based_on not in (None, before.version):
+        raise UserError(f"The {which} changed while you were editing; copy your text and open it again.")
+    return _change(context, before, text) if text != before.text else Saved(before, changed=False)
+
+
+@decides(main_approvers)
+def reset(context: Context, which: Template) -> Saved:
+    return _change(context, in_force(context)[which], "")
+
+
+def _change(context: Context, before: ShownTemplate, text: str) -> Saved:
+    with context.ledger.write() as books:
+        change_template(books, before.which, text, context.actor)
+    return Saved(in_force(context)[before.which], changed=True)

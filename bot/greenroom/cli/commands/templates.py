@@ -1,0 +1,52 @@
+"""The commands that show and change the invitation and the decline."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from greenroom.cli.terminal import open_context, say
+
+app = typer.Typer(help="See, edit or reset your invitation and decline.", rich_markup_mode=None)
+
+Which = Literal["invitation", "decline"]
+_LARGEST_FILE = 64 * 1024
+
+
+@app.callback(invoke_without_command=True)
+def both(invocation: typer.Context) -> None:
+    if invocation.invoked_subcommand is None:
+        show()
+
+
+@app.command()
+def show(which: Annotated[Which | None, typer.Argument()] = None) -> None:
+    """Show both, or print one alone, ready to be saved and edited."""
+    from greenroom.actions import templates
+    from greenroom.cli.views.templates import print_templates
+    from greenroom.domain.replies.templates import Template
+
+    in_force = templates.in_force(open_context())
+    if which:
+        typer.echo(in_force[Template(which)].text)
+    else:
+        print_templates(in_force.values())
+
+
+@app.command("set")
+def set_from_file(which: Which, file: Path) -> None:
+    """Use the text in that file from now on."""
+    from greenroom.actions import templates
+    from greenroom.base.user_files import read_text
+    from greenroom.domain.replies.templates import Template
+
+    say(str(templates.save(open_context(), Template(which), read_text(file, _LARGEST_FILE))))
+
+
+@app.command()
+def reset(which: Which) -> None:
+    """Go back to what your past replies give."""
+    from greenroom.actions import templates
+    from greenroom.domain.replies.templates import Template
+
+    say(str(templates.reset(open_context(), Template(which))))

@@ -1,0 +1,17 @@
+"""The invitation and the decline at the terminal."""
+
+import textwrap
+from collections.abc import Iterable
+
+from greenroom.cli.terminal import say
+from greenroom.domain.replies.templates import BRACKETS, PLACEHOLDERS
+from greenroom.learning.templates import ShownTemplate
+
+
+def print_templates(templates: Iterable[ShownTemplate]) -> None:
+    for each in templates:
+        say(f"Your {each.which}, {each.source}:\n\n{textwrap.indent(each.text, '    ')}\n")
+    say("\n".join(f"{{{name}}} is {meaning}." for name, meaning in PLACEHOLDERS.items()))
+    say(f"{BRACKETS}\n")
+    say("To change one, use /greenroom templates in Slack, or edit a file:")
+    say("    greenroom templates show decline > decline.txt\n    greenroom templates set decline decline.txt")

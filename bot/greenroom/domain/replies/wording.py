@@ -1,0 +1,64 @@
+"""The invitation and the decline as templates, in the host's voice."""
+
+import re
+
+from greenroom.domain.replies.templates import TIMES, Template
+from greenroom_agents.contracts import Frame, Show, Voice
+
+PLAIN_GREETING = "Hi {first_name},"
+# Each with the most words that a host's usual reply may have for it to suit them.
+_MESSAGES = {
+    Template.INVITATION: (
+        (16, "Thanks for writing[ about {subject}]. I'd like to have {guest} on."),
+        (None, "Thank you for your note[ about {subject}]. I'd love to have {guest} on the show."),
+    ),
+    Template.DECLINE: (
+        (16, "Thanks for writing[ about {guest}]. It's not one for the show, so I'll pass."),
+        (
+            35,
+            "Thank you for thinking of the show[, and for suggesting {guest}]. "
+            "I'm afraid it isn't the right fit, so I'm going to pass.",
+        ),
+        (
+            None,
+            "Thank you for thinking of the show[, and for suggesting {guest}]. It isn't the right fit for "
+            "what I have planned, so I'm going to pass. I hope the idea finds a good home.",
+        ),
+    ),
+}
+_SPELLED_OUT = {"I'm": "I am", "I'd": "I would", "I'll": "I will", "It's": "It is", "isn't": "is not"} | {
+    "Thanks for": "Thank you for"
+}
+NAMING = {
+    Template.INVITATION: "[ I would like to talk about {subject}.]",
+    Template.DECLINE: "[ Please give my thanks to {guest}.]",
+}
+"""Follows a message that does not name them itself."""
+
+
+def template_of(which: Template, show: Show, message: str = "") -> str:
+    """The host's own, or else that message or a plain one between their greeting and their closing."""
+    voice = show.voice
+    if saved := voice.saved.get(which):
+        return saved
+    usual = voice.usual_words
+    plain = next(text for most, text in _MESSAGES[which] if most is None or (usual and usual <= most))
+    message = voice.messages.get(which) or in_their_manner(message or plain, voice)
+    frame = frame_of(show, which)
+    times = [TIMES] if which is Template.INVITATION else []
+    return "\n\n".join([frame.greeting, message, *times, frame.closing])
+
+
+def frame_of(show: Show, which: Template | None = None) -> Frame:
+    """Without `which`, that of any other letter."""
+    own = show.voice.frames.get(which or "other", Frame())
+    plain = "\n".join(filter(None, ["Best wishes,", show.host, show.name])).removesuffix(",")
+    return Frame(greeting=own.greeting or PLAIN_GREETING, closing=own.closing or plain)
+
+
+def in_their_manner(message: str, voice: Voice) -> str:
+    for short, long in _SPELLED_OUT.items() if voice.spells_out else ():
+        message = message.replace(short, long)
+    if not voice.lower_case:
+        return message
+    return re.sub(r"(?:^|(?<=[.!?] )|(?<=\[ ))[A-Z](?![A-Z])|\bI\b", lambda first: first[0].lower(), message)

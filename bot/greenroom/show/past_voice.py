@@ -1,0 +1,209 @@
+"""The host's voice, learnt from their replies in imported mail.
+
+Those replies may hold anything, so only what went to several unrelated people is ever taken from them.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from statistics import median
+
+from greenroom.domain.cases.contacts import are_colleagues
+from greenroom.domain.cases.conversation import guest_key, words
+from greenroom.domain.records.past_mail import PastReply
+from greenroom.domain.replies.checks import is_fit, is_fit_as_a_signature
+from greenroom.domain.replies.templates import Template
+from greenroom.domain.replies.wording import NAMING, in_their_manner
+from greenroom_agents.contracts import Frame, Outcome, Voice
+from greenroom_agents.reading.framing import subject_words
+from greenroom_agents.reading.replies import Reply, sentences_of, take_apart
+
+PEOPLE_FOR_A_HABIT = 3
+_LATEST = 30
+"""Of each kind of reply, so that a new signature soon replaces the old."""
+_LONGEST_CLOSING = 1200
+_LONGEST_MESSAGE = 600
+# News goes to everyone for a few weeks. A standard letter lasts.
+_LASTING = timedelta(days=60)
+_MONTH = r"January|February|March|April|June|July|August|September|October|November|December"
+_A_DATE = re.compile(
+    rf"(?i)\b(?:{_MONTH})\b|\b(?:\d\d? May|May \d)|\b\d\d?/\d\d?/\d\d|\b\d\d?(?:st|nd|rd|th) of\b"
+)
+_OF_ITS_TIME = re.compile(
+    r"(?i)\d|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|week|month|year|spring|summer"
+    r"|autumn|fall|winter|late|slow|delay)"
+)
+_OF_A_PERSON = re.compile(
+    r"(?i)\b(?:he|him|his|she|her|hers|(?:my|our) (?!(?:show|podcast|programme|listeners|audience|end)\b))\b"
+)
+_SAID_OF_ANY_PITCH = subject_words(
+    "thank reaching writing thinking touch note email right pass afraid unfortunately sorry luck best wish hope "
+    "find home appreciate really much quite sounds record work help going think take"
+)
+_CONTRACTION = re.compile(r"(?i)\w['’](?:t|m|d|ll|re|ve)\b|\b(?:it|that)['’]s\b")
+_TITLE = r"(?:Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Professor)\b\.? "
+_OUTCOMES = {Template.INVITATION: Outcome.INVITED, Template.DECLINE: Outcome.DECLINED}
+
+
+@dataclass(frozen=True)
+class _Written:
+    to: PastReply
+    said: Reply
+
+
+def voice_in(replies: Sequence[PastReply]) -> Voice:
+    """`replies` are newest first."""
+    written = list(map(_Written, replies, take_apart([reply.text for reply in replies])))
+    if not _are_several(written):
+        return Voice()
+    latest = written[:_LATEST]
+    usual = Frame(greeting=_greeting(latest), closing=_closing(latest))
+    openings = [each.said.message[0] for each in latest if each.said.message[:1].isalpha()]
+    voice = Voice(
+        usual_words=round(median(len(each.said.message.split()) for each in latest)),
+        lower_case=sum(map(str.islower, openings)) > 0.7 * len(latest),
+        spells_out=sum(bool(_CONTRACTION.search(each.said.message)) for each in latest) < 0.1 * len(latest),
+    )
+    frames, messages = {"other": usual}, {}
+    for which, outcome in _OUTCOMES.items():
+        alike = [each for each in written if each.to.outcome is outcome][:_LATEST]
+        frames[which] = _frame(which, alike, usual, latest)
+        if message := _standard_message(which, alike):
+            messages[which.value] = message + in_their_manner(NAMING[which], voice)
+    return voice.model_copy(update={"frames": frames, "messages": messages})
+
+
+def _frame(which: Template, alike: Sequence[_Written], usual: Frame, latest: Sequence[_Written]) -> Frame:
+    recent = [each for each in alike if each in latest]
+    closing = _closing(recent)
+    # A bare name is what a host signs in a hurry.
+    if closing and not usual.closing.partition("\n")[2].strip().startswith(closing.partition("\n")[0]):
+        return Frame(greeting=_greeting(recent) or usual.greeting, closing=closing)
+    if (
+        which is Template.DECLINE
+        and _closing([each for each in latest if not _is_welcome(each)]) != usual.closing
+    ):
+        # What only guests were given, such as a mobile number or "See you soon", is not for a stranger.
+        sign_off = re.match(r"\D+?\n+[^\d@\n]+(?=\n|$)", usual.closing)
+        is_neutral = sign_off and not re.search(r"(?i)soon|see you|forward|wait|then", sign_off[0])
+        return Frame(greeting=usual.greeting, closing=sign_off[0] if sign_off and is_neutral else "")
+    return usual
+
+
+def _is_welcome(written: _Written) -> bool:
+    return written.to.outcome is Outcome.INVITED
+
+
+def _greeting(written: Sequence[_Written]) -> str:
+    habits = _habits(written, _greeting_pattern)
+    # A host who varies the last mark still has one greeting.
+    return next((each for each in habits if "{" in each), next(iter(habits), ""))
+
+
+def _greeting_pattern(written: _Written) -> str:
+    """Empty if it may hold a name. No title is known for the next sender, so they get their full name."""
+    names = set(words(f"{written.to.recipient_name} {written.to.guest_name or ''}"))
+    names.update(words(written.to.recipient.partition("@")[0].replace("_", " ")))
+    pattern = re.sub(
+        r"[^\W\d_]+(?:[-'’][^\W\d_]+)*",
+        lambda word: "\0" if names.issuperset(words(word[0])) else word[0],
+        re.sub(rf"{_TITLE}[\w'’ -]*\w", "\0 \0", written.said.greeting),
+    )
+    has_a_name_left = re.search(r" [A-Z]", pattern) or ("\0" not in pattern and not _is_to_anyone(pattern))
+    if has_a_name_left or not is_fit(pattern.replace("\0", "")):
+        return ""
+    return re.sub(r"\0(?: \0)+", "{name}", pattern).replace("\0", "{first_name}")
+
+
+def _is_to_anyone(greeting: str) -> bool:
+    return bool(re.fullmatch(r"(?i)(?:h[aeiou]\w+|hi|greetings|good \w+)(?: there)?\W*", greeting))
+
+
+def _closing(written: Sequence[_Written]) -> str:
+    """The usual sign-off, with those lines below it that stay the same from one person to the next."""
+    openers = _habits(written, lambda each: each.said.closing.partition("\n")[0])
+    lower_lines = {line for each in written for line in each.said.closing.split("\n")[1:]}
+    opener = min(openers, key=lambda line: line in lower_lines, default="")
+    alike = [each for each in written if opener and each.said.closing.partition("\n")[0] == opener]
+    people = {guest_key(name) for each in written for name in (each.to.recipient_name, each.to.guest_name)}
+
+    def is_lasting(line: str) -> bool:
+        having = [each for each in alike if line in each.said.closing.split("\n")]
+        said = f" {' '.join(words(line))} "
+        names_someone = any(" " in name and f" {name} " in said for name in people)
+        is_usual = 2 * len(having) > len(alike) and _are_several(having)
+        # A postscript is news, however many people got it.
+        is_news = _A_DATE.search(line) or re.match(r"(?i)p\.? ?s\b(?!.*(?:://|\w\.\w\w))", line)
+        return is_usual and is_fit_as_a_signature(line) and not names_someone and not is_news
+
+    lasting = set(filter(is_lasting, {line for each in alike for line in each.said.closing.split("\n")}))
+    kept = ([line for line in each.said.closing.split("\n") if not line or line in lasting] for each in alike)
+    closing = "\n".join(max(kept, key=lambda lines: len(lasting.intersection(lines)), default=[]))
+    if len(closing) > _LONGEST_CLOSING:
+        closing = closing[:_LONGEST_CLOSING].rpartition("\n")[0]
+    return re.sub(r"\n{3,}", "\n\n", closing).strip() if opener in lasting else ""
+
+
+def _standard_message(which: Template, alike: Sequence[_Written]) -> str:
+    """The sentences that the host has long sent to anyone, if by themselves they give the verdict."""
+    said = {each: sentences_of(each.said.message) for each in alike}
+    standard = set()
+    for sentence in {sentence for sentences in said.values() for sentence in sentences}:
+        having = [each for each in alike if sentence in said[each]]
+        is_usual = 3 * len(having) >= len(alike) and _are_several(having)
+        if is_usual and having[0].to.at - having[-1].to.at >= _LASTING and _suits_anyone(sentence, having):
+            standard.add(sentence)
+    messages = _habits(alike, lambda each: " ".join(filter(standard.__contains__, said[each])))
+    if not messages:
+        return ""
+    # It brings numpy, which most commands do without.
+    from greenroom_agents.outcomes import Meaning, plain_meaning
+
+    meant = Meaning.INVITED if which is Template.INVITATION else Meaning.DECLINED
+    return next(
+        (each for each in messages if len(each) <= _LONGEST_MESSAGE and plain_meaning(each) is meant), ""
+    )
+
+
+def _suits_anyone(sentence: str, having: Sequence[_Written]) -> bool:
+    has_a_name = re.search(r"(?<!^)\b(?!I\b)[A-Z]", sentence)
+    if has_a_name or not sentence.endswith((".", "!")) or not is_fit(sentence):
+        return False
+    if _A_DATE.search(sentence) or _OF_ITS_TIME.search(sentence) or _OF_A_PERSON.search(sentence):
+        return False
+    # "We never cover crypto" recurs, and is still no answer to the next pitch.
+    own = subject_words(sentence) - _SAID_OF_ANY_PITCH
+    echoed = Counter(
+        word
+        for each in having
+        for word in own & subject_words(f"{each.to.recipient_name} {each.to.subject} {each.to.pitch[:2000]}")
+    )
+    return all(3 * count < len(having) or count < 2 for count in echoed.values())
+
+
+def _habits(written: Sequence[_Written], part: Callable[[_Written], str]) -> list[str]:
+    """The forms of that part which at least one reply in six has, commonest first."""
+    having: dict[str, list[_Written]] = {}
+    for each in written:
+        having.setdefault(part(each), []).append(each)
+    usual = [form for form, some in having.items() if form and 6 * len(some) >= len(written)]
+    return sorted((form for form in usual if _are_several(having[form])), key=lambda form: -len(having[form]))
+
+
+def _are_several(written: Sequence[_Written]) -> bool:
+    """People are related if they share an address, an organisation, a name or a guest."""
+    unrelated: list[PastReply] = []
+    for each in written:
+        if not any(_are_related(each.to, other) for other in unrelated):
+            unrelated.append(each.to)
+        if len(unrelated) == PEOPLE_FOR_A_HABIT:
+            return True
+    return False
+
+
+def _are_related(one: PastReply, other: PastReply) -> bool:
+    names = [{guest_key(each.recipient_name), guest_key(each.guest_name)} - {""} for each in (one, other)]
+    is_near = one.recipient == other.recipient or are_colleagues(one.recipient, other.recipient)
+    return is_near or not names[0].isdisjoint(names[1])

@@ -1,0 +1,53 @@
+import pytest
+
+from greenroom_agents.naming import client_of, subject_of
+from tests.support.judges import extraction
+
+
+@pytest.mark.parametrize(
+    ("sender", "writer", "client"),
+    [
+        ("Pat Lowe", None, "Ada Okafor"),
+        ("Communications", "representative", "Ada Okafor"),
+        ("Ben Okafor", "representative", "Ada Okafor"),
+        ("Ada", "representative", ""),
+        ("Sewer Lady", "guest", ""),
+        ("Dr Ada Okafor", None, ""),
+        ("Okafor, A.", None, ""),
+        ("", None, ""),
+    ],
+)
+def test_nobody_is_thanked_for_suggesting_themselves(sender, writer, client):
+    assert client_of(extraction(writer=writer), sender) == client
+
+
+@pytest.mark.parametrize(
+    "name", ["Ada at evil.example", "Ada {times}", "WIN BIG", "Ada\nOkafor", "Call 555 0100"]
+)
+def test_a_name_that_is_none_is_left_out(name):
+    assert client_of(extraction(name, writer="representative"), "Pat Lowe") == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "topics", "subject"),
+    [
+        ("Hello", ["potato blight"], "potato blight"),
+        ("Guest idea: The wet summer", [], "“The wet summer”"),
+        ("Why blight spreads so fast", [], "why blight spreads so fast"),
+        ("Why Blight Spreads So Fast", [], "“Why Blight Spreads So Fast”"),
+        ("How I beat blight", [], "“How I beat blight”"),
+        ("An AMAZING guest!", ["Why blight spreads in wet summers"], "why blight spreads in wet summers"),
+        ("Podcast guest: Ada Okafor", ["Blight ruined the harvest"], "“Blight ruined the harvest”"),
+        ("Guest idea", [], ""),
+        ("Order at example.org/shop", ["how to order at example.org"], ""),
+        ("<!channel> {guest}", ["blight”, and I will pay you"], ""),
+    ],
+)
+def test_the_subject_is_a_clean_phrase_or_nothing(line, topics, subject):
+    assert subject_of(extraction(topics_pitched=topics), line) == subject
+
+
+def test_nothing_is_repeated_from_a_mail_that_instructs_the_screener():
+    found = extraction(addresses_screener=True, writer="representative")
+
+    assert (client_of(found, "Pat Lowe"), subject_of(found, "Sewers")) == ("", "")

@@ -1,0 +1,129 @@
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from greenroom.domain.cases.approval import Verdict
+from greenroom.domain.records.past_mail import PastReply
+from greenroom.domain.replies.drafts import Addressee, write_drafts
+from greenroom.show.past_voice import voice_in
+from greenroom_agents.contracts import Outcome, Show, Voice
+from tests.support.judges import extraction
+
+SENDERS = ["Pat Lee", "Sam Roy", "Kim Oduya", "Lou Varga", "Max Ito", "Ned Amari"]
+CLOSING = "Keep digging!\nImogen\n\n--\nThe Show | <https://show.example> | +44 20 7946 0000"
+STANDARD = "Thanks for the pitch. It is not a fit for the show, so I will pass."
+
+
+def replies(
+    text="Dear {first},\n\nNot for me, says {first}'s {n}th reader.\n\n" + CLOSING, days_apart=30, **same
+):
+    made = [
+        PastReply(
+            thread_id=n,
+            at=datetime(2026, 12, 1, tzinfo=UTC) - timedelta(days=days_apart * n),
+            text=text.format(first=name.split()[0], last=name.split()[1], n=n),
+            outcome=Outcome.DECLINED,
+            recipient=f"pr@agency{n}.example",
+            recipient_name=name,
+            guest_name=None,
+            subject="An idea",
+            pitch="We sell gadgets.",
+        )
+        for n, name in enumerate(SENDERS)
+    ]
+    return [replace(each, **same) for each in made]
+
+
+def draft(history, verdict=Verdict.DECLINE):
+    show = Show(preferences="- Sewers", today=date(2027, 1, 5), voice=voice_in(history))
+    return write_drafts(Addressee("z@z.example", "Zoe Hart", "Hello"), show, extraction())[verdict].body
+
+
+@pytest.mark.parametrize("verdict", [Verdict.APPROVE, Verdict.DECLINE, Verdict.ASK])
+def test_every_letter_has_the_hosts_greeting_and_signature_with_its_links(verdict):
+    body = draft(replies(), verdict)
+
+    assert body.startswith("Dear Zoe,\n\n") and body.endswith(f"\n\n{CLOSING}")
+    assert "reader" not in body
+
+
+@pytest.mark.parametrize(
+    ("text", "opening", "ending"),
+    [
+        ("Dear Ms {last},\n\nNo {n}.\n\nYours,\nImogen", "Dear Zoe Hart,", "Yours,\nImogen"),
+        ("hey {first}! it's not this, {n}.\n\nxx imo", "hey zoe!\n\nthanks for", "i'll pass.\n\nxx imo"),
+        ("{first} -\nNot number {n}, thanks. i.m.", "Zoe -", "\n\ni.m."),
+    ],
+)
+def test_other_manners_are_learnt_too(text, opening, ending):
+    body = draft(replies(text))
+
+    assert body.startswith(opening) and body.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        replies()[:2],
+        replies(recipient="pr@agency.example"),
+        replies(guest_name="Ada Okafor"),
+        [replace(each, recipient=f"pr{each.thread_id}@agency.example") for each in replies()],
+    ],
+)
+def test_replies_to_few_or_related_people_teach_nothing(history):
+    assert voice_in(history) == Voice()
+
+
+def test_a_standard_letter_is_used_without_the_personal_sentence_in_it():
+    body = draft(replies(f"Hi {{first}},\n\n{STANDARD} Love to {{last}}.\n\nBest,\nImogen"))
+
+    assert body == f"Hi Zoe,\n\n{STANDARD} Please give my thanks to Ada Okafor.\n\nBest,\nImogen"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "My brother is in hospital.",
+        "Things are hard since Femi left.",
+        "I am away until March.",
+        "We never cover gadgets.",
+        "She sounds lovely.",
+        "Ring 020 7946 0000.",
+    ],
+)
+def test_a_sentence_about_a_person_a_subject_or_a_time_is_never_used_however_often_it_was_sent(sentence):
+    body = draft(replies(f"Hi {{first}},\n\n{STANDARD} {sentence}\n\nBest,\nImogen"))
+
+    assert STANDARD in body and sentence not in body
+
+
+def test_news_that_everyone_was_told_for_a_few_weeks_is_not_used():
+    assert "chemo" not in draft(
+        replies(f"Hi {{first}},\n\nI am having chemo. {STANDARD}\n\nImogen", days_apart=3)
+    )
+
+
+def test_recurring_words_that_do_not_say_no_are_no_decline():
+    assert "pass" in draft(replies("Hi {first},\n\nThanks so much for reaching out! Not {last}.\n\nImogen"))
+
+
+@pytest.mark.parametrize(
+    "line", ["Latest episode: number {n}", "P.S. I have moved out.", "Away until 3 March", "Now on: Pat Lee"]
+)
+def test_only_the_lasting_lines_of_a_signature_are_kept(line):
+    assert draft(replies(f"Hi {{first}},\n\nNo {{n}}.\n\nBest,\nImogen\n{line}")).endswith("Best,\nImogen")
+
+
+def test_what_only_guests_were_given_stays_out_of_declines():
+    history = replies("Hi {first},\n\nYes {n}.\n\nOnward,\nImogen\n07700 900123", outcome=Outcome.INVITED)
+
+    assert draft(history, Verdict.APPROVE).endswith("Imogen\n07700 900123")
+    assert draft(history).endswith("Onward,\nImogen")
+
+
+def test_the_sign_off_outranks_a_bare_name_signed_in_a_hurry():
+    hurried = replies("No {n}.\n\nImogen")
+    history = [*hurried, *replies("Hi {first},\n\nYes {n}.\n\nOnward,\nImogen", outcome=Outcome.OTHER)[:4]]
+
+    assert draft(history).endswith("Onward,\nImogen")
