@@ -117,7 +117,8 @@ def test_a_full_season_a_recent_pitch_and_the_hosts_own_invitation_teach_nothing
         "Would you come on my podcast?", HOST, "An invitation", To="Ben <ben@marsh.example>", Date=on(3)
     )
     glad = pitched("Ben Marsh", 4, "ben@marsh.example", answers=asked)
-    past.take(full, answer(full, FULL), asked, glad, answer(glad, YES, 5), pitched("Cleo Tan", 9))
+    done = past.take(full, answer(full, FULL), asked, glad, answer(glad, YES, 5), pitched("Cleo Tan", 9))
+    assert done.writers.likely_own is None
     assert [each.basis for each in past.threads] == ["not-now", "host-began", "too-recent"]
     assert past.learnt == []
 

@@ -17,9 +17,10 @@ from greenroom.history.erasure import redraw_cards_citing
 from greenroom.history.intake import Intake, Tally
 from greenroom.history.lessons import Lessons, lessons_of
 from greenroom.history.live_mailbox import store_from_mailbox
-from greenroom.history.settling import Settler, Writers
+from greenroom.history.settling import Settler
 from greenroom.history.sorting import MailSorter
 from greenroom.history.summary import Summary
+from greenroom.history.writers import Writers
 from greenroom.ledger.books import BorrowedVectors, LedgerVectors
 from greenroom.ledger.records.past_mails import PastMails
 from greenroom.ledger.records.past_replies import REVISION

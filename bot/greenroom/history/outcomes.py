@@ -1,22 +1,25 @@
 """Works out what became of each thread. The host's replies are read once, and again if the thread grows."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from greenroom.base.progress import StartBar
 from greenroom.domain.records.past_mail import Finding, PastMail, ThreadResult
 from greenroom.history.answers import Silence, exchange
 from greenroom.history.sorting import began_by_host
 from greenroom.history.threads import Thread
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.records.past_mails import PastMails
+from greenroom.ledger.section import in_batches
 from greenroom_agents.contracts import Kind
 from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.outcomes import LaterMail, Meaning, PastThread, ThreadReading, read_outcomes
 
 # What comes later is about the recording, or about something else.
 _MAILS_READ = 12
-THREADS_AT_ONCE = 300
+_THREADS_AT_ONCE = 300
 _FINDINGS = {
     Meaning.INVITED: Finding.INVITED,
     Meaning.DECLINED: Finding.DECLINED,
@@ -49,12 +52,24 @@ class OutcomeFinder:
         self.silence = Silence(threads, own_addresses)
         self._answered = {each.opening.id: each for each in map(self._answers_in, threads) if each}
 
-    def is_unread(self, thread: Thread) -> bool:
+    def read_all(self, threads: Sequence[Thread], start: StartBar) -> Iterator[ThreadResult]:
+        """One for each, in order. Replies are read only as they are needed, so that results can be saved meanwhile."""
+        unread = [each for each in threads if self._is_unread(each)]
+        advance = start("Reading your replies", len(unread))
+        readings = chain.from_iterable(map(self._read, in_batches(unread, _THREADS_AT_ONCE)))
+        for thread in threads:
+            if self._is_unread(thread):
+                result = next(readings)
+                advance()
+                yield result
+            else:
+                yield self._without_reading(thread)
+
+    def _is_unread(self, thread: Thread) -> bool:
         answered, earlier = self._answered.get(thread.opening.id), self._earlier.get(thread.opening.id)
         return answered is not None and (earlier is None or earlier.read_from != answered.hash)
 
-    def without_reading(self, thread: Thread) -> ThreadResult:
-        """For a thread that is not `is_unread`."""
+    def _without_reading(self, thread: Thread) -> ThreadResult:
         opening = thread.opening
         if opening.id in self._answered:
             return self._earlier[opening.id]
@@ -63,11 +78,11 @@ class OutcomeFinder:
         finding = self.silence.finding(thread) if opening.kind is Kind.PITCH else Finding.NOT_A_PITCH
         return ThreadResult(opening.id, "", opening.kind or Kind.OTHER, finding)
 
-    def read(self, threads: Sequence[Thread]) -> list[ThreadResult]:
+    def _read(self, threads: Sequence[Thread]) -> list[ThreadResult]:
         """A few threads are read beside the host's latest others, which show their habits."""
         batch = {each.opening.id: self._answered[each.opening.id] for each in threads}
         for opening_id in reversed(self._answered):
-            if len(batch) >= THREADS_AT_ONCE:
+            if len(batch) >= _THREADS_AT_ONCE:
                 break
             batch.setdefault(opening_id, self._answered[opening_id])
         with self._ledger.read() as books:

@@ -1,15 +1,15 @@
 """Brings the threads up to date with the stored mail. It can be stopped anywhere, and goes on from there."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from greenroom.base.progress import StartBar
 from greenroom.domain.records.past_mail import Mark, ThreadResult
-from greenroom.history.outcomes import THREADS_AT_ONCE, OutcomeFinder, may_be_a_pitch
+from greenroom.history.outcomes import OutcomeFinder, may_be_a_pitch
 from greenroom.history.sorting import MailSorter, began_by_host, is_ignored, unsorted
 from greenroom.history.threads import Thread, into_threads
+from greenroom.history.writers import Writers, find_writers
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.records.past_mails import PastMails
 from greenroom.ledger.records.past_threads import PastThreads, StoredResult
@@ -18,14 +18,6 @@ from greenroom_agents.embeddings import StoredEmbeddings
 
 # Until then, a later import may bring the host's answer to what looked like a newsletter.
 _BULK_TEXT_KEPT = timedelta(days=30)
-
-
-@dataclass(frozen=True)
-class Writers:
-    hosts_mails: int = 0
-    likely_own: str | None = None
-    """An address that sends or answers much of the mail, and is not known as the host's."""
-    likely_own_mails: int = 0
 
 
 @dataclass(frozen=True)
@@ -49,22 +41,11 @@ class Settler:
         rows = self._rows_of(kept)
         earlier = {each.result.opening_id: each.result for each in rows.values()}
         finder = OutcomeFinder(self.ledger, self.embeddings, self.own_addresses, threads, earlier)
-        unread = [each for each in kept if finder.is_unread(each)]
-        advance = start("Reading your replies", len(unread))
-        # In the order of their dates, so that the threads of a first import are numbered in it.
-        due_reading = iter(in_batches(unread, THREADS_AT_ONCE))
-        read: dict[Thread, ThreadResult] = {}
+        read = finder.read_all(kept, start)
         for batch in in_batches(kept):
-            results = []
-            for thread in batch:
-                if finder.is_unread(thread):
-                    if thread not in read:
-                        read = dict(zip(some := next(due_reading), finder.read(some), strict=True))
-                    advance()
-                results.append(read.get(thread) or finder.without_reading(thread))
-            self._save(batch, results, rows)
+            self._save(batch, [next(read) for _ in batch], rows)
         self._drop_needless_texts(threads, rows, finder.silence.mail_ends)
-        return self._writers(threads)
+        return find_writers(threads, self.own_addresses)
 
     def _threads(self) -> list[Thread]:
         """Without those that name a forgotten person, which are erased."""
@@ -126,19 +107,3 @@ class Settler:
         for batch in in_batches(mail.id for each in threads if is_needless(each) for mail in each.mails):
             with self.ledger.write(alone=False) as books:
                 books.of(PastMails).drop_texts(batch)
-
-    def _writers(self, threads: Sequence[Thread]) -> Writers:
-        own = self.own_addresses
-        hosts, others = 0, Counter[str]()
-        for thread in threads:
-            hosts += sum(mail.sender in own for mail in thread.mails)
-            others.update(
-                mail.author
-                for mail in thread.mails
-                if mail.author not in own
-                and (
-                    mail.mark is Mark.SENT
-                    or (mail.author in thread.opening.recipients and thread.opening.sender in mail.recipients)
-                )
-            )
-        return next((Writers(hosts, *commonest) for commonest in others.most_common(1)), Writers(hosts))

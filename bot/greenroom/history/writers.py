@@ -1,0 +1,32 @@
+"""Whether the imported mail has the host's side, and whether that is under an address we do not know. Pure."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from greenroom.domain.records.past_mail import Mark
+from greenroom.history.threads import Thread
+
+
+@dataclass(frozen=True)
+class Writers:
+    hosts_mails: int = 0
+    likely_own: str | None = None
+    """The address that most often writes as if it were the host's."""
+    likely_own_mails: int = 0
+
+
+def find_writers(threads: Sequence[Thread], own_addresses: frozenset[str]) -> Writers:
+    hosts, others = 0, Counter[str]()
+    for thread in threads:
+        opening = thread.opening
+        # In mail from or to a known address, whoever else answers is a guest or a colleague.
+        came_to = (
+            opening.recipients if own_addresses.isdisjoint([opening.sender, *opening.recipients]) else ()
+        )
+        for mail in thread.mails:
+            hosts += mail.sender in own_addresses
+            answers = mail.author in came_to and opening.sender in mail.recipients
+            if mail.author not in own_addresses and (answers or mail.mark is Mark.SENT):
+                others[mail.author] += 1
+    return next((Writers(hosts, *commonest) for commonest in others.most_common(1)), Writers(hosts))
