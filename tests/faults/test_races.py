@@ -22,6 +22,7 @@ from greenroom.sending import delivery
 from greenroom.slack.connection import listen_on_socket
 from greenroom.slack.posting.case_messages import CaseMessages
 from greenroom.slack.posting.publisher import Publisher
+from greenroom.upkeep.lost_replies import take_in_reply
 from greenroom_agents.errors import Outage
 from tests.support.bench import ANN, PERSON, strict_slack
 from tests.support.dovecot import Dovecot
@@ -161,7 +162,7 @@ def test_a_reply_that_leaves_as_the_database_restarts_is_still_recorded_as_sent(
 
 def test_two_processes_that_first_meet_the_mailbox_together_skip_no_mail(new_bench, just_before):
     def the_other_starts_and_mail_comes():
-        MailboxSync(bench.ledger, bench.parts.mailbox, bench.policy).catch_up()
+        MailboxSync(bench.ledger, bench.parts.mailbox, bench.policy, take_in_reply).catch_up()
         imap.append(pitch().as_bytes())
 
     with Dovecot() as imap:

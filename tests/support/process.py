@@ -20,7 +20,13 @@ class Greenroom:
 
     def __init__(self, home, *, with_show=True, **settings):
         self.home = home
-        self.settings = {"GREENROOM_UNDO_SECONDS": "0", "GREENROOM_SPOT_CHECK_RATE": "0"} | settings
+        # The nightly check would make what a command does depend on the hour.
+        usual = {
+            "GREENROOM_UNDO_SECONDS": "0",
+            "GREENROOM_SPOT_CHECK_RATE": "0",
+            "GREENROOM_CHECK_TIME": "off",
+        }
+        self.settings = usual | settings
         if with_show:
             copy_show_files(home)
 

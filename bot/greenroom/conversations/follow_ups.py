@@ -125,6 +125,8 @@ def _if_it_adds_nothing(books: Books, case: Case, stored: StoredMail, acts: set[
         return None  # Nothing shows that whoever claimed it has answered, so even thanks may be a reminder.
     if acts == {Act.THANKS} and case.kind is Kind.REFUND and case.state is State.DECLINED:
         return None  # They got no money, and a misreading must not cost them a refund.
+    if case.stage is State.ASKED:
+        return None  # The host asked, so whatever comes back may be the answer.
     if acts == {Act.CHASES}:
         return Role.NUDGE if case.state in DECIDABLE or not awaits_an_answer(case) else None
     is_over = case.kind is Kind.PITCH and case.stage is State.DECLINED
