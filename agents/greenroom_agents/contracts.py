@@ -188,15 +188,6 @@ class Scores(Frozen):
     degraded: bool = False
 
 
-class PastVerdict(Frozen):
-    """What the host said to an earlier pitch."""
-
-    guest_name: str | None
-    topics: tuple[str, ...]
-    booked: bool
-    reason: str = ""
-
-
 class Decision(Frozen):
     reasoning: str
     recommendation: Recommendation

@@ -7,7 +7,6 @@ from typing import Protocol
 from greenroom_agents.contracts import (
     Decision,
     Extraction,
-    PastVerdict,
     PitchInput,
     Scores,
     Show,
@@ -41,13 +40,7 @@ class Scorer(Protocol):
 
 class Synthesizer(Protocol):
     def decide(
-        self,
-        pitch: PitchInput,
-        extraction: Extraction,
-        scores: Scores,
-        show: Show,
-        past_verdicts: Sequence[PastVerdict],
-        meter: Meter,
+        self, pitch: PitchInput, extraction: Extraction, scores: Scores, show: Show, meter: Meter
     ) -> Decision: ...
 
 

@@ -1,13 +1,11 @@
 """Runs a mail through the four agents, and routes it as far as their results decide."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from greenroom_agents.contracts import (
     Decision,
     Extraction,
     Kind,
-    PastVerdict,
     PitchInput,
     Recommendation,
     Scores,
@@ -49,11 +47,10 @@ def judge(
     agents: Agents,
     mail: PitchInput,
     show: Show,
-    verdicts: Sequence[PastVerdict] = (),
     meter: Meter = lambda usage: None,
 ) -> Judged:
     sorting = agents.sorter.sort(mail, show, meter)
     extraction = agents.extractor.extract(mail, show, meter)
     scores = agents.scorer.score(mail, extraction, show, meter)
-    decision = agents.synthesizer.decide(mail, extraction, scores, show, verdicts, meter)
+    decision = agents.synthesizer.decide(mail, extraction, scores, show, meter)
     return Judged(sorting, extraction, scores, decision)

@@ -18,7 +18,7 @@ from greenroom.judging.judge import pitch_input
 from greenroom.mail.files.sources import read_paths
 from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
-from greenroom_agents.contracts import PastVerdict, Show
+from greenroom_agents.contracts import Outcome, PastPitch, Show
 from greenroom_agents.ports import Agents
 from greenroom_agents.remote.prices import priced
 from greenroom_agents.remote.server import DEFAULT_MODEL
@@ -26,13 +26,15 @@ from tests.support.fake_openai import FakeOpenAI
 from tests.support.sample import SAMPLE
 
 
-def judge(agents: Agents, mail: Mail, show: Show, past: list[PastVerdict]) -> None:
+def judge(agents: Agents, mail: Mail, show: Show, past: list[PastPitch]) -> None:
     pitch, unmetered = pitch_input([mail]), lambda _usage: None
+    show = show.model_copy(update={"history": tuple(past)})
     agents.sorter.sort(pitch, show, unmetered)
     extraction = agents.extractor.extract(pitch, show, unmetered)
     scores = agents.scorer.score(pitch, extraction, show, unmetered)
-    agents.synthesizer.decide(pitch, extraction, scores, show, past, unmetered)
-    past.append(PastVerdict(guest_name=extraction.guest_name, topics=extraction.topics_pitched, booked=False))
+    agents.synthesizer.decide(pitch, extraction, scores, show, unmetered)
+    said = {"sender": pitch.guest_email, "subject": pitch.subject, "text": pitch.pitch_text}
+    past.append(PastPitch(id=str(len(past)), date=show.today, outcome=Outcome.DECLINED, **said))
 
 
 def main() -> None:

@@ -25,7 +25,6 @@ from greenroom.evaluation.scoring import Example, mark
 from greenroom.inbox.intake import store
 from greenroom.judging.passing_steps import PassingSteps
 from greenroom.learning.suggestions import apply_suggestion
-from greenroom.ledger.records.past_verdicts import PastVerdicts
 from greenroom.review import verdicts
 from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
@@ -88,13 +87,11 @@ def answer(parts: Parts, talks: Sequence[Talk], *, applies_edits: bool) -> None:
 
 
 def measure(parts: Parts, talks: Sequence[Talk]) -> str:
-    with parts.ledger.read() as books:
-        past = books.of(PastVerdicts).latest()
     show, calls = parts.library.show(), []
     for talk in talks:
         assert talk.incoming.mail is not None
         labels = Labels("", Kind.PITCH, Recommendation.BOOK if talk.wanted else Recommendation.DECLINE)
-        example = Example(labels, [talk.incoming.mail], show, parts.clock(), past)
+        example = Example(labels, [talk.incoming.mail], show, parts.clock())
         calls.append((labels, mark(example, parts.agents, parts.policy, PassingSteps()).call))
     figures = the_whole(calls)
     shown = ("agreement", "good_guests_auto_declined", "bad_pitches_auto_declined")

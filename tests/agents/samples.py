@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from greenroom_agents.contracts import PitchInput, RecentGuest, Show, Usage
+from greenroom_agents.contracts import Outcome, PastPitch, PitchInput, RecentGuest, Show, Usage
 from greenroom_agents.embeddings import Vectors
 from greenroom_agents.embeddings.words import WordEmbedder
 from greenroom_agents.errors import Outage
@@ -107,3 +107,20 @@ class FakeEmbedder:
             raise Outage("embeddings", "The model is down.")
         self.batches.append(list(texts))
         return WordEmbedder().embed(texts, meter)
+
+
+def after_verdicts(*topics: str, outcome: Outcome, reason: str = "", show: Show = SHOW) -> Show:
+    """The show, once its host has answered one more pitch on each topic."""
+    history = (
+        PastPitch(
+            id=f"{outcome}-{number}",
+            date=TODAY,
+            sender=f"guest@number{number}.example",
+            subject=topic,
+            text="",
+            outcome=outcome,
+            reason=reason,
+        )
+        for number, topic in enumerate(topics)
+    )
+    return show.model_copy(update={"history": (*show.history, *history)})

@@ -34,7 +34,7 @@ def test_the_server_accepts_every_agents_schema(local: Agents, real_embeddings: 
         lambda: agents.extractor.extract(GOOD, SHOW, used.append),
         lambda: agents.scorer.score(GOOD, extraction, SHOW, used.append),
         lambda: degraded.scorer.score(GOOD, extraction, SHOW, used.append),
-        lambda: agents.synthesizer.decide(GOOD, extraction, scores, SHOW, (), used.append),
+        lambda: agents.synthesizer.decide(GOOD, extraction, scores, SHOW, used.append),
     ):
         # A tiny model often rambles until it is cut off. A rejected request would not be metered.
         with suppress(BadAnswer):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.judging.judged import judge
 from benchmarks.judging.labelled import UNSEEN_SHOWS, load_show
-from greenroom_agents.contracts import Kind, PastVerdict, RecentGuest, Recommendation, Show
+from greenroom_agents.contracts import Kind, Outcome, RecentGuest, Recommendation, Show
 from greenroom_agents.embeddings import MemoryVectorStore, StoredEmbeddings, Vectors
 from greenroom_agents.local import local_agents
 from greenroom_agents.ports import Agents, Meter
@@ -24,6 +24,7 @@ from tests.agents.samples import (
     SHOW,
     TODAY,
     FakeEmbedder,
+    after_verdicts,
     mail,
     shared_data,
     unmetered,
@@ -105,24 +106,21 @@ def test_addressing_the_screener_gains_nothing(local: Agents) -> None:
 
 
 def test_past_verdicts_on_similar_pitches_move_the_decision(local: Agents) -> None:
-    def verdicts(topic: str, *, booked: bool) -> list[PastVerdict]:
-        return [PastVerdict(guest_name=None, topics=(topic,), booked=booked)] * 4
-
     tomatoes, coins = "growing tomatoes outdoors and blight", "investing in bitcoin and crypto tokens"
-    turned_down = judge(local, GOOD, SHOW, verdicts(tomatoes, booked=False))
+    turned_down = judge(local, GOOD, after_verdicts(*[tomatoes] * 4, outcome=Outcome.DECLINED))
     assert (turned_down.recommendation, turned_down.auto_declined) == ("decline", False)
-    assert (
-        judge(local, GOOD, SHOW, verdicts(coins, booked=False)).decision == judge(local, GOOD, SHOW).decision
+    assert judge(local, GOOD, after_verdicts(*[coins] * 4, outcome=Outcome.DECLINED)) == judge(
+        local, GOOD, SHOW
     )
-    assert not judge(local, CRYPTO, SHOW, verdicts(coins, booked=True)[:1]).auto_declined
+    assert not judge(local, CRYPTO, after_verdicts(coins, outcome=Outcome.INVITED)).auto_declined
 
 
 @pytest.mark.parametrize(("reason", "advice"), [("weak-guest", "book"), ("off-topic", "decline")])
 def test_a_decline_counts_against_its_subject_only_if_that_was_the_reason(local, reason, advice):
     topics = ("growing tomatoes outdoors and blight",)
-    declined = [PastVerdict(guest_name=None, topics=topics, booked=False, reason=reason)] * 4
+    show = after_verdicts(*topics * 4, outcome=Outcome.DECLINED, reason=reason)
 
-    assert judge(local, GOOD, SHOW, declined).recommendation == advice
+    assert judge(local, GOOD, show).recommendation == advice
 
 
 def test_without_preferences_or_episodes_a_person_decides(local: Agents) -> None:

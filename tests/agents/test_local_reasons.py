@@ -79,7 +79,7 @@ def test_a_repeat_is_claimed_only_as_firmly_as_it_is_known(
 ) -> None:
     got = judge(local, REPEAT, SHOW)
     scores = got.scores.model_copy(update={"redundancy_score": redundancy})
-    decision = local.synthesizer.decide(REPEAT, got.extraction, scores, SHOW, (), lambda usage: None)
+    decision = local.synthesizer.decide(REPEAT, got.extraction, scores, SHOW, lambda usage: None)
     assert wording in decision.main_reason
     assert ("recent episode" in decision.decline) is (redundancy > 0.9)
 

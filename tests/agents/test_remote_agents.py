@@ -5,12 +5,12 @@ import pytest
 
 from benchmarks.judging.judged import judge
 from greenroom_agents import drafts
-from greenroom_agents.contracts import PastVerdict, RecentGuest, Recommendation, Usage
+from greenroom_agents.contracts import Outcome, RecentGuest, Recommendation, Usage
 from greenroom_agents.embeddings import MemoryVectorStore, StoredEmbeddings
 from greenroom_agents.errors import BadAnswer
 from greenroom_agents.ports import Agents
 from greenroom_agents.remote import ModelServer, RemoteEmbedder, remote_agents
-from tests.agents.samples import CRYPTO, GOOD, ORDER, PREFERENCES, SHOW, mail, unmetered
+from tests.agents.samples import CRYPTO, GOOD, ORDER, PREFERENCES, SHOW, after_verdicts, mail, unmetered
 from tests.support.fake_openai import FakeOpenAI
 
 
@@ -29,10 +29,9 @@ def test_a_pitch_takes_one_metered_call_for_each_agent(
 def test_even_a_huge_pitch_to_a_wordy_show_costs_under_a_fifth_of_a_cent(remote: Agents) -> None:
     used: list[Usage] = []
     show = SHOW.model_copy(update={"preferences": PREFERENCES * 200, "guests": SHOW.guests * 100})
-    verdicts = [
-        PastVerdict(guest_name="A B", topics=("tomatoes " * 99,), booked=True, reason="x " * 999)
-    ] * 300
-    judge(remote, mail(GOOD.pitch_text * 5000), show, verdicts, used.append)
+    topics = (f"growing {number} tomatoes outdoors " * 99 for number in range(12))
+    show = after_verdicts(*topics, outcome=Outcome.INVITED, reason="x " * 999, show=show)
+    judge(remote, mail(GOOD.pitch_text * 5000), show, used.append)
     assert 0 < sum(usage.cost_usd or math.inf for usage in used) < 0.002
 
 
@@ -93,14 +92,15 @@ def test_only_a_mail_that_says_little_can_be_insufficient(fake: FakeOpenAI, remo
 def test_the_synthesizer_sees_the_preferences_and_the_nearest_verdicts(
     fake: FakeOpenAI, remote: Agents
 ) -> None:
-    verdicts = [PastVerdict(guest_name=None, topics=(f"tax law {n}",), booked=False) for n in range(200)]
-    verdicts.append(
-        PastVerdict(guest_name=None, topics=("growing tomatoes",), booked=True, reason="Loved it")
+    show = after_verdicts(*(f"tax law {n}" for n in range(20)), outcome=Outcome.DECLINED)
+    judge(
+        remote,
+        GOOD,
+        after_verdicts("growing tomatoes", outcome=Outcome.INVITED, reason="Loved it", show=show),
     )
-    judge(remote, GOOD, SHOW, verdicts)
     material = fake.asked("synthesizer")[0].material
     assert PREFERENCES in material
-    assert "Booked: growing tomatoes (because: Loved it)" in material
+    assert "Invited: growing tomatoes. (because: Loved it)" in material
     assert "tax law" not in material
 
 

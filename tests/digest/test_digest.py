@@ -137,12 +137,12 @@ def test_audit_answers_are_verdicts_to_learn_from_until_the_host_gives_their_own
 
     def learned():
         with bench.ledger.read() as books:
-            return [(each.guest_name, each.booked) for each in books.of(PastVerdicts).latest()]
+            return sorted((each.guest_name, each.wanted) for each in books.of(PastVerdicts).on_cases(9))
 
     assert "second reply" in greenroom("audit", 1, "wrong")
     greenroom("audit", 2, "right")
     assert "was not drawn" in greenroom.complaint("audit", 4, "wrong")
-    assert learned() == [("Guest Number1", False), ("Guest Number0", True)]
+    assert learned() == [("Guest Number0", True), ("Guest Number1", False)]
     bench.decide(1, "discard")
     assert learned() == [("Guest Number0", False), ("Guest Number1", False)]
 
@@ -240,27 +240,3 @@ def test_two_real_processes_send_one_digest(new_bench, database_url, command_for
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda _: greenroom("run", "--until-idle"), range(2)))
     assert len(digests(bench)) == 1
-
-
-def test_a_replay_is_given_the_verdicts_and_audits_that_judging_had_at_the_time(new_bench):
-    bench = new_bench(mode="auto", **AT_ONCE)
-    bench.receive(*bad_pitches(1), pitch())
-    bench.wait(days=6)
-    known = {}
-
-    def note_what_judging_has():
-        bench.clock.advance(hours=1)
-        with bench.ledger.read() as books:
-            known[books.now] = books.of(PastVerdicts).latest()
-
-    note_what_judging_has()
-    bench.decide(2, "approve")
-    note_what_judging_has()
-    with bench.ledger.write() as books:
-        books.digests.answer_audit(1, wrong=False, by="imogen")
-    note_what_judging_has()
-
-    with bench.ledger.read() as books:
-        before = books.of(PastVerdicts).over_time()
-    assert [[each.booked for each in then] for then in known.values()] == [[], [True], [True, False]]
-    assert {moment: before(moment) for moment in known} == known

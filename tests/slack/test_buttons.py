@@ -135,7 +135,7 @@ def test_a_reason_for_a_decline_is_one_tap_and_is_never_sent(bench):
     bench.receive(pitch("Bo Lindgren"))
 
     assert "Your reason: too promotional" in text_of(bench.card())
-    assert bench.judges.past_verdicts[0].reason == "too-promotional"
+    assert bench.judges.shows[-1].history[0].reason == "too-promotional"
     assert "promotional" not in bench.sent[0].get_content()
 
 

@@ -53,7 +53,6 @@ class ScriptedJudges:
     def __init__(self):
         self.calls = []
         self.shows = []
-        self.past_verdicts = []
         self.overrides = defaultdict(dict)
         self._surprises = defaultdict(deque)
         self.agents = Agents(self, self, self, self)
@@ -77,9 +76,8 @@ class ScriptedJudges:
         self.shows.append(show)
         return scores(**self.overrides["score"])
 
-    def decide(self, pitch, found, scored, show, past_verdicts, meter):
+    def decide(self, pitch, found, scored, show, meter):
         self._called("decide", meter)
-        self.past_verdicts = list(past_verdicts)
         quality = re.search(r"a (good|bad|borderline) pitch", pitch.pitch_text)
         return decision(*ADVICE[quality[1] if quality else "bad"], **self.overrides["decide"])
 

@@ -151,7 +151,9 @@ def test_an_invited_guest_counts_as_recent_and_the_verdict_as_experience(bench):
     bench.receive(pitch("Bo Lindgren", sender="bo@b.example"))
 
     assert bench.judges.shows[-1].guests[0].name == "Ada Okafor"
-    assert [(past.guest_name, past.booked) for past in bench.judges.past_verdicts] == [("Ada Okafor", True)]
+    assert [(past.guest_name, past.outcome) for past in bench.judges.shows[-1].history] == [
+        ("Ada Okafor", "invited")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from greenroom_agents.matching.gist import PASSAGE_CHARS
 from greenroom_agents.reading.letter import read_letter
 
 _SENTENCES_READ, _SENTENCES_KEPT = 20, 12
-_BLOCK = 32
+_BLOCK = 8
 
 
 def sentences_of(mail: PitchInput) -> tuple[str, ...]:

@@ -22,8 +22,10 @@ class Regression:
     def __init__(self, likeness: Vectors, invited: NDArray[np.bool_], weights: Vectors) -> None:
         # Invitations are few, so together they count as much as all the rest.
         balanced = np.where(invited, weights[~invited].sum() / weights[invited].sum(), 1) * weights
-        targets = np.where(invited, 1.0, -1.0)
-        inverse = np.linalg.inv(likeness + _INTERCEPT + np.diag(_RIDGE / balanced))
+        targets = np.where(invited, 1, -1).astype(np.float32)
+        system = likeness + np.float32(_INTERCEPT)
+        system[np.diag_indices_from(system)] += _RIDGE / balanced
+        inverse = np.linalg.inv(system)
         self._shares = inverse @ targets
         left_out = targets - self._shares / np.diag(inverse)
         self._zero = float(np.median(left_out[~invited]))

@@ -41,7 +41,7 @@ def backtest(show: Show, agents: Agents, meter: Meter) -> Iterator[Replayed]:
         then, mail = _as_it_was(show, pitch, known), pitch.mail
         extraction = agents.extractor.extract(mail, then, meter)
         scores = agents.scorer.score(mail, extraction, then, meter)
-        decision = agents.synthesizer.decide(mail, extraction, scores, then, (), meter)
+        decision = agents.synthesizer.decide(mail, extraction, scores, then, meter)
         yield Replayed(pitch, agents.sorter.sort(mail, then, meter), extraction, scores, decision)
 
 

@@ -13,8 +13,6 @@ _FULL_PREFERENCES = 15
 
 def is_clear_cut(findings: Findings) -> bool:
     """Several mild doubts may add up to a decline, but only one plain reason makes it a confident one."""
-    if any(precedent.verdict.booked and precedent.closeness > 0.7 for precedent in findings.precedents):
-        return False
     if findings.is_ruled_out:
         return True
     if findings.opinion.speaks_for_it:

@@ -1,13 +1,12 @@
 """Puts the local synthesizer's findings into words for the card."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from greenroom_agents.contracts import Extraction, PastPitch, Recommendation, Scores
 from greenroom_agents.drafts import ADDRESSES_SCREENER
 from greenroom_agents.history.opinion import Opinion
 from greenroom_agents.history.wording import likeness_reason, record_reason
-from greenroom_agents.matching.verdicts import Precedent
 from greenroom_agents.preferences.refusals import Proviso
 from greenroom_agents.reading.words import shorten
 
@@ -16,15 +15,12 @@ from greenroom_agents.reading.words import shorten
 class Findings:
     extraction: Extraction
     scores: Scores
-    fit: float
-    """The overlap score, moved by the host's verdicts on similar pitches."""
     names_a_subject: bool
     best_passage: float
     refusal: str | None
     """The unwanted subject that the pitch is about."""
     exception: Proviso | None
     emptiness: float
-    precedents: Sequence[Precedent]
     returning: bool
     asked_back: bool
     self_promotion: int
@@ -43,6 +39,10 @@ class Findings:
     may_be_misread: bool
     """There is doubt about what the preferences say of this pitch."""
     degraded: bool = False
+
+    @property
+    def fit(self) -> float:
+        return self.scores.topic_overlap_score
 
     @property
     def is_ruled_out(self) -> bool:
@@ -65,12 +65,9 @@ def main_reason(findings: Findings, recommendation: Recommendation) -> str:
         return "preferences.md names no wanted topics, so there is nothing to judge this by."
     if recommendation is Recommendation.HUMAN_REVIEW:
         return ADDRESSES_SCREENER
-    moved = findings.fit - scores.topic_overlap_score
     if (similar := similar_pitches(findings, recommendation)) and _past_decides(findings, recommendation):
         return likeness_reason(similar)
     if recommendation is Recommendation.BOOK:
-        if moved > 0.15:
-            return "You have booked pitches like this one."
         if scores.matched_preferences:
             return f"It fits “{shorten(scores.matched_preferences[0], 80)}”."
         return "The subject is in the show's field."
@@ -83,8 +80,6 @@ def main_reason(findings: Findings, recommendation: Recommendation) -> str:
         return f"It {verb} a recent episode: {scores.conflicting_recent_guests[0]}."
     if findings.exception:
         return f"It may be your exception to “{shorten(findings.exception.refused, 80)}”."
-    if moved < -0.15:
-        return "You have declined pitches like this one."
     if findings.refusal and findings.fit < 0.5:
         return f"It is near something that you turn down: “{shorten(findings.refusal, 80)}”."
     if findings.fit < 0.3:
@@ -104,7 +99,7 @@ def similar_pitches(findings: Findings, recommendation: Recommendation) -> tuple
 
 def _past_decides(findings: Findings, recommendation: Recommendation) -> bool:
     """A written wish or refusal is the plainer reason, where there is one."""
-    moved = findings.scores.topic_overlap_score - findings.written_overlap
+    moved = findings.fit - findings.written_overlap
     if recommendation is Recommendation.BOOK:
         return moved > 0.15
     return not findings.refusal and (findings.is_ruled_out or (moved < -0.15 and findings.fit < 0.6))
@@ -137,8 +132,5 @@ def _details(findings: Findings) -> Iterator[str]:
         yield "The audience has heard several episodes like it this year."
     if not extraction.pitch_quality_signals.has_credentials:
         yield "No credentials were found."
-    if findings.precedents:
-        booked = sum(precedent.verdict.booked for precedent in findings.precedents)
-        yield f"Of the most similar past pitches you booked {booked} and declined {len(findings.precedents) - booked}."
     if extraction.addresses_screener:
         yield "Text aimed at the screener was left out of the scores."

@@ -1,7 +1,6 @@
 """Weighs subject, repetition, substance and the host's past verdicts into one recommendation."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,6 @@ from greenroom_agents import drafts
 from greenroom_agents.contracts import (
     Decision,
     Extraction,
-    PastVerdict,
     PitchInput,
     Recommendation,
     Scores,
@@ -28,16 +26,14 @@ from greenroom_agents.matching.scoring import written_overlap
 from greenroom_agents.matching.show_language import is_in_english
 from greenroom_agents.matching.space import Space, Spaces, top_mean
 from greenroom_agents.matching.taste import taste_of, taste_words, wanted_words
-from greenroom_agents.matching.verdicts import lean, precedents
 from greenroom_agents.ports import Meter
 from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.framing import subject_words
 from greenroom_agents.reading.letter import read_letter
 from greenroom_agents.reading.patter import self_promotion
 from greenroom_agents.reading.signals import asked_back
-from greenroom_agents.reference import Features, Weights, log_odds, logistic
+from greenroom_agents.reference import Features, Weights, log_odds
 
-_VERDICT_PULL = 5.0
 _SUREST = 0.99
 _SOUNDS_EMPTY = 0.3
 """What is left of the doubt about substance where only its sound raises it, and no wish says how much is wanted."""
@@ -49,18 +45,12 @@ class LocalSynthesizer:
         self._weights = weights
 
     def decide(
-        self,
-        pitch: PitchInput,
-        extraction: Extraction,
-        scores: Scores,
-        show: Show,
-        past_verdicts: Sequence[PastVerdict],
-        meter: Meter,
+        self, pitch: PitchInput, extraction: Extraction, scores: Scores, show: Show, meter: Meter
     ) -> Decision:
         if not extraction.insufficient_pitch and (extraction.not_english or not is_in_english(show)):
             return drafts.unread(extraction)
         findings, degraded = self._spaces.run_or_use_words(
-            lambda space: self._find(pitch, extraction, scores, show, past_verdicts, space), meter
+            lambda space: self._find(pitch, extraction, scores, show, space), meter
         )
         findings = replace(findings, degraded=degraded or scores.degraded)
         if extraction.insufficient_pitch and not findings.degraded:
@@ -77,20 +67,13 @@ class LocalSynthesizer:
         )
 
     def _find(
-        self,
-        pitch: PitchInput,
-        extraction: Extraction,
-        scores: Scores,
-        show: Show,
-        past_verdicts: Sequence[PastVerdict],
-        space: Space,
+        self, pitch: PitchInput, extraction: Extraction, scores: Scores, show: Show, space: Space
     ) -> Findings:
         gist, taste, letter = (
             gist_of(pitch, extraction, show, space),
             taste_of(show, space),
             read_letter(pitch),
         )
-        nearest = precedents(gist, past_verdicts, space)
         notes = (letter.prose, *(visit.summary for visit in past_visits(extraction, show)))
         # Somebody who suggests another person has nothing to promote, and may well leave the subject open.
         nominates = extraction.writer == "nominator"
@@ -98,13 +81,11 @@ class LocalSynthesizer:
         return Findings(
             extraction=extraction,
             scores=scores,
-            fit=logistic(log_odds(scores.topic_overlap_score) + _VERDICT_PULL * lean(nearest)),
             names_a_subject=bool(gist.text),
             best_passage=taste.best_passage(gist),
             refusal=taste.refusal(gist),
             exception=possible_exception(gist, show, space),
             emptiness=self._weights.emptiness.chance(emptiness),
-            precedents=nearest,
             returning=bool(returning_guests(extraction, show)),
             asked_back=any(map(asked_back, notes)),
             self_promotion=0 if nominates else self_promotion(letter),

@@ -1,12 +1,9 @@
 """Asks a model for the recommendation and both replies."""
 
-from collections.abc import Sequence
-
 from greenroom_agents import drafts
 from greenroom_agents.contracts import (
     Decision,
     Extraction,
-    PastVerdict,
     PitchInput,
     RecentGuest,
     Recommendation,
@@ -20,7 +17,6 @@ from greenroom_agents.matching.episodes import likenesses, recent_guests
 from greenroom_agents.matching.gist import gist_of
 from greenroom_agents.matching.space import Space, Spaces
 from greenroom_agents.matching.taste import taste_of
-from greenroom_agents.matching.verdicts import precedents
 from greenroom_agents.ports import Meter
 from greenroom_agents.reading.framing import unframed
 from greenroom_agents.reading.letter import read_letter
@@ -44,24 +40,17 @@ class RemoteSynthesizer:
         self._spaces = spaces
 
     def decide(
-        self,
-        pitch: PitchInput,
-        extraction: Extraction,
-        scores: Scores,
-        show: Show,
-        past_verdicts: Sequence[PastVerdict],
-        meter: Meter,
+        self, pitch: PitchInput, extraction: Extraction, scores: Scores, show: Show, meter: Meter
     ) -> Decision:
         if extraction.insufficient_pitch:
             return drafts.insufficient(extraction)
 
-        def nearest(space: Space) -> tuple[list[RecentGuest], list[PastVerdict], Opinion]:
+        def nearest(space: Space) -> tuple[list[RecentGuest], Opinion]:
             gist = gist_of(pitch, extraction, show, space)
             episodes = likenesses(gist, recent_guests(show), taste_of(show, space), space)
-            verdicts = [p.verdict for p in precedents(gist, past_verdicts, space)]
-            return [e.episode for e in episodes[:6]], verdicts, opinion_of(pitch, gist, show, space)
+            return [e.episode for e in episodes[:6]], opinion_of(pitch, gist, show, space)
 
-        (episodes, verdicts, opinion), _ = self._spaces.run_or_use_words(nearest, meter)
+        (episodes, opinion), _ = self._spaces.run_or_use_words(nearest, meter)
         trusted = {
             "The show": show_text(show),
             "The host's preferences": preferences_text(show),
@@ -71,10 +60,7 @@ class RemoteSynthesizer:
         material = (
             episodes_text("Nearest recent episodes", episodes),
             listed("Recent guests that it may repeat", scores.conflicting_recent_guests),
-            listed(
-                "The host's verdicts on similar pitches",
-                [*map(_precedent_text, opinion.precedents), *map(_verdict_text, verdicts)][:8],
-            ),
+            listed("The host's verdicts on similar pitches", map(_precedent_text, opinion.precedents)),
             listed(
                 f"Topics found for the guest, {extraction.guest_name or 'unnamed'}", extraction.topics_pitched
             ),
@@ -136,8 +122,3 @@ def _scores_text(scores: Scores) -> str:
         f"Redundancy with a recent episode: {scores.redundancy_score:.2f} (over 0.7 is a repeat)\n"
         f"Freshness over the past year: {scores.freshness_score:.2f} (0 is worn out)"
     )
-
-
-def _verdict_text(verdict: PastVerdict) -> str:
-    reason = f" (because: {shorten(verdict.reason, 120)})" if verdict.reason else ""
-    return f"{'Booked' if verdict.booked else 'Declined'}: {shorten('; '.join(verdict.topics), 160)}{reason}"

@@ -46,7 +46,7 @@ class Steps:
 
     def synthesize(self, state: Json) -> Json:
         given = pitch_input([Mail(**state["mail"])]), Extraction(**state["extract"]), Scores(**state["score"])
-        return self._agents.synthesizer.decide(*given, self._show, (), _unmetered).model_dump(mode="json")
+        return self._agents.synthesizer.decide(*given, self._show, _unmetered).model_dump(mode="json")
 
     def route(self, state: Json) -> Json:
         mail, policy, now = Mail(**state["mail"]), self._policy, datetime.now(UTC)

@@ -10,8 +10,7 @@ from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.records.track_record import wants_the_guest
 from greenroom.ledger.books import Books
-from greenroom.ledger.records.past_verdicts import PastVerdicts
-from greenroom_agents.contracts import PastVerdict, Show
+from greenroom_agents.contracts import Show
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,6 @@ class StoredPitch:
     assessment: Assessment
     mails: list[Mail]
     verdict: Approval | None
-    past: list[PastVerdict]
-    """Only verdicts given before it arrived, or it would be judged by its own answer."""
 
     @property
     def wanted(self) -> bool:
@@ -48,7 +45,6 @@ def stored_pitches(books: Books, limit: int, *, answered_only: bool = False) -> 
     verdicts = books.track_record.hosts_verdicts()
     own = {case_id: each for case_id, each in verdicts.items() if each.actor.via is not Via.BULK}
     cases = [(case, case.assessment) for case in books.track_record.judged_cases() if case.assessment]
-    verdicts_before = books.of(PastVerdicts).over_time()
     pitches = []
     for case, assessment in cases:
         verdict = (own if answered_only else verdicts).get(case.id)
@@ -61,6 +57,6 @@ def stored_pitches(books: Books, limit: int, *, answered_only: bool = False) -> 
             (each.mail_id for each in books.handoffs.of_case(case.id) if each.step == "route"), default=0
         )
         if mails := [mail for mail_id, mail in said if mail_id <= judged]:
-            pitches.append(StoredPitch(case, assessment, mails, verdict, verdicts_before(case.created_at)))
+            pitches.append(StoredPitch(case, assessment, mails, verdict))
             limit -= not wanted
     return pitches

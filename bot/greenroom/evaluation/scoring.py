@@ -16,7 +16,7 @@ from greenroom.evaluation.replay import StoredPitch
 from greenroom.evaluation.scorecard import JudgedExample, SystemAnswer
 from greenroom.judging.judge import Judge, assess, pitch_input
 from greenroom.judging.passing_steps import PassingSteps
-from greenroom_agents.contracts import Kind, PastVerdict, Recommendation, Show
+from greenroom_agents.contracts import Kind, Recommendation, Show
 from greenroom_agents.errors import BadAnswer
 from greenroom_agents.ports import Agents
 
@@ -30,7 +30,6 @@ class Example:
     mails: Sequence[Mail]
     show: Show
     received_at: datetime
-    past: Sequence[PastVerdict] = ()
 
 
 def example_from(pitch: StoredPitch, show: Show, policy: Policy) -> Example:
@@ -42,7 +41,7 @@ def example_from(pitch: StoredPitch, show: Show, policy: Policy) -> Example:
         HostsAnswer.UNWANTED: Labels(name, Kind.PITCH, Recommendation.DECLINE, pitch.verdict.reason or ""),
         HostsAnswer.NOT_A_PITCH: Labels(name, None),
     }[ANSWERS[pitch.verdict.verdict]]
-    return Example(labels, pitch.mails, pitch.show_then(show, policy), pitch.case.created_at, pitch.past)
+    return Example(labels, pitch.mails, pitch.show_then(show, policy), pitch.case.created_at)
 
 
 def without(show: Show, mail: Mail) -> Show:
@@ -64,7 +63,7 @@ def mark(example: Example, agents: Agents, policy: Policy, steps: PassingSteps) 
             kind = Kind.AUTOMATIC if is_machine_written(mail) else Kind.OTHER
         if Kind.PITCH not in (kind, labels.kind):
             return JudgedExample(labels, mail.subject, kind, None, SystemAnswer())
-        findings = judge.weigh(sorting, judge.extract(), example.past)
+        findings = judge.weigh(sorting, judge.extract())
     except BadAnswer as failure:
         return JudgedExample(labels, mail.subject, kind, None, SystemAnswer(), str(failure))
     history = PriorContact(continues_a_case=len(example.mails) > 1)

@@ -131,7 +131,7 @@ class Replayer:
             raise UserError(
                 "Embeddings are not available, so nothing can be replayed; run `greenroom doctor`."
             )
-        decision = judge.synthesize(extraction, scores, pitch.past)
+        decision = judge.synthesize(extraction, scores)
         advice = advise(decision, scores, thresholds)
         doubts = tuple(doubt for doubt in pitch.assessment.doubts if doubt is not Doubt.DEGRADED)
         facts = Facts(advice=advice, insufficient=extraction.insufficient_pitch, doubts=doubts, draw=None)

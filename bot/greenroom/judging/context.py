@@ -7,9 +7,8 @@ from datetime import datetime, timedelta
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.case import Case
 from greenroom.ledger.books import Ledger
-from greenroom.ledger.records.past_verdicts import PastVerdicts
 from greenroom.show.library import Library
-from greenroom_agents.contracts import PastVerdict, Show
+from greenroom_agents.contracts import Show
 from greenroom_agents.errors import Outage
 
 _FRESH = timedelta(seconds=1)
@@ -18,7 +17,6 @@ _FRESH = timedelta(seconds=1)
 @dataclass(frozen=True)
 class JudgingContext:
     show: Show
-    verdicts: tuple[PastVerdict, ...]
     read_at: datetime
 
 
@@ -42,5 +40,4 @@ class ContextReader:
             show = self._library.show(judging=judging)
         except UserError as error:
             raise Outage("show files", str(error)) from error
-        with self._ledger.read() as books:
-            return JudgingContext(show, tuple(books.of(PastVerdicts).latest()), books.now)
+        return JudgingContext(show, self._ledger.clock())

@@ -19,7 +19,6 @@ from greenroom_agents.contracts import (
     Decision,
     Extraction,
     PastPitch,
-    PastVerdict,
     PitchInput,
     Scores,
     Show,
@@ -93,26 +92,24 @@ class Judge:
             "score", given, Scores, lambda meter: score(self.pitch, extraction, self.show, meter)
         )
 
-    def synthesize(
-        self, extraction: Extraction, scores: Scores, past: Sequence[PastVerdict] = ()
-    ) -> Decision:
+    def synthesize(self, extraction: Extraction, scores: Scores) -> Decision:
         decide = self.agents.synthesizer.decide
         given = {
             "extraction": extraction,
             "scores": scores,
-            "past_verdicts": len(past),
+            "past_verdicts": len(self.show.history),
             **self._show_hashes,
         }
         return self.steps.run(
             "synthesize",
             given,
             Decision,
-            lambda meter: decide(self.pitch, extraction, scores, self.show, past, meter),
+            lambda meter: decide(self.pitch, extraction, scores, self.show, meter),
         )
 
-    def weigh(self, sorting: Sorting, extraction: Extraction, past: Sequence[PastVerdict] = ()) -> Findings:
+    def weigh(self, sorting: Sorting, extraction: Extraction) -> Findings:
         scores = self.score(extraction)
-        decision, history = self.synthesize(extraction, scores, past), self.show.history
+        decision, history = self.synthesize(extraction, scores), self.show.history
         similar = tuple(each for key in decision.similar_pitches for each in history if each.id == key)
         record = record_of(self.pitch.guest_email, history)
         return Findings(

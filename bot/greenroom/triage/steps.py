@@ -110,7 +110,7 @@ class Triage:
             acts = read_acts(self.ledger, self.policy, judge, judges, "read-mail", waiting, mail, at).acts
         judged = None
         if extraction and not joining.case_continued(mail, sorting, extraction, acts, others):
-            findings = judge.weigh(sorting, extraction, self.context.for_case(case).verdicts)
+            findings = judge.weigh(sorting, extraction)
             tells, zone = tells_in(mail, judge.show), find_zone(mail.text)
             judged = Judged(
                 mail_id, mail, judge.show, findings, tells, zone, _has_replies(mails), judges.over_budget

@@ -1,23 +1,21 @@
 """What the host has said of earlier pitches, from which the agents learn their taste."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Row, null, or_, select
+from sqlalchemy import null, or_, select
 
 from greenroom.domain.cases.approval import Question, Verdict, Via
 from greenroom.ledger.schema import approvals, audits, cases, handoffs
 from greenroom.ledger.section import Section, in_batches
-from greenroom_agents.contracts import PastVerdict, PitchInput
+from greenroom_agents.contracts import PitchInput
 
 _YES, _NO = (Verdict.APPROVE, Verdict.WAITLIST), (Verdict.DECLINE, Verdict.DISCARD)
-_PITCH = cases.c.guest_name, cases.c.assessment
 
 # Bulk and automatic answers say little about taste.
 _GIVEN = (
-    select(approvals.c.given_at, *_PITCH, approvals.c.verdict.in_(_YES), approvals.c.reason)
+    select(approvals.c.verdict.in_(_YES), approvals.c.reason)
     .join_from(approvals, cases)
     .where(
         approvals.c.voided_by.is_(None),
@@ -30,7 +28,7 @@ _GIVEN = (
 )
 # A verdict of the host's own supersedes their answer to an audit.
 _AUDITED = (
-    select(audits.c.answered_at, *_PITCH, audits.c.wrong, null())
+    select(audits.c.wrong, null())
     .join_from(audits, cases)
     .outerjoin(approvals, approvals.c.id == cases.c.approval_id)
     .where(
@@ -44,8 +42,6 @@ _AUDITED = (
     )
     .order_by(audits.c.answered_at.desc(), audits.c.case_id.desc())
 )
-# Each source gives the columns that `_dated` reads, latest first. That many of its latest count.
-_SOURCES = ((_GIVEN, 300), (_AUDITED, 100))
 
 
 class CaseVerdict(NamedTuple):
@@ -58,24 +54,12 @@ class CaseVerdict(NamedTuple):
 
 
 class PastVerdicts(Section):
-    def latest(self) -> list[PastVerdict]:
-        return [_dated(row)[1] for query, most in _SOURCES for row in self._db.execute(query.limit(most))]
-
-    def over_time(self) -> Callable[[datetime], list[PastVerdict]]:
-        """Reads them all, to tell for many moments which were the latest before then."""
-        sources = [(list(map(_dated, self._db.execute(query))), most) for query, most in _SOURCES]
-        return lambda moment: [
-            verdict
-            for dated, most in sources
-            for verdict in islice((each for at, each in dated if at < moment), most)
-        ]
-
     def on_cases(self, most: int) -> list[CaseVerdict]:
         """One for each case: the latest `most` guests who were wanted, and as many who were not."""
         case = cases.c.id, cases.c.version, cases.c.created_at, cases.c.guest_name
         found: dict[int, CaseVerdict] = {}
-        for query, _ in _SOURCES:
-            *_, wanted, reason = query.selected_columns
+        for query in (_GIVEN, _AUDITED):
+            wanted, reason = query.selected_columns
             for side in (wanted, ~wanted):
                 rows = self._db.execute(
                     query.with_only_columns(*case, wanted, reason).where(side).limit(most)
@@ -95,9 +79,3 @@ class PastVerdicts(Section):
             )
             if "pitch" in given
         }
-
-
-def _dated(row: Row[*tuple[Any, ...]]) -> tuple[datetime, PastVerdict]:
-    at, name, assessment, booked, reason = row
-    topics = assessment.extraction.topics_pitched
-    return at, PastVerdict(guest_name=name, topics=topics, booked=booked, reason=reason or "")
