@@ -33,6 +33,8 @@ def thread(*texts):
         ([""], Meaning.UNCLEAR, None),
         ([QUESTION, "<She ran the pumps.", NO], Meaning.DECLINED, 2),
         ([NO, "<How about her colleague?", YES], Meaning.INVITED, 2),
+        ([NO, "<Wonderful, Tuesday at 2pm works for her."], Meaning.UNCLEAR, None),
+        ([YES, "<Great.", "Sorry, it is not a fit after all, so I will pass."], Meaning.DECLINED, 2),
         ([NO, "<Thanks anyway.", "You're welcome."], Meaning.DECLINED, 0),
         ([YES, "<She has to drop out.", "Sorry to hear that. Good luck to her."], Meaning.INVITED, 0),
         ([f"{YES}\n\nOn Monday, Pat <p@a.example> wrote:\n> {NO}"], Meaning.INVITED, 0),

@@ -4,17 +4,21 @@ from collections.abc import Sequence
 
 from greenroom_agents.embeddings.stored import StoredEmbeddings
 from greenroom_agents.outcomes.contract import Meaning, PastThread, ThreadReading
+from greenroom_agents.outcomes.evidence import sentences_read, terms_of
 from greenroom_agents.outcomes.model import Model, Numbers, shipped
 from greenroom_agents.reading.language import surely_not_english
 from greenroom_agents.reading.replies import take_apart
 
 # A yes that is taken for a no would teach the show to turn good guests away, so a no needs more.
 _SURE_OF_A_YES = 0.55
-_SURE_OF_A_NO = 0.7
-_MOST_YES_IN_A_NO = 0.2
+_SURE_OF_A_NO = 0.6
+_MOST_YES_IN_A_NO = 0.3
+_MOST_YES_BY_WORDING = 0.5
 _SURE_OF_A_CHANGE_OF_MIND = 0.95
 _REPLIES_READ = 6
 _AT_ONCE = 200
+
+_Read = tuple[Meaning, float]
 
 
 def read_outcomes(
@@ -31,18 +35,20 @@ def read_outcomes(
         for place, reply in zip(places, replies, strict=True)
         if reply.message.strip() and not surely_not_english(reply.message)
     ]
-    chances: list[dict[int, Numbers]] = [{} for _ in threads]
+    model = model or shipped()
+    read: list[dict[int, _Read]] = [{} for _ in threads]
     for start in range(0, len(readable), _AT_ONCE):
-        some = readable[start : start + _AT_ONCE]
-        rows = (model or shipped()).chances([message for _, message in some], embeddings)
-        for ((number, at), _), row in zip(some, rows, strict=True):
-            chances[number][at] = row
-    return list(map(_reading, threads, chances))
+        some, messages = zip(*readable[start : start + _AT_ONCE], strict=True)
+        meanings = map(_meaning, model.chances(messages, embeddings), model.chances(messages, None))
+        for (number, at), meaning in zip(some, meanings, strict=True):
+            read[number][at] = meaning
+    return list(map(_reading, threads, read))
 
 
 def plain_meaning(message: str) -> Meaning:
     """By its wording alone, for a caller that can wait for no embedding model."""
-    return _meaning(shipped().chances([message], None)[0])[0]
+    chances = shipped().chances([message], None)[0]
+    return _meaning(chances, chances)[0]
 
 
 def _replies_in(thread: PastThread) -> list[int]:
@@ -51,12 +57,11 @@ def _replies_in(thread: PastThread) -> list[int]:
     return sorted({*places[: _REPLIES_READ // 2], *places[-_REPLIES_READ // 2 :]})
 
 
-def _reading(thread: PastThread, chances: dict[int, Numbers]) -> ThreadReading:
+def _reading(thread: PastThread, replies: dict[int, _Read]) -> ThreadReading:
     if not _replies_in(thread):
         return ThreadReading(meaning=Meaning.UNANSWERED, confidence=1)
     reading = ThreadReading(meaning=Meaning.UNCLEAR, confidence=0.5)
-    for at, row in chances.items():
-        meaning, chance = _meaning(row)
+    for at, (meaning, chance) in replies.items():
         if reading.meaning is Meaning.INVITED:
             # "Sorry that it didn't work out" answers a guest who withdrew, and the host did want them.
             if meaning is not Meaning.DECLINED:
@@ -72,15 +77,20 @@ def _reading(thread: PastThread, chances: dict[int, Numbers]) -> ThreadReading:
     return reading
 
 
-def _meaning(chances: Numbers) -> tuple[Meaning, float]:
+def _meaning(chances: Numbers, by_wording: Numbers) -> _Read:
     yes, no, not_now, unclear = map(float, chances)
     if yes >= _SURE_OF_A_YES:
         return Meaning.INVITED, min(yes, 1)
-    if no + not_now >= _SURE_OF_A_NO and yes <= _MOST_YES_IN_A_NO:
+    if no + not_now >= _SURE_OF_A_NO and yes <= _MOST_YES_IN_A_NO and by_wording[0] <= _MOST_YES_BY_WORDING:
         return Meaning.DECLINED if no > 2 * not_now else Meaning.NOT_NOW, min(no + not_now, 1)
     return Meaning.UNCLEAR, max(unclear, 0.5)
 
 
 def _goes_on(thread: PastThread, after: int) -> bool:
-    """Nobody writes twice more to someone whom they have turned down, without turning them down again."""
-    return sum(mail.by_host for mail in thread.mails[after + 1 :]) >= 2
+    """After a real no, the host does not keep writing, and the other side does not settle on a time."""
+    later = thread.mails[after + 1 :]
+    if sum(mail.by_host for mail in later) >= 2:
+        return True
+    answer = take_apart([later[0].text])[0].message if later and not later[0].by_host else ""
+    names_a_time = any("<time>" in terms_of(sentence) for sentence in sentences_read(answer))
+    return names_a_time and plain_meaning(answer) is Meaning.INVITED
