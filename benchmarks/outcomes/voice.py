@@ -6,7 +6,7 @@ The voice is learnt from a show's past replies as the outcome reader reads them.
 import re
 import sys
 from collections import Counter
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from email.utils import parseaddr
 from pathlib import Path
 
@@ -16,7 +16,10 @@ from benchmarks.outcomes.labelled import FITTING_SHOWS, UNSEEN_SHOWS, answered_p
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.records.past_mail import PastReply
 from greenroom.domain.replies.drafts import Addressee, write_drafts
+from greenroom.domain.replies.templates import Template
+from greenroom.domain.replies.wording import template_of
 from greenroom.show.past_voice import voice_in
+from greenroom_agents.contracts import Show
 from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.local.extractor import LocalExtractor
 from greenroom_agents.matching.space import Spaces
@@ -50,6 +53,9 @@ def count(show: Path, embeddings: StoredEmbeddings) -> Counter[str]:
     sign_off = re.search(r"(?m)^Sign-off: (.+)", (show / "README.md").read_text(encoding="utf-8"))
     said = Counter(s for each in take_apart([r.text for r in replies]) for s in sentences_of(each.message))
     personal = [sentence for sentence, times in said.items() if times < 3 and len(sentence.split()) > 6]
+    # A host may happen to have written one of Greenroom's own sentences.
+    plain = [template_of(which, Show(preferences="", today=date.min)) for which in Template]
+    personal = [sentence for sentence in personal if not any(sentence[:-1] in each for each in plain)]
     found: Counter[str] = Counter()
     for each in load_show(show):
         mail, voiced = each.mail, each.show.model_copy(update={"voice": voice})

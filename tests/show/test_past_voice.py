@@ -53,6 +53,9 @@ def test_every_letter_has_the_hosts_greeting_and_signature_with_its_links(verdic
     [
         ("Dear Ms {last},\n\nNo {n}.\n\nYours,\nImogen", "Dear Zoe Hart,", "Yours,\nImogen"),
         ("hey {first}! it's not this, {n}.\n\nxx imo", "hey zoe!\n\nthanks for", "i'll pass.\n\nxx imo"),
+        ("{first}!\n\nNot {n}.\nRubber side down!\nImogen", "Zoe!", ".\n\nRubber side down!\nImogen"),
+        ("Hi {first},\n\nNot {n}.\n\n73,\nImogen K4XYZ", "Hi Zoe,", "73,\nImogen K4XYZ"),
+        ("{first}, not {n}.\n\nCheers, Imogen.", "Zoe,", "\n\nCheers, Imogen."),
         ("{first} -\nNot number {n}, thanks. i.m.", "Zoe -", "\n\ni.m."),
     ],
 )
@@ -104,6 +107,14 @@ def test_news_that_everyone_was_told_for_a_few_weeks_is_not_used():
     )
 
 
+@pytest.mark.parametrize("closing", ["Chemo is going well.\nImogen", "Imogen\nChemo is going well."])
+def test_nor_is_news_that_stood_beside_the_name(closing):
+    earlier = [replace(each, at=each.at - timedelta(days=90)) for each in replies("No {n}.\n\nImogen")[:3]]
+    body = draft([*replies(f"Hi {{first}},\n\nNo {{n}}.\n\n{closing}", days_apart=3), *earlier])
+
+    assert body.endswith("Imogen") and "Chemo" not in body
+
+
 def test_recurring_words_that_do_not_say_no_are_no_decline():
     assert "pass" in draft(replies("Hi {first},\n\nThanks so much for reaching out! Not {last}.\n\nImogen"))
 
@@ -120,6 +131,14 @@ def test_what_only_guests_were_given_stays_out_of_declines():
 
     assert draft(history, Verdict.APPROVE).endswith("Imogen\n07700 900123")
     assert draft(history).endswith("Onward,\nImogen")
+
+
+@pytest.mark.parametrize("last_words", ["I'll pass.", "Good luck with it."])
+def test_what_closes_declines_stays_out_of_invitations(last_words):
+    declines = replies(f"Hi {{first}},\n\nNot {{n}}.\n\n{last_words}\nImogen")
+    history = [*replies("Hi {first},\n\nYes.\n\nImogen", outcome=Outcome.INVITED)[:1], *declines]
+
+    assert draft(history, Verdict.APPROVE).endswith("time zone?\n\nImogen")
 
 
 def test_the_sign_off_outranks_a_bare_name_signed_in_a_hurry():

@@ -45,10 +45,11 @@ def read_outcomes(
     return list(map(_reading, threads, read))
 
 
-def plain_meaning(message: str) -> Meaning:
-    """By its wording alone, for a caller that can wait for no embedding model."""
+def plain_meaning(message: str, at_least: float = 0) -> Meaning:
+    """By its wording alone, for a caller that can wait for no embedding model. Unclear below that chance."""
     chances = shipped().chances([message], None)[0]
-    return _meaning(chances, chances)[0]
+    meaning, chance = _meaning(chances, chances)
+    return meaning if chance >= at_least else Meaning.UNCLEAR
 
 
 def _replies_in(thread: PastThread) -> list[int]:

@@ -17,6 +17,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!
 _RULE = re.compile(r"[-–—_=*~]{2,}|—")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?p?\.? ?s\b[.:,]? *")
 _INITIALS = re.compile(r"(?:[-–—~/] ?)?(?:[^\W\d]\.){1,3}")
+_A_VERDICT = re.compile(r"(?i)\b(?:I|we|yes|no|pass|passing|sorry|fit|let's|not (?:for (?:me|us)|this))\b|\?")
 _MOST_WORDS_IN_A_GREETING = 5
 _MOST_WORDS_IN_A_SIGN_OFF = 8
 _MOST_WORDS_IN_A_NAME = 4
@@ -100,16 +101,23 @@ def _opens_the_closing(lines: Sequence[str], at: int, usual: Collection[str]) ->
         return True
     # The short end of a wrapped sentence is no sign-off.
     is_wrapped = len(above) > 55 and above[-1] not in ".!?)"
-    if not line or is_wrapped or len(line.split()) > _MOST_WORDS_IN_A_SIGN_OFF:
+    is_usual = line in usual
+    if not line or len(line.split()) > _MOST_WORDS_IN_A_SIGN_OFF * (1 + is_usual):
+        return False
+    if is_wrapped and not is_usual:
         return False
     below = [each for each in lines[at + 1 :] if each]
-    if _is_a_name(line) and (line in usual or not below or _RULE.fullmatch(below[0])):
+    if _is_a_name(line) and (is_usual or not below or _RULE.fullmatch(below[0])):
         return True
-    if not below or not _is_a_name(below[0]):
-        return _is_a_name(line) and not above and all(each in usual for each in below)
-    # "Keep digging!" closes a letter only if it closes many, right above the name.
-    is_a_motto = line in usual and (lines[at + 1] != "" or len(line.split()) <= 3) and not above
-    return line.endswith(",") or is_a_motto or (_is_a_name(line) and not above)
+    # "Keep digging!" closes a letter only if it closes many.
+    is_a_motto = is_usual and not _A_VERDICT.search(line)
+    if not below:
+        return is_a_motto and not above and len(line.split()) <= _MOST_WORDS_IN_A_NAME
+    if not _is_a_name(below[0]):
+        is_signed = is_usual and line.endswith(",") and below[0] in usual
+        return is_signed or (_is_a_name(line) and not above and all(each in usual for each in below))
+    stands_close = lines[at + 1] != "" or len(line.split()) <= _MOST_WORDS_IN_A_NAME
+    return line.endswith(",") or (is_a_motto and stands_close) or (_is_a_name(line) and not above)
 
 
 def _is_a_name(line: str) -> bool:

@@ -6,8 +6,8 @@ Those replies may hold anything, so only what went to several unrelated people i
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from statistics import median
 
 from greenroom.domain.cases.contacts import are_colleagues
@@ -25,6 +25,7 @@ _LATEST = 30
 """Of each kind of reply, so that a new signature soon replaces the old."""
 _LONGEST_CLOSING = 1200
 _LONGEST_MESSAGE = 600
+_PLAINLY = 0.9
 # News goes to everyone for a few weeks. A standard letter lasts.
 _LASTING = timedelta(days=60)
 _MONTH = r"January|February|March|April|June|July|August|September|October|November|December"
@@ -55,7 +56,7 @@ class _Written:
 
 def voice_in(replies: Sequence[PastReply]) -> Voice:
     """`replies` are newest first."""
-    written = list(map(_Written, replies, take_apart([reply.text for reply in replies])))
+    written = _without_news(list(map(_Written, replies, take_apart([reply.text for reply in replies]))))
     if not _are_several(written):
         return Voice()
     latest = written[:_LATEST]
@@ -69,13 +70,38 @@ def voice_in(replies: Sequence[PastReply]) -> Voice:
     frames, messages = {"other": usual}, {}
     for which, outcome in _OUTCOMES.items():
         alike = [each for each in written if each.to.outcome is outcome][:_LATEST]
-        frames[which] = _frame(which, alike, usual, latest)
+        frames[which] = _frame(which, alike, usual, written)
         if message := _standard_message(which, alike):
             messages[which.value] = message + in_their_manner(NAMING[which], voice)
+    if _is_for_declines(usual, written):
+        frames["other"] = frames[Template.INVITATION]
     return voice.model_copy(update={"frames": frames, "messages": messages})
 
 
-def _frame(which: Template, alike: Sequence[_Written], usual: Frame, latest: Sequence[_Written]) -> Frame:
+def _without_news(written: Sequence[_Written]) -> list[_Written]:
+    """Takes from the closings each sentence that stood there only for a while, such as "Back after my operation."."""
+    times: dict[str, list[datetime]] = {}
+    for each in written:
+        for line in set(each.said.closing.split("\n")):
+            times.setdefault(line, []).append(each.to.at)
+
+    def is_news(line: str) -> bool:
+        is_a_sentence = line.endswith((".", "!")) and len(line.split()) > 2
+        is_brief = max(times[line]) - min(times[line]) < _LASTING and 5 * len(times[line]) < 4 * len(written)
+        return is_a_sentence and is_brief
+
+    def closing(said: Reply) -> str:
+        return "\n".join(line for line in said.closing.split("\n") if not is_news(line)).strip()
+
+    return [replace(each, said=replace(each.said, closing=closing(each.said))) for each in written]
+
+
+def _frame(which: Template, alike: Sequence[_Written], usual: Frame, written: Sequence[_Written]) -> Frame:
+    if which is Template.INVITATION and _is_for_declines(usual, written):
+        return Frame(
+            greeting=usual.greeting, closing=_closing(alike) or usual.closing.partition("\n")[2].strip()
+        )
+    latest = written[:_LATEST]
     recent = [each for each in alike if each in latest]
     closing = _closing(recent)
     # A bare name is what a host signs in a hurry.
@@ -92,6 +118,14 @@ def _frame(which: Template, alike: Sequence[_Written], usual: Frame, latest: Seq
     return usual
 
 
+def _is_for_declines(frame: Frame, written: Sequence[_Written]) -> bool:
+    """Whether its sign-off, such as "Good luck with it", is one that the guests of its time never got."""
+    sign_off, _, name = frame.closing.partition("\n")
+    having = [each.to.at for each in written if each.said.closing.partition("\n")[0] == sign_off]
+    guests = [each for each in written if _is_welcome(each) and having and each.to.at >= min(having)]
+    return bool(name and guests) and not any(each.said.closing.startswith(sign_off) for each in guests)
+
+
 def _is_welcome(written: _Written) -> bool:
     return written.to.outcome is Outcome.INVITED
 
@@ -106,12 +140,16 @@ def _greeting_pattern(written: _Written) -> str:
     """Empty if it may hold a name. No title is known for the next sender, so they get their full name."""
     names = set(words(f"{written.to.recipient_name} {written.to.guest_name or ''}"))
     names.update(words(written.to.recipient.partition("@")[0].replace("_", " ")))
+    # Only their name tells "Pat!" or "Pat, thanks" from "Yes!" or "Sorry, no".
+    bare = re.match(r"[^\W\d_]+(?:[!,:]| [-–—])(?=\s)", written.said.message)
     pattern = re.sub(
         r"[^\W\d_]+(?:[-'’][^\W\d_]+)*",
         lambda word: "\0" if names.issuperset(words(word[0])) else word[0],
-        re.sub(rf"{_TITLE}[\w'’ -]*\w", "\0 \0", written.said.greeting),
+        re.sub(rf"{_TITLE}[\w'’ -]*\w", "\0 \0", written.said.greeting or (bare[0] if bare else "")),
     )
-    has_a_name_left = re.search(r" [A-Z]", pattern) or ("\0" not in pattern and not _is_to_anyone(pattern))
+    has_a_name_left = re.search(r" (?!Morning|Afternoon|Evening|There)[A-Z]", pattern) or (
+        "\0" not in pattern and not _is_to_anyone(pattern)
+    )
     if has_a_name_left or not is_fit(pattern.replace("\0", "")):
         return ""
     return re.sub(r"\0(?: \0)+", "{name}", pattern).replace("\0", "{first_name}")
@@ -163,7 +201,12 @@ def _standard_message(which: Template, alike: Sequence[_Written]) -> str:
 
     meant = Meaning.INVITED if which is Template.INVITATION else Meaning.DECLINED
     return next(
-        (each for each in messages if len(each) <= _LONGEST_MESSAGE and plain_meaning(each) is meant), ""
+        (
+            each
+            for each in messages
+            if len(each) <= _LONGEST_MESSAGE and plain_meaning(each, _PLAINLY) is meant
+        ),
+        "",
     )
 
 
