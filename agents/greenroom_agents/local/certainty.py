@@ -4,6 +4,7 @@ from greenroom_agents.history.opinion import TELLS_APART
 from greenroom_agents.local.reasons import Findings
 
 _ASKED_FOR = 0.7
+_OFF_SUBJECT = 0.35
 _A_COPY = 0.985
 _WIDE_RANGE = 0.2
 _PAST_AGREES = 0.4
@@ -33,7 +34,7 @@ def is_clear_cut(findings: Findings) -> bool:
 def _is_off_subject(findings: Findings) -> bool:
     if findings.exception or findings.may_be_misread or not findings.names_a_subject:
         return False
-    # Past declines may have had other reasons than the subject, so they cannot make a case clear.
+    # A few past declines may have had other reasons than the subject, so they cannot make a case clear.
     return max(findings.fit, findings.written_overlap) < _overlap_limit(findings)
 
 
@@ -42,7 +43,7 @@ def _overlap_limit(findings: Findings) -> float:
         return 0.05
     opinion = findings.opinion
     if opinion.separation >= TELLS_APART and opinion.standing < _PAST_AGREES:
-        return max(0.35, _limit_by_the_file(findings))
+        return max(_OFF_SUBJECT, _limit_by_the_file(findings))
     if findings.goes_by_episodes:
         return 0.05
     # If the show's own episodes would be declined, so would its next guests.
@@ -57,4 +58,4 @@ def _limit_by_the_file(findings: Findings) -> float:
     # One sentence on the show's ground may be the whole point, and a terse file leaves more unsaid.
     if findings.best_passage > (1.1 if findings.wanted_words >= _FULL_PREFERENCES else 0.45):
         return 0.12
-    return 0.5 if findings.refusal and findings.best_passage < 0.9 else 0.35
+    return 0.5 if findings.refusal and findings.best_passage < 0.9 else _OFF_SUBJECT

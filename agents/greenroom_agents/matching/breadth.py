@@ -9,8 +9,9 @@ from greenroom_agents.contracts import Show
 from greenroom_agents.embeddings.stored import unit
 from greenroom_agents.matching.gist import Gist
 from greenroom_agents.matching.space import Calibration, Space
-from greenroom_agents.matching.taste import MAX_EPISODES, MAX_LINES, Taste, episode_text
+from greenroom_agents.matching.taste import MAX_EPISODES, MAX_LINES, Taste, episode_text, wanted_words
 from greenroom_agents.preferences import read_preferences
+from greenroom_agents.reading.words import stems
 from greenroom_agents.reference import Logistic
 
 _FOLDS = 5
@@ -32,7 +33,8 @@ def splits_its_field(show: Show, space: Space) -> bool:
     """Whether most refusals lie in the show's own field, with too little on the other side to draw the line by."""
     preferences = read_preferences(show.preferences)
     wanted, unwanted = preferences.wanted[:MAX_LINES], preferences.unwanted[:MAX_LINES]
-    if not unwanted or (_has_episodes(show) and len(unwanted) <= len(wanted)):
+    refuses_more = len(unwanted) > len(wanted) and len(stems(" ".join(unwanted))) > wanted_words(show)
+    if not unwanted or (_has_episodes(show) and not refuses_more):
         return False
     field = unit(space.embed(wanted).sum(axis=0))
     return float(np.median(space.closeness(space.embed(unwanted), field))) > _SAME_FIELD
