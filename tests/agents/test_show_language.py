@@ -3,9 +3,9 @@
 import pytest
 
 from benchmarks.judging.judged import judge
-from greenroom_agents.contracts import Recommendation
+from greenroom_agents.contracts import Outcome, Recommendation
 from greenroom_agents.matching.show_language import is_in_english
-from tests.agents.samples import CRYPTO, PREFERENCES, SHOW, mail
+from tests.agents.samples import CRYPTO, PREFERENCES, SHOW, after_verdicts, mail
 
 WANTED = (
     "- Gemüse und Obst im eigenen Garten anbauen\n- Boden, Kompost und Bewässerung\n- Schädlinge im Beet\n"
@@ -104,3 +104,10 @@ def test_no_pitch_is_declined_for_its_language_while_the_shows_is_in_doubt(local
 
 def test_episodes_in_english_settle_the_language_of_a_list_of_borrowed_words(local):
     assert judge(local, FRENCH, SHOW.model_copy(update={"preferences": LOANWORDS})).auto_declined
+
+
+def test_a_language_in_which_the_host_has_invited_a_pitch_is_no_reason(local):
+    show = after_verdicts("Tomates", outcome=Outcome.INVITED)
+    invited = show.history[0].model_copy(update={"text": FRENCH.pitch_text})
+
+    assert not judge(local, FRENCH, show.model_copy(update={"history": (invited,)})).auto_declined

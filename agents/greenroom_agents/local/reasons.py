@@ -32,6 +32,7 @@ class Findings:
     written_overlap: float
     """What the overlap would be without past pitches."""
     opinion: Opinion
+    wished_for: bool
     goes_by_episodes: bool
     splits_its_field: bool
     lowest_own_overlap: float
@@ -46,8 +47,8 @@ class Findings:
 
     @property
     def is_ruled_out(self) -> bool:
-        """By the host's past pitches."""
-        return not self.exception and self.opinion.rules_out(self.written_overlap)
+        """By the host's past pitches. A written wish may be newer than they are, so it gets a person."""
+        return not (self.exception or self.wished_for) and self.opinion.rules_out(self.written_overlap)
 
     @property
     def surely_repeats(self) -> bool:

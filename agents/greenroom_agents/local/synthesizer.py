@@ -94,6 +94,7 @@ class LocalSynthesizer:
             brief_and_wanted=bool(subjects_in_brief(pitch, show, space)),
             written_overlap=written_overlap(gist, show, space, self._weights),
             opinion=opinion_of(pitch, gist, show, space),
+            wished_for=taste.is_wished_for(gist),
             goes_by_episodes=goes_by_episodes(show),
             splits_its_field=splits_its_field(show, space),
             lowest_own_overlap=lowest_own_overlap(show, space, self._weights.overlap),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from greenroom_agents.contracts import Show
+from greenroom_agents.contracts import Outcome, Show
 from greenroom_agents.preferences import read_preferences
 from greenroom_agents.reading.language import (
     ENGLISH,
@@ -36,6 +36,7 @@ _FAMILIES = (
 _FAMILY_OF = {code: family for family in _FAMILIES for code in family}
 _ABOUT_LANGUAGE = re.compile(r"(?i)\b(?:pitch|writ|record|speak|language|interview|episode|welcome)|lingual")
 _EPISODES_READ = 10
+_INVITED_READ = 100
 _LINES_READ = 200
 _LIKELY = 0.9
 
@@ -57,7 +58,8 @@ def language_to_ask_for(mail_text: str, show: Show) -> str | None:
     family = _FAMILY_OF.get(theirs, {theirs: ""})
     episodes = " ".join(f"{each.title} {each.summary}" for each in show.guests[:_EPISODES_READ])
     wanted = ". ".join(read_preferences(show.preferences).wanted)
-    used = {ours, *(likeliest_language(text) for text in (wanted, episodes) if text.strip())}
+    invited = [each.text for each in show.history if each.outcome is Outcome.INVITED][:_INVITED_READ]
+    used = {ours, *(likeliest_language(text) for text in (wanted, episodes, *invited) if text.strip())}
     if not used.isdisjoint(family) or _is_named(family[theirs], show.preferences):
         return None
     if ours == ENGLISH and not _is_surely_english(show, episodes, rather_than=family):

@@ -21,6 +21,7 @@ _MAX_FACETS = 200
 MAX_EPISODES = 60
 _SAME_SUBJECT = 0.9
 _MATCHES_FROM = 0.45
+_WISHED_FROM = 0.8
 _REFUSED_FROM = 0.6
 
 
@@ -67,6 +68,7 @@ class Taste:
         self._words = _own_words(show).union(*map(stems, preferences.about))
         self._lines = preferences.wanted[:MAX_LINES]
         self._wanted = space.embed(_with_facets(self._lines))
+        self._wishes = space.embed([line for line in self._lines if line not in preferences.about])
         self._refusals = _with_facets(preferences.unwanted[:MAX_LINES])
         self._unwanted = space.embed(self._refusals)
         episodes = space.embed(list(filter(None, map(episode_text, show.guests[:MAX_EPISODES]))))
@@ -126,6 +128,10 @@ class Taste:
     def is_ruled_out(self, episodes: Vectors) -> NDArray[np.bool_]:
         bar = np.maximum(self._nearest(episodes, self._wanted), _SAME_SUBJECT)
         return self._nearest(episodes, self._unwanted) > bar
+
+    def is_wished_for(self, gist: Gist) -> bool:
+        """Whether the pitch is squarely on a line that asks for it, and does not merely describe the show."""
+        return bool(self._nearest(gist.vector, self._wishes) > _WISHED_FROM)
 
     def is_set_aside(self, gist: Gist) -> bool:
         """Whether the pitch is about a line of the file that was read as neither a wish nor a refusal."""

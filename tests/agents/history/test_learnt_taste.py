@@ -190,3 +190,11 @@ def test_a_good_pitch_that_was_never_answered_is_listed_unless_the_guest_aired(s
     bad = past(2, PRIZES, Outcome.UNANSWERED)
 
     assert overlooked(knowing(*INVITED[2:], *DECLINED[3:], good, aired, bad), space) == [good]
+
+
+def test_a_wish_in_the_file_gets_a_person_for_what_the_host_used_to_decline(local):
+    wish = "## Topics I want\n- Giant prize tomatoes, trophies and show competitions\n"
+    preferences = SHOW.preferences.replace("## Topics I want\n", wish)
+    show = knowing(*INVITED, *DECLINED).model_copy(update={"preferences": preferences})
+
+    assert not judge(local, CHAMPION, show).auto_declined
