@@ -7,7 +7,7 @@ from greenroom_agents.acts.timing import about_the_time, after_the_last_time, re
 from greenroom_agents.acts.vetting import unreadable, vetted
 from greenroom_agents.acts.wording import words_of
 from greenroom_agents.answers import TimeAnswer
-from greenroom_agents.answers.local import LocalAnswerReader
+from greenroom_agents.answers.local import read_time
 from greenroom_agents.answers.own_words import own_words
 from greenroom_agents.answers.vetting import with_writers_zone
 from greenroom_agents.ports import Meter
@@ -23,7 +23,7 @@ class LocalActReader:
             return refusal
         model, words = self._model or shipped(), words_of(mail.text)
         chances = model.chances(words, mail)
-        time = LocalAnswerReader().read(mail, meter)
+        time = read_time(mail)
         firm = _firm_act(time, mail)
         acts = acts_beside(firm, chances) if firm else certain_acts(chances, mail.stage == "invited")
         if not acts:
@@ -34,9 +34,9 @@ class LocalActReader:
             text = about_the_time(words, lambda part: certain_acts(model.chances(part, mail), True))
             # The writer may say where they are in a sentence that is left out.
             excerpt = with_writers_zone(mail, own_words(mail.text)).model_copy(update={"text": text})
-            again = LocalAnswerReader().read(excerpt, meter)
+            again = read_time(excerpt)
             if Act.MOVES in acts and mail.booked and not again.start:
-                again = _proposal(excerpt, meter) or again
+                again = _proposal(excerpt) or again
             time = again if again.start else time
             if Act.TAKES_TIME in acts and not time.start and refuses_every_time(text):
                 return Reading(explanation="They seem to say both yes and no.")
@@ -51,10 +51,10 @@ def _firm_act(time: TimeAnswer, mail: FollowUp) -> Act | None:
     return Act.TAKES_TIME if time.intent == "accepts" and mail.stage == "invited" else Act.MOVES
 
 
-def _proposal(mail: FollowUp, meter: Meter) -> TimeAnswer | None:
+def _proposal(mail: FollowUp) -> TimeAnswer | None:
     """The rules want a plain request before they move a booking. Here the model has found one."""
     as_an_offer = mail.model_copy(update={"offered": (mail.booked,), "booked": None})
-    answer = LocalAnswerReader().read(as_an_offer, meter)
+    answer = read_time(as_an_offer)
     return answer if answer.intent == "proposes" else None
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from greenroom_agents.acts.contract import Act, FollowUp, Reading, Stage
 from greenroom_agents.acts.vetting import unreadable, vetted
 from greenroom_agents.answers import TimeAnswer, claims
-from greenroom_agents.answers.local import LocalAnswerReader
+from greenroom_agents.answers.local import read_time
 from greenroom_agents.answers.own_words import own_words
 from greenroom_agents.answers.vetting import unclear, with_writers_zone
 from greenroom_agents.ports import Meter
@@ -62,7 +62,7 @@ class RemoteActReader:
             return Reading(explanation="The model's reading rests on words that they did not write.")
         acts = {each.act for each in said.acts}
         time = _time(said, acts, mail, words)
-        by_rule = LocalAnswerReader().read(mail, meter)
+        by_rule = read_time(mail)
         if time.start and by_rule.start and time.start != by_rule.start:
             time = unclear("The mail can be read as naming either of two times.")
         if Act.MOVES in acts and time.intent == "accepts" and mail.stage != "booked":

@@ -1,11 +1,10 @@
 """What the reader of a guest's answer takes and returns."""
 
-from typing import Literal, Protocol
+from typing import Literal
 
 from pydantic import AwareDatetime
 
 from greenroom_agents.contracts import Frozen
-from greenroom_agents.ports import Meter
 
 Intent = Literal["accepts", "proposes", "other-times", "withdraws", "unclear"]
 
@@ -28,7 +27,3 @@ class TimeAnswer(Frozen):
     """The offered time that is accepted, or the time that is proposed."""
     explanation: str
     """One short sentence, for the card."""
-
-
-class AnswerReader(Protocol):
-    def read(self, question: Question, meter: Meter) -> TimeAnswer: ...

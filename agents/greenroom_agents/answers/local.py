@@ -13,7 +13,6 @@ from greenroom_agents.answers.mentions import Mention
 from greenroom_agents.answers.own_words import MAX_CHARS, own_words
 from greenroom_agents.answers.vetting import timed, unclear, with_writers_zone
 from greenroom_agents.answers.zones import find_zone, names_a_zone
-from greenroom_agents.ports import Meter
 
 
 @dataclass(frozen=True)
@@ -26,12 +25,11 @@ class _Said:
     meaning: Meaning
 
 
-class LocalAnswerReader:
-    def read(self, question: Question, meter: Meter) -> TimeAnswer:
-        text = own_words(question.text)
-        if len(text) > MAX_CHARS:
-            return unclear("The mail is too long to read by rule.")
-        return _Reading(with_writers_zone(question, text), read_clauses(text)).answer()
+def read_time(question: Question) -> TimeAnswer:
+    text = own_words(question.text)
+    if len(text) > MAX_CHARS:
+        return unclear("The mail is too long to read by rule.")
+    return _Reading(with_writers_zone(question, text), read_clauses(text)).answer()
 
 
 class _Reading:

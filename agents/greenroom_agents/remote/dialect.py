@@ -24,21 +24,14 @@ class Dialect:
 
     @classmethod
     def likely_for(cls, model: str, provider: str | None) -> Self:
-        # Without `store: false`, a project's own setting decides whether OpenAI keeps the mail.
         is_openai = provider in ("openai", "azure")
-        if re.match(r"(openai/)?(gpt-[5-9]|o\d)", model):
-            return cls(
-                "max_completion_tokens",
-                reasoning_off=True,
-                temperature=False,
-                trusts_schemas=True,
-                storing_off=is_openai,
-            )
+        reasons = re.match(r"(openai/)?(gpt-[5-9]|o\d)", model) is not None
         return cls(
-            "max_tokens",
-            reasoning_off=False,
-            temperature=True,
-            trusts_schemas=is_openai,
+            "max_completion_tokens" if reasons else "max_tokens",
+            reasoning_off=reasons,
+            temperature=not reasons,
+            trusts_schemas=reasons or is_openai,
+            # Without `store: false`, a project's own setting decides whether OpenAI keeps the mail.
             storing_off=is_openai,
         )
 

@@ -124,8 +124,7 @@ class Parts:
     def model_server(self) -> "ModelServer":
         from greenroom_agents.remote import ModelServer
 
-        # A server of one's own needs no key, but the SDK insists on one.
-        key = reveal(self.settings.openai_api_key) or "none"
+        key = reveal(self.settings.openai_api_key)
         return ModelServer(key, self.settings.openai_base_url, self.settings.model)
 
     @cached_property

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from greenroom_agents.answers import Question, TimeAnswer
-from greenroom_agents.answers.local import LocalAnswerReader
+from greenroom_agents.answers.local import read_time
 
 TUESDAY = datetime(2027, 1, 12, 10, tzinfo=UTC)
 WEDNESDAY = datetime(2027, 1, 13, 14, tzinfo=UTC)
@@ -30,7 +30,7 @@ def question(text: str, **changes) -> Question:
 
 
 def read(text: str, **changes) -> TimeAnswer:
-    return LocalAnswerReader().read(question(text, **changes), lambda usage: None)
+    return read_time(question(text, **changes))
 
 
 def label(answer: TimeAnswer) -> str:
