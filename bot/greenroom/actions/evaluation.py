@@ -19,7 +19,8 @@ from greenroom.evaluation.replay import stored_pitches
 from greenroom.evaluation.row_files import read_row_file
 from greenroom.evaluation.scoring import Example, call_of_one_prompt, example_from, mark, without
 from greenroom.evaluation.whatif import USUAL_LIMIT, Replayer, WhatIf
-from greenroom.judging.passing_steps import MeteredSteps
+from greenroom.judging.passing_steps import PassingSteps
+from greenroom.ledger.running.trail import total_cost
 from greenroom.show.files import read_guests_file, read_preferences_file
 from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.show.library import check_understood, compose_show
@@ -52,7 +53,7 @@ def evaluate(
 ) -> Evaluation:
     """Without a path, the labels are the host's own verdicts. `baseline` tries the job as a single prompt."""
     examples, source = _labelled(context, path) if path else _own_verdicts(context)
-    agents, policy, steps = context.ports.agents_with(), context.policy, {"greenroom": MeteredSteps()}
+    agents, policy, steps = context.ports.agents_with(), context.policy, {"greenroom": PassingSteps()}
 
     def each(doing: str, judge: Callable[[Example], Outcome]) -> list[Outcome]:
         advance, outcomes = start(doing, len(examples)), []
@@ -65,7 +66,7 @@ def evaluate(
     marked = each("Judging", lambda example: mark(example, agents, policy, steps["greenroom"]))
     calls = {"greenroom": [one.call for one in marked]}
     if baseline:
-        metered = steps["single_prompt"] = MeteredSteps()
+        metered = steps["single_prompt"] = PassingSteps()
         calls["single_prompt"] = each(
             "Single prompt", lambda e: call_of_one_prompt(e, baseline, policy, metered)
         )
@@ -79,7 +80,7 @@ def evaluate(
         mistakes=scorecard.mistakes(marked),
         whole={name: scorecard.the_whole(found) for name, found in pairs.items()},
         calibration={name: calibration_bins(scorecard.forecasts(pairs[name])) for name in steps},
-        cost_usd={name: metered.cost_usd for name, metered in steps.items()},
+        cost_usd={name: total_cost(metered.used) for name, metered in steps.items()},
     )
 
 

@@ -11,7 +11,7 @@ from greenroom.domain.cases.case import Assessment
 from greenroom.domain.mail import Incoming, Mail
 from greenroom.judging.budget import Judges
 from greenroom.judging.judge import Findings, Judge
-from greenroom.judging.passing_steps import MeteredSteps
+from greenroom.judging.passing_steps import PassingSteps
 from greenroom.judging.preview import Preview, conclude, preview
 from greenroom.runtime.spending import note_spending
 from greenroom_agents.contracts import Extraction, PitchInput, Scores
@@ -61,7 +61,7 @@ def advise(
 @contextmanager
 def _metered(context: Context, judges: Judges, pitch: PitchInput) -> Iterator[Judge]:
     """A workflow engine passes on strangers' mail unattended, so it spends from the day's budget."""
-    steps = MeteredSteps()
+    steps = PassingSteps()
     try:
         yield Judge(judges.agents, steps, context.ports.library.show(), pitch)
     finally:

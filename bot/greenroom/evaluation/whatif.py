@@ -11,7 +11,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Facts, Route, advise, route_pitch
 from greenroom.evaluation.replay import StoredPitch
 from greenroom.judging.judge import Judge, pitch_input
-from greenroom.judging.passing_steps import MeteredSteps
+from greenroom.judging.passing_steps import PassingSteps
 from greenroom.ledger.books import Ledger
 from greenroom.runtime.spending import budget_left, note_spending
 from greenroom.show.library import check_understood
@@ -97,7 +97,7 @@ class Replayer:
             allowance = budget_left(books, self.policy)
         if pitches and allowance <= 0:
             raise UserError(f"Today's model budget is spent; {_TRY_LATER}.")
-        steps, unpaid = MeteredSteps(), list[StoredPitch]()
+        steps, unpaid = PassingSteps(), list[StoredPitch]()
 
         def replay(pitch: StoredPitch) -> Flip | None:
             then = pitch.show_then(show, self.policy)
@@ -123,7 +123,7 @@ class Replayer:
         flips.sort(key=lambda flip: (not flip.pitch.wanted, not flip.loses_a_guest))
         return WhatIf(len(pitches) - len(unpaid), flips, replayed.count(None) - len(unpaid), len(unpaid))
 
-    def _judge(self, pitch: StoredPitch, show: Show, steps: MeteredSteps) -> Outcome:
+    def _judge(self, pitch: StoredPitch, show: Show, steps: PassingSteps) -> Outcome:
         judge = Judge(self.agents, steps, show, pitch_input(pitch.mails))
         extraction, thresholds = pitch.assessment.extraction, self.policy.thresholds
         scores = judge.score(extraction)

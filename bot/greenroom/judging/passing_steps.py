@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from greenroom.judging.judge import Result
-from greenroom.ledger.running.trail import total_cost
 from greenroom_agents.contracts import Usage
 from greenroom_agents.errors import BadAnswer, Outage
 from greenroom_agents.ports import Meter
@@ -14,33 +13,22 @@ from greenroom_agents.ports import Meter
 _BACKOFF_SECONDS = (0.5, 2)
 
 
+@dataclass
 class PassingSteps:
-    """Retries a bad answer or a rate limit twice, and remembers nothing."""
+    """Retries a bad answer or a rate limit twice, and remembers only what the calls used."""
+
+    used: list[Usage] = field(default_factory=list)
 
     def run(
         self, step: str, given: dict[str, Any], result: type[Result], compute: Callable[[Meter], Result]
     ) -> Result:
         for backoff in _BACKOFF_SECONDS:
             try:
-                return compute(lambda _: None)
+                return compute(self.used.append)
             except BadAnswer:
                 time.sleep(backoff)
             except Outage as outage:
                 if not outage.is_brief:
                     raise
                 time.sleep(outage.retry_after or backoff)
-        return compute(lambda _: None)
-
-
-@dataclass
-class MeteredSteps(PassingSteps):
-    used: list[Usage] = field(default_factory=list)
-
-    def run(
-        self, step: str, given: dict[str, Any], result: type[Result], compute: Callable[[Meter], Result]
-    ) -> Result:
-        return super().run(step, given, result, lambda _: compute(self.used.append))
-
-    @property
-    def cost_usd(self) -> float | None:
-        return total_cost(self.used)
+        return compute(self.used.append)
