@@ -14,11 +14,14 @@ PREFERENCES, GUESTS = "preferences.md", "recent_guests.json"
 
 @dataclass(frozen=True)
 class ShowFolder:
+    """Reading raises UserError if a file is missing or broken."""
+
     home: Path
     is_the_only_copy: bool
 
     @property
     def keeps_edits(self) -> bool:
+        """False where a write would not last, or would not reach the other machines."""
         return (
             self.is_the_only_copy
             and os.access(self.home, os.W_OK)

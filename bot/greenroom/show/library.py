@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from email.utils import parseaddr
-from typing import Protocol
 
 from greenroom.base.errors import UserError
 from greenroom.domain.cases.approval import Actor
@@ -14,6 +13,7 @@ from greenroom.domain.policy import Policy
 from greenroom.domain.records.past_mail import case_key
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.show import Episodes, PreferenceVersion
+from greenroom.show.folder import ShowFolder
 from greenroom.show.voice import hosts_voice
 from greenroom_agents.contracts import PastPitch, RecentGuest, Show
 from greenroom_agents.preferences import read_preferences
@@ -22,24 +22,10 @@ _A_YEAR = timedelta(days=365)
 _SAME_APPEARANCE = timedelta(days=120)
 
 
-class ShowFiles(Protocol):
-    """The host's two files. Reading raises UserError if one is missing or broken."""
-
-    @property
-    def keeps_edits(self) -> bool:
-        """False where a write would not last, or would not reach the other machines."""
-
-    def read_preferences(self) -> str: ...
-
-    def write_preferences(self, text: str) -> None: ...
-
-    def read_guests(self) -> Sequence[RecentGuest]: ...
-
-
 @dataclass(frozen=True)
 class Library:
     ledger: Ledger
-    files: ShowFiles
+    files: ShowFolder
     policy: Policy
     past_pitches: Callable[[Books, Sequence[RecentGuest]], tuple[PastPitch, ...]]
     """Is given the episodes, since a guest who aired was invited."""
