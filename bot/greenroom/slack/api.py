@@ -1,7 +1,7 @@
 """Slack's Web API, with its failures told apart."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from http.client import HTTPException
 from typing import Any
@@ -78,6 +78,15 @@ class SlackApi:
             raise SlackOutage(
                 f"Slack cannot be reached ({error}); cards wait until it can.", None, 2
             ) from error
+
+    def messages(self, method: str, **arguments: Any) -> Iterator[dict[str, Any]]:
+        """Of a channel or a thread, page after page, with their metadata."""
+        cursor = None
+        while True:
+            page = self.call(method, include_all_metadata=True, cursor=cursor, **arguments)
+            yield from page["messages"]
+            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
+                return
 
     def upload(self, name: str, content: bytes) -> str:
         """Returns the id of a file that is not shared yet. The SDK's one-call upload loses that id on failure."""

@@ -24,6 +24,6 @@ def manifest(public_url: str | None = None) -> dict[str, Any]:
     return app
 
 
-def creation_link(public_url: str | None = None) -> str:
-    compact = json.dumps(manifest(public_url), separators=(",", ":"))
+def creation_link() -> str:
+    compact = json.dumps(manifest(), separators=(",", ":"))
     return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"

@@ -15,7 +15,7 @@ from greenroom.actions.context import Context, Ports
 from greenroom.actions.permission import NotAllowed
 from greenroom.domain.cases.approval import Actor, Via
 from greenroom.slack.api import SlackApi, SlackOutage
-from greenroom.slack.views.blocks import Block, Message, formatted, section, with_mentions
+from greenroom.slack.views.blocks import Block, Message, saying
 from greenroom.slack.views.overview import LINES, home
 
 log = structlog.get_logger()
@@ -52,7 +52,7 @@ class ListenerContext:
         self.spawn(attempt)
 
     def saying(self, text: str) -> Message:
-        return Message(text, [section(formatted(with_mentions(text, self.ports.policy.staffing.everyone)))])
+        return saying(text, self.ports.policy.staffing.everyone)
 
     def publish_home(self, user: str, banner: Sequence[Block] = ()) -> None:
         with suppress(NotAllowed):

@@ -6,7 +6,7 @@ from functools import partial
 from greenroom.actions import inbox, senders
 from greenroom.domain.cases.contacts import Standing
 from greenroom.slack.listeners.requests import Command, Listeners, Reply, Submission
-from greenroom.slack.views.blocks import Block, clip, literal, modal, plain, section
+from greenroom.slack.views.blocks import Block, clip, literal, modal_saying
 from greenroom.slack.views.dialogs import Dialog, pitch_dialog
 
 listeners = Listeners()
@@ -21,7 +21,7 @@ def _pitch(_: Command) -> Reply:
 def _paste(form: Submission) -> Block:
     stored = inbox.paste_pitch(form, form.typed["sender"], form.typed["subject"], form.typed["body"])
     news = "is being judged, and its card will follow" if stored.is_new else "has this very mail already"
-    return modal("Paste a pitch", [section(plain(f"Case {stored.case_id} {news}."))])
+    return modal_saying("Paste a pitch", f"Case {stored.case_id} {news}.")
 
 
 def _set(standing: Standing, command: Command) -> Reply:

@@ -11,7 +11,7 @@ from greenroom.slack.listeners.requests import (
     read_case_id,
 )
 from greenroom.slack.taps import Action
-from greenroom.slack.views.blocks import Block, modal, plain, section
+from greenroom.slack.views.blocks import Block, modal_saying
 from greenroom.slack.views.dialogs import Dialog
 from greenroom.slack.views.people import merge_dialog, people_dialog, split_dialog, typed_changes
 
@@ -33,7 +33,7 @@ def _correct(form: Submission) -> Block:
     case_id, guest = form.about["case"], form.typed.get("guest") or None
     changes = typed_changes(form.typed, people.of_case(form, case_id))
     case = people.correct(form, case_id, changes, guest_name=guest, version=form.about["version"])
-    return _saying(f"Saved. Replies go to {case.correspondent}.")
+    return modal_saying("Greenroom", f"Saved. Replies go to {case.correspondent}.")
 
 
 @listeners.button(Action.ACCEPT)
@@ -55,7 +55,7 @@ def _split_button(press: Press) -> Outcome:
 def _split(form: Submission) -> Block:
     mail_id = int(form.typed["mail"]) if form.typed.get("mail") else None
     new = people.split(form, form.about["case"], mail_id=mail_id, guest=form.typed["guest"])
-    return _saying(f"Case {new.id} is being judged.")
+    return modal_saying("Greenroom", f"Case {new.id} is being judged.")
 
 
 @listeners.button(Action.MERGE)
@@ -66,8 +66,4 @@ def _open_merge(press: Press) -> Outcome:
 @listeners.dialog(Dialog.MERGE)
 def _merge(form: Submission) -> Block:
     into = people.merge(form, form.about["case"], read_case_id(form.typed["into"]))
-    return _saying(f"Case {form.about['case']} joined case {into.id}.")
-
-
-def _saying(text: str) -> Block:
-    return modal("Greenroom", [section(plain(text))])
+    return modal_saying("Greenroom", f"Case {form.about['case']} joined case {into.id}.")

@@ -5,7 +5,7 @@ from greenroom.actions.context import Context
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Submission
 from greenroom.slack.taps import Action
 from greenroom.slack.views import trust as views
-from greenroom.slack.views.blocks import Block, modal, plain, section
+from greenroom.slack.views.blocks import Block, modal_saying
 from greenroom.slack.views.dialogs import Dialog, preferences_dialog, typed_preferences
 from greenroom.slack.views.show import guests_blocks, preferences_blocks, source_of
 
@@ -34,7 +34,7 @@ def _open_editor(press: Press) -> Outcome:
 @listeners.dialog(Dialog.PREFERENCES)
 def _save(form: Submission) -> Block:
     saved = preferences.edit(form, typed_preferences(form.typed, form.about), based_on=form.about["based_on"])
-    return _saying(f"{_SAVED} {source_of(saved)}")
+    return modal_saying("Preferences", f"{_SAVED} {source_of(saved)}")
 
 
 @listeners.subcommand("whatif", "see what an edit of your preferences would flip")
@@ -47,7 +47,7 @@ def _replay(form: Submission) -> Block:
     preferences.request_replay(
         form, typed_preferences(form.typed, form.about), based_on=form.about["based_on"]
     )
-    return _saying(_REPLAYING)
+    return modal_saying("Preferences", _REPLAYING)
 
 
 @listeners.button(Action.WHATIF)
@@ -71,7 +71,7 @@ def _suggestion(press: Press) -> Outcome:
 @listeners.dialog(views.SUGGESTION_DIALOG)
 def _accept_suggestion(form: Submission) -> Block:
     saved = preferences.accept_suggestion(form, form.about["suggestion"], form.typed["line"])
-    return _saying(f"{_SAVED} {source_of(saved)}")
+    return modal_saying("Preferences", f"{_SAVED} {source_of(saved)}")
 
 
 @listeners.subcommand("guests", "recent guests")
@@ -83,7 +83,3 @@ def _editor(context: Context, version_id: str) -> Block:
     in_force = preferences.in_force(context)
     shown = (preferences.version(context, int(version_id)) if version_id else None) or in_force
     return preferences_dialog(shown.text, in_force.id)
-
-
-def _saying(text: str) -> Block:
-    return modal("Preferences", [section(plain(text))])

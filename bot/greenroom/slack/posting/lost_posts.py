@@ -129,14 +129,7 @@ class LostPosts:
                 self.publisher.api.call("chat.update", channel=channel, ts=message["ts"], **retired.payload)
 
     def _pages(self, method: str, channel: str, **more: str) -> Iterator[Json]:
-        cursor = None
-        while True:
-            page = self.publisher.api.call(
-                method, channel=channel, include_all_metadata=True, limit=999, cursor=cursor, **more
-            )
-            yield from page["messages"]
-            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
-                return
+        return self.publisher.api.messages(method, channel=channel, limit=999, **more)
 
 
 def _stamp_on(message: Json) -> Stamp | None:

@@ -17,7 +17,7 @@ from greenroom.slack.api import SlackApi, SlackOutage, SlackRefused, is_deleted,
 from greenroom.slack.emoji import verdict_of
 from greenroom.slack.posting.case_messages import card_key, channel_in_use, replace_card, replace_deleted
 from greenroom.slack.posting.publisher import is_left_behind
-from greenroom.slack.views.blocks import Message, formatted, section, with_mentions
+from greenroom.slack.views.blocks import saying
 
 # reactions.get is allowed 50 calls a minute. The rest is left for the last look before a verdict is carried out.
 POLLS_PER_MINUTE = 40
@@ -26,9 +26,7 @@ POLLS_PER_MINUTE = 40
 def whisper(api: SlackApi, policy: Policy, channel: str, answers: Sequence[ReactionReply]) -> None:
     """An answer that cannot be delivered is dropped: the card itself shows what is true."""
     for answer in answers:
-        message = Message(
-            answer.text, [section(formatted(with_mentions(answer.text, policy.staffing.everyone)))]
-        )
+        message = saying(answer.text, policy.staffing.everyone)
         with suppress(SlackRefused, SlackOutage):
             api.call("chat.postEphemeral", channel=channel, user=answer.user, parse="none", **message.payload)
 

@@ -155,22 +155,10 @@ class Publisher:
         method, thread = (
             ("conversations.replies", {"ts": parent.ts}) if parent else ("conversations.history", {})
         )
-        cursor = None
-        while True:
-            page = self.api.call(
-                method,
-                channel=post.channel,
-                oldest=oldest,
-                include_all_metadata=True,
-                limit=200,
-                cursor=cursor,
-                **thread,
-            )
-            for message in page["messages"]:
-                if message.get("metadata", {}).get("event_payload", {}).get("token") == post.token:
-                    return str(message["ts"])
-            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
-                return None
+        for message in self.api.messages(method, channel=post.channel, oldest=oldest, limit=200, **thread):
+            if message.get("metadata", {}).get("event_payload", {}).get("token") == post.token:
+                return str(message["ts"])
+        return None
 
 
 def _hash(message: Message) -> str:

@@ -40,13 +40,6 @@ def escaped(text: str, limit: int = 1000) -> str:
     return re.sub(r"&\w*…$", "…", clip(safe, limit))
 
 
-def with_mentions(text: str, people: Collection[str]) -> str:
-    """Escapes a message, except where it names one of these people."""
-    return re.sub(
-        r"&lt;@(\w+)&gt;", lambda at: f"<@{at[1]}>" if at[1] in people else at[0], escaped(text, 2900)
-    )
-
-
 def pieces(text: str, limit: int = TEXT_LIMIT) -> list[str]:
     """The whole text, cut at line ends where there are any. Joined again, the pieces are the text."""
     found = []
@@ -105,6 +98,18 @@ def menu(choices: Sequence[tuple[str, Tap]]) -> Block:
 
 def modal(title: str, blocks: list[Block], **more: Any) -> Block:
     return {"type": "modal", "title": plain(title, 24), "close": plain("Close"), "blocks": blocks, **more}
+
+
+def saying(text: str, people: Collection[str]) -> Message:
+    """Escaped, except where it names one of these people."""
+    mentioning = re.sub(
+        r"&lt;@(\w+)&gt;", lambda at: f"<@{at[1]}>" if at[1] in people else at[0], escaped(text, 2900)
+    )
+    return Message(text, [section(formatted(mentioning))])
+
+
+def modal_saying(title: str, text: str) -> Block:
+    return modal(title, [section(plain(text))])
 
 
 def _label(text: str) -> Block:
