@@ -7,10 +7,10 @@ from typer.main import get_command
 
 from greenroom.cli.commands import app
 from greenroom.slack.listeners.dispatch import LISTENERS
-from greenroom.wiring.settings import all_settings
 from greenroom_agents.remote.server import DEFAULT_MODEL
 from tests.docs.pages import DOCS, rows_under
 from tests.frozen.interface import choices_in
+from tests.support.settings import all_settings
 
 # A longer list of choices would swamp the row, so the page gives it in a sentence.
 _CHOICES_IN_A_ROW = 3

@@ -2,7 +2,7 @@
 
 from slack_sdk import WebClient
 
-from greenroom.wiring.slack import build_listener_context
+from greenroom.slack.listeners.context import ListenerContext
 from tests.support.emulate import emulate_slack
 from tests.support.mails import bad_pitches, pitch
 
@@ -23,7 +23,7 @@ def test_a_card_is_posted_polled_and_updated(new_bench):
         host.reactions_add(name="white_check_mark", **where)
         bench.work()
         bench.wait(minutes=2)
-        build_listener_context(bench.parts).publish_home(slack.user_id)
+        ListenerContext(bench.parts, bench.parts.slack).publish_home(slack.user_id)
 
         history = str(bot.call("conversations.history", channel=card.channel)["messages"])
         assert "The invitation was sent." in history and "Decline the rest" in history

@@ -4,7 +4,6 @@ import shutil
 import threading
 import time
 from contextlib import ExitStack
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from structlog.processors import format_exc_info
@@ -17,11 +16,11 @@ from greenroom.inbox.intake import store
 from greenroom.review import recovery, verdicts
 from greenroom.slack.app import build_app
 from greenroom.slack.connection import answer_request
+from greenroom.slack.listeners.context import ListenerContext
 from greenroom.slack.manifest import manifest
 from greenroom.wiring.features import Settings
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.service import build_service
-from greenroom.wiring.slack import build_listener_context
 from tests.support.databases import share_compiled_statements, write_migrated_sqlite
 from tests.support.judges import ScriptedJudges
 from tests.support.mails import HOST
@@ -95,7 +94,7 @@ class Bench:
         self.switch(self._mode)
         if self._has_slack:
             self._answers = []
-            context = replace(build_listener_context(self.parts), spawn=self._answers.append)
+            context = ListenerContext(self.parts, self.parts.slack, spawn=self._answers.append)
             self.bolt = build_app(context, self.slack.signing_secret)
             self.slack.deliver_by_http(self._dispatch)
         return self

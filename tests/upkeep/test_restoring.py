@@ -14,11 +14,11 @@ from greenroom.conversations import host_questions
 from greenroom.domain.cases.approval import Draft
 from greenroom.domain.replies.stamps import RECORD_HEADER, ReplyRecord
 from greenroom.slack.app import build_app
+from greenroom.slack.listeners.context import ListenerContext
 from greenroom.upkeep import backups
 from greenroom.upkeep.forgetting import erase, find_traces
 from greenroom.wiring.forgetting import bring_slack_up_to_date
 from greenroom.wiring.parts import Parts
-from greenroom.wiring.slack import build_listener_context
 from greenroom.wiring.upkeep import look_for_a_snapshot
 from greenroom_agents.embeddings.words import WordEmbedder
 from tests.frozen import dump
@@ -85,7 +85,7 @@ class Show(Bench):
         if self.parts.mailbox:
             self._stack.callback(self.parts.mailbox.close)
         if self._has_slack:
-            context = replace(build_listener_context(self.parts), spawn=self._answers.append)
+            context = ListenerContext(self.parts, self.parts.slack, spawn=self._answers.append)
             self.bolt = build_app(context, self.slack.signing_secret)
 
     def number_of(self, guest):

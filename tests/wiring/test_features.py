@@ -6,7 +6,8 @@ from collections import Counter
 from greenroom.autonomy.settings import AutonomySettings
 from greenroom.settings.group import SettingsGroup
 from greenroom.wiring.features import FEATURES, Settings
-from greenroom.wiring.settings import all_settings, build_policy
+from greenroom.wiring.settings import build_policy
+from tests.support.settings import all_settings
 from tests.support.shared import ROOT
 
 

@@ -1,7 +1,5 @@
 """All the features' settings: reading them, listing them, and the policy that they add up to."""
 
-from dataclasses import dataclass
-
 from greenroom.domain.policy import Caps, Policy
 from greenroom.domain.times.hours import Hours
 from greenroom.settings.group import SettingsGroup
@@ -9,31 +7,7 @@ from greenroom.settings.loading import fault_in, read_settings
 from greenroom.wiring.features import Settings
 
 _GROUPS = [group for group in Settings.__bases__ if issubclass(group, SettingsGroup)]
-
-
-@dataclass(frozen=True)
-class Setting:
-    group: str
-    name: str
-    default: str
-    """As a user would write it, and empty if there is none."""
-    description: str
-
-
-def all_settings() -> list[Setting]:
-    return [
-        Setting(
-            group.__name__.removesuffix("Settings"),
-            str(field.alias),
-            "" if field.default is None else str(field.default),
-            field.description or "",
-        )
-        for group in _GROUPS
-        for field in group.model_fields.values()
-    ]
-
-
-NAMES = frozenset(setting.name for setting in all_settings())
+NAMES = frozenset(str(field.alias) for field in Settings.model_fields.values())
 
 
 def load_settings() -> Settings:

@@ -13,7 +13,7 @@ from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts, reveal
 
 if TYPE_CHECKING:
-    from greenroom.slack.listeners.context import ListenerContext
+    from greenroom.slack.api import SlackApi
 
 
 def wire_slack(parts: Parts, assembly: Assembly) -> None:
@@ -40,23 +40,17 @@ def wire_slack(parts: Parts, assembly: Assembly) -> None:
     assembly.sources.append(Source("reactions", poller.watch_once, poller.catch_up, poller.survey_changed))
     assembly.last_looks.append(poller.last_look)
     if assembly.listening:
-        _listen(parts, assembly)
+        _listen(parts, parts.slack, assembly)
 
 
-def build_listener_context(parts: Parts) -> "ListenerContext":
-    from greenroom.slack.listeners.context import ListenerContext
-
-    assert parts.slack is not None
-    return ListenerContext(parts, parts.slack)
-
-
-def _listen(parts: Parts, assembly: Assembly) -> None:
+def _listen(parts: Parts, slack: "SlackApi", assembly: Assembly) -> None:
     from greenroom.slack.app import build_app
     from greenroom.slack.connection import answer_request, listen_on_socket
+    from greenroom.slack.listeners.context import ListenerContext
     from greenroom.slack.manifest import EVENTS_PATH
 
     signing_secret = reveal(parts.settings.slack_signing_secret)
-    bolt = build_app(build_listener_context(parts), signing_secret)
+    bolt = build_app(ListenerContext(parts, slack), signing_secret)
     if app_token := reveal(parts.settings.slack_app_token):
         assembly.sources.append(Source("socket", partial(listen_on_socket, bolt, app_token, parts.ledger)))
     if signing_secret:
