@@ -4,6 +4,7 @@ import hashlib
 import re
 from datetime import datetime
 from functools import cache, lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 _FOLD = re.compile(r"\n[ \t]")
@@ -18,6 +19,12 @@ def for_parsing(text: str) -> str:
     lines = _FOLD.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")
     calendars = _CALENDAR_START.split(_ZONE_OF_A_DAY.sub("", "\n".join(map(str.rstrip, lines))))
     return "".join(map(_with_unique_zone_names, calendars))
+
+
+def values_of(component: Any, name: str) -> list[Any]:
+    """The library gives a list only for a property that occurs more than once."""
+    found = component.get(name, [])
+    return found if isinstance(found, list) else [found]
 
 
 def _with_unique_zone_names(calendar: str) -> str:

@@ -1,14 +1,13 @@
 """The whole inbox at a glance."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, PENDING, State
 from greenroom.domain.mode import Mode
+from greenroom.domain.times.periods import WEEK
 from greenroom.ledger.books import Books
 
-_WEEK = timedelta(days=7)
 _OPEN = NEEDS_A_PERSON | PENDING | {State.RECEIVED, State.LATER}
 
 
@@ -39,6 +38,6 @@ def read_overview(books: Books, lines: int) -> Overview:
         counts=books.cases.count_by_state(among=_OPEN),
         queue=books.cases.in_states(NEEDS_A_PERSON, lines),
         held=books.cases.in_states({State.HELD}, lines),
-        week=books.cases.count_recent_by_state(books.now - _WEEK),
-        week_cost_usd=books.activity.cost((books.now - _WEEK, books.now + _WEEK))[0],
+        week=books.cases.count_recent_by_state(books.now - WEEK),
+        week_cost_usd=books.activity.cost((books.now - WEEK, books.now + WEEK))[0],
     )

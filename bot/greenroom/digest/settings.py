@@ -4,9 +4,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from greenroom.domain.times.windows import DAY_NAMES
 from greenroom.settings.group import OFF, ClockTime, SettingsGroup, setting
-
-_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
 def _weekday(value: object) -> int | None:
@@ -14,8 +13,8 @@ def _weekday(value: object) -> int | None:
     text = str(value).lower()
     if text in OFF:
         return None
-    for number, day in enumerate(_DAYS):
-        if len(text) >= 3 and day.startswith(text):
+    for number, day in enumerate(DAY_NAMES):
+        if len(text) >= 3 and day.lower().startswith(text):
             return number
     raise ValueError("name a day such as monday, or write off")
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
-from greenroom.base.ical_text import for_parsing
+from greenroom.base.ical_text import for_parsing, values_of
 from greenroom.booking.calendar_port import UID_PREFIX, OwnEvent, digest_of
 from greenroom.booking.calendars.repairs import (
     keep_moved_repeats,
@@ -66,7 +66,7 @@ def _busy_in(calendar: Any, span: Span, zone: tzinfo, own_addresses: Collection[
     wide = widened(span)
     for event in calendar.walk("VEVENT"):
         _check(event, wide, zone)
-        for rule in _all(event, "RRULE"):
+        for rule in values_of(event, "RRULE"):
             keep_the_last_repeat(rule, event["DTSTART"].dt, zone)
     keep_moved_repeats(calendar.walk("VEVENT"), zone)
     part_events_that_share_an_id(calendar.walk("VEVENT"))
@@ -80,7 +80,7 @@ def _busy_in(calendar: Any, span: Span, zone: tzinfo, own_addresses: Collection[
     for published in calendar.walk("VFREEBUSY"):
         if published.errors:
             raise Unreadable("holds busy times that cannot be read")
-        for period in _all(published, "FREEBUSY"):
+        for period in values_of(published, "FREEBUSY"):
             if period.params.get("FBTYPE", "BUSY").upper() != "FREE":
                 yield Span(moment(period.start, zone), moment(period.end, zone))
 
@@ -90,11 +90,13 @@ def _check(event: Any, span: Span, zone: tzinfo) -> None:
     name = f"an event, {str(event.get('SUMMARY', 'untitled'))[:40]!r},"
     if "DTSTART" not in event or any(each is None or each.upper() in _TIMING for each, _ in event.errors):
         raise Unreadable(f"holds {name} whose time cannot be read")
-    if not all("FREQ" in rule for rule in _all(event, "RRULE")):
+    if not all("FREQ" in rule for rule in values_of(event, "RRULE")):
         raise Unreadable(f"holds {name} whose rule for repeating cannot be read")
-    if any({"SECONDLY", "MINUTELY"} & set(rule.get("FREQ", ())) for rule in _all(event, "RRULE")):
+    if any({"SECONDLY", "MINUTELY"} & set(rule.get("FREQ", ())) for rule in values_of(event, "RRULE")):
         raise Unreadable(f"holds {name} that repeats too often to work out")
-    times = [each for part in ("DTSTART", "DTEND") for each in _all(event, part) if "TZID" in each.params]
+    times = [
+        each for part in ("DTSTART", "DTEND") for each in values_of(event, part) if "TZID" in each.params
+    ]
     if any(isinstance(each.dt, datetime) and each.dt.tzinfo is None for each in times):
         repeats = "RRULE" in event or "RDATE" in event
         if repeats or moment(event.end, zone) > span.start:
@@ -107,14 +109,9 @@ def _blocks(event: Any, own: set[str]) -> bool:
 
     is_declined = any(
         str(attendee).lower() in own and attendee.params.get("PARTSTAT", "").upper() == "DECLINED"
-        for attendee in _all(event, "ATTENDEE")
+        for attendee in values_of(event, "ATTENDEE")
     )
     # Outlook's own word is the finer one: it marks a day out of office as transparent.
     shown_as = says("X-MICROSOFT-CDO-BUSYSTATUS")
     is_free = shown_as == "FREE" or (says("TRANSP") == "TRANSPARENT" and shown_as not in _TAKEN)
     return not (is_declined or is_free or says("STATUS") == "CANCELLED")
-
-
-def _all(component: Any, name: str) -> list[Any]:
-    value = component.get(name, [])
-    return value if isinstance(value, list) else [value]

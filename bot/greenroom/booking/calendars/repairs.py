@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, tzinfo
 from typing import Any
 
+from greenroom.base.ical_text import values_of
+
 
 def part_events_that_share_an_id(events: Sequence[Any]) -> None:
     """Of several with one UID only the latest revision would count, but rotas give every shift the same."""
@@ -32,8 +34,7 @@ def keep_moved_repeats(events: Sequence[Any], zone: tzinfo) -> None:
 
     struck = set()
     for event in events:
-        lines = event.get("EXDATE", [])
-        for line in lines if isinstance(lines, list) else [lines]:
+        for line in values_of(event, "EXDATE"):
             struck |= {(str(event.get("UID")), instant(each.dt)) for each in line.dts}
     for event in events:
         old = event.get("RECURRENCE-ID")

@@ -1,15 +1,13 @@
 """The last check before a reply leaves. Only a Cleared value can be transmitted."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
 
 from greenroom.domain.cases.approval import Approval, Draft
 from greenroom.domain.cases.contacts import Standing
 from greenroom.domain.mode import Mode
 from greenroom.domain.policy import Caps
-
-HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 class Delivery(StrEnum):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from greenroom.domain.times.periods import DAY, latest_due, moment_of
+
 
 @dataclass(frozen=True)
 class Hours:
@@ -35,19 +37,15 @@ class Hours:
 
     def batch_day(self, moment: datetime) -> date:
         """The day of the latest batch that has fallen due."""
-        today = self.day(moment)
-        return today if moment >= self.morning_of(today) else today - timedelta(days=1)
+        return latest_due(moment, self.batch_at, self.zone)
 
     def morning_of(self, day: date) -> datetime:
-        return self._at(day, self.batch_at)
+        return moment_of(day, self.batch_at, self.zone)
 
     def spell(self, moment: datetime) -> str:
         local = moment.astimezone(self.zone)
         return f"{local:%a} {local.day} {local:%b %H:%M}"
 
-    def _at(self, day: date, clock: time) -> datetime:
-        return datetime.combine(day, clock, self.zone).astimezone(UTC)
-
     def _next(self, clock: time, after: datetime) -> datetime:
-        today = self._at(self.day(after), clock)
-        return today if today > after else self._at(self.day(after) + timedelta(days=1), clock)
+        today = moment_of(self.day(after), clock, self.zone)
+        return today if today > after else moment_of(self.day(after) + DAY, clock, self.zone)

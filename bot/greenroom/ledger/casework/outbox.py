@@ -11,8 +11,9 @@ from sqlalchemy import ColumnElement, bindparam, select
 from greenroom.domain.cases.approval import Draft
 from greenroom.domain.policy import Caps
 from greenroom.domain.replies.relayed_ids import comparable
-from greenroom.domain.replies.sending import DAY, HOUR, Delivery, FullCaps
+from greenroom.domain.replies.sending import Delivery, FullCaps
 from greenroom.domain.replies.terms import Terms
+from greenroom.domain.times.periods import DAY
 from greenroom.ledger.prepared import Prepared
 from greenroom.ledger.schema import outbox
 from greenroom.ledger.section import Section, columns_of
@@ -122,7 +123,7 @@ class Outbox(Section):
             filled_at: datetime | None = self._value(query, since=self._now - window, later=cap - 1, **to)
             return filled_at and filled_at + window
 
-        hour = has_room_at(_FILLS_HOURLY_CAP, caps.per_hour, HOUR)
+        hour = has_room_at(_FILLS_HOURLY_CAP, caps.per_hour, timedelta(hours=1))
         if not outgoing.automatic:
             return FullCaps(hour)
         domain = re.sub(r"[%_/]", r"/\g<0>", outgoing.recipient.rpartition("@")[2])

@@ -4,7 +4,7 @@ from datetime import datetime
 from email.message import Message
 from typing import Any
 
-from greenroom.base.ical_text import for_parsing
+from greenroom.base.ical_text import for_parsing, values_of
 from greenroom.base.saved_text import clean_text, one_line
 from greenroom.domain.mail import CalendarReply, Rsvp
 from greenroom.mail.mime import structure
@@ -42,13 +42,13 @@ def _read(part: Message, author: str) -> CalendarReply | None:
 
 
 def _reply(event: Any, author: str, *, is_counter: bool) -> CalendarReply:
-    attendees = {safe_address(str(each).split(":")[-1]): each for each in _all(event, "attendee")}
+    attendees = {safe_address(str(each).split(":")[-1]): each for each in values_of(event, "attendee")}
     # A REPLY lists only who answers, and may come from a calendar's own address. A COUNTER may list everyone.
     address = next(iter(attendees)) if len(attendees) == 1 and not is_counter else author
     said = attendees[address].params if address in attendees else {}
     status = str(said.get("PARTSTAT", "")).lower()
     start = event.decoded("dtstart", None)
-    comments = [*map(str, _all(event, "comment")), str(said.get("X-RESPONSE-COMMENT", ""))]
+    comments = [*map(str, values_of(event, "comment")), str(said.get("X-RESPONSE-COMMENT", ""))]
     return CalendarReply(
         uid=one_line(str(event.get("uid", "")))[:300],
         is_counter=is_counter,
@@ -59,8 +59,3 @@ def _reply(event: Any, author: str, *, is_counter: bool) -> CalendarReply:
         sequence=int(event["sequence"]) if "sequence" in event else None,
         comment=clean_text(next(filter(str.strip, comments), "")).strip()[:_MAX_COMMENT_CHARS],
     )
-
-
-def _all(event: Any, name: str) -> list[Any]:
-    found = event.get(name, [])
-    return found if isinstance(found, list) else [found]
