@@ -10,6 +10,7 @@ joins in over time, so a long good record cannot hide a change.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -38,16 +39,10 @@ def upper_bound(mistakes: float, successes: float) -> float:
 
 def successes_needed(mistakes: float, successes: float, limit: float) -> int:
     """How many more, without a mistake among them, bring the upper bound down to the limit."""
-    too_few, enough = -1, 1
+    enough = 1
     while not rules_out(limit, mistakes, successes + enough):
-        too_few, enough = enough, enough * 2
-    while enough - too_few > 1:
-        middle = (too_few + enough) // 2
-        if rules_out(limit, mistakes, successes + middle):
-            enough = middle
-        else:
-            too_few = middle
-    return enough
+        enough *= 2
+    return bisect_left(range(enough), True, key=lambda more: rules_out(limit, mistakes, successes + more))
 
 
 def lower_bound(trials: Sequence[Trial]) -> float:
