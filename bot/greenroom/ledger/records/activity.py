@@ -23,6 +23,8 @@ MODEL_USED = "model-used"
 # The + 0 keeps SQLite from preferring the index of copies, under which nearly every mail is NULL.
 _INBOUND = and_(mails.c.role != Role.HOST_REPLY, (mails.c.copy_of + 0).is_(None))
 _ROUTED = handoffs.c.step == "route"
+_ROUTINGS = select(handoffs.c.case_id, handoffs.c.at, handoffs.c.input, handoffs.c.output).where(_ROUTED)
+_USED_OUTSIDE_CASES = select(events.c.detail).where(events.c.case_id.is_(None), events.c.name == MODEL_USED)
 
 
 @dataclass(frozen=True)
@@ -61,13 +63,11 @@ class Activity(Section):
 
     def routings(self, span: Span) -> list[RoutingRecord]:
         """Of pitches, oldest first."""
-        query = select(handoffs.c.case_id, handoffs.c.at, handoffs.c.input, handoffs.c.output)
-        query = query.where(_within(handoffs.c.at, span), _ROUTED).order_by(handoffs.c.at, handoffs.c.id)
+        query = _ROUTINGS.where(_within(handoffs.c.at, span)).order_by(handoffs.c.at, handoffs.c.id)
         return [_routed(row) for row in self._db.execute(query)]
 
     def last_routing(self) -> RoutingRecord | None:
-        query = select(handoffs.c.case_id, handoffs.c.at, handoffs.c.input, handoffs.c.output)
-        row = self._db.execute(query.where(_ROUTED).order_by(handoffs.c.id.desc()).limit(1)).first()
+        row = self._db.execute(_ROUTINGS.order_by(handoffs.c.id.desc()).limit(1)).first()
         return _routed(row) if row else None
 
     def first_routing(self) -> datetime | None:
@@ -87,17 +87,15 @@ class Activity(Section):
         """What was spent, and how many steps had no known price."""
         query = select(func.sum(handoffs.c.cost_usd), func.count() - func.count(handoffs.c.cost_usd))
         spent, unpriced = self._db.execute(query.where(_within(handoffs.c.at, span))).one()
-        aside = events.c.case_id.is_(None), events.c.name == MODEL_USED, _within(events.c.at, span)
-        costs = [detail["cost_usd"] for detail in self._db.scalars(select(events.c.detail).where(*aside))]
+        aside = _USED_OUTSIDE_CASES.where(_within(events.c.at, span))
+        costs = [detail["cost_usd"] for detail in self._db.scalars(aside)]
         return (spent or 0.0) + sum(filter(None, costs)), unpriced + costs.count(None)
 
     def unpriced_calls(self, span: Span) -> list[Usage]:
         """Every call of the steps whose cost is left out of `cost`."""
         steps = select(handoffs.c.usage).where(handoffs.c.cost_usd.is_(None), _within(handoffs.c.at, span))
-        aside = events.c.case_id.is_(None), events.c.name == MODEL_USED, _within(events.c.at, span)
-        others = [
-            detail.get("usage", ()) for detail in self._db.scalars(select(events.c.detail).where(*aside))
-        ]
+        aside = _USED_OUTSIDE_CASES.where(_within(events.c.at, span))
+        others = [detail.get("usage", ()) for detail in self._db.scalars(aside)]
         return [Usage.model_validate(call) for calls in (*self._db.scalars(steps), *others) for call in calls]
 
     def holding_times(self) -> list[int]:

@@ -34,6 +34,9 @@ class Upload:
     """False while the file may be missing from Slack, or holds text that has been erased."""
 
 
+_AUDITS = select(*columns_of(AuditedDecline, audits))
+
+
 class Digests(Section):
     def get(self, key: str) -> Digest | None:
         digest: Digest | None = self._db.scalar(select(digests.c.digest).where(digests.c.key == key))
@@ -70,19 +73,17 @@ class Digests(Section):
         return list(self._db.scalars(query.distinct().order_by(cases.c.id)))
 
     def audits(self, week: str | None = None) -> list[AuditedDecline]:
-        query = select(*columns_of(AuditedDecline, audits)).order_by(audits.c.case_id)
+        query = _AUDITS.order_by(audits.c.case_id)
         return self._all(AuditedDecline, query.where(audits.c.week == week) if week else query)
 
     def open_audits(self, limit: int) -> list[AuditedDecline]:
         """Unanswered, newest first."""
-        query = select(*columns_of(AuditedDecline, audits)).join_from(audits, cases)
+        query = _AUDITS.join_from(audits, cases)
         query = query.where(audits.c.wrong.is_(None), cases.c.assessment.is_not(None))
         return self._all(AuditedDecline, query.order_by(audits.c.week.desc(), audits.c.case_id).limit(limit))
 
     def audit(self, case_id: int) -> AuditedDecline | None:
-        return self._first(
-            AuditedDecline, select(*columns_of(AuditedDecline, audits)).where(audits.c.case_id == case_id)
-        )
+        return self._first(AuditedDecline, _AUDITS.where(audits.c.case_id == case_id))
 
     def add_audits(self, week: str, case_ids: Sequence[int], probability: float) -> None:
         rows = [{"case_id": case_id, "week": week, "probability": probability} for case_id in case_ids]

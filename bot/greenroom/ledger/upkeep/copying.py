@@ -65,10 +65,9 @@ def compact(ledger: Ledger) -> bool:
     """Rewrites the files without their deleted text. False if another process kept that from finishing."""
     try:
         with ledger.engine.connect() as connection:
-            if connection.dialect.name != "sqlite":
-                connection.exec_driver_sql("VACUUM")
-                return True
             connection.exec_driver_sql("VACUUM")
+            if not ledger.is_sqlite:
+                return True
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
     except DBAPIError:
         return False
