@@ -46,6 +46,10 @@ def offer_answers(books: Books, policy: Policy, case: Case, validation: Validati
     books.drafts.offer(case.id, drafts)
 
 
+def redraft_answers(books: Books, policy: Policy, case: Case, validation: Validation) -> None:
+    offer_answers(books, policy, case, validation, draft(validation, policy.of(RefundSettings).refund_policy))
+
+
 def set_aside(books: Books, policy: Policy, case: Case, reason: str) -> None:
     """Leaves no draft that promises money. A retry looks the account up afresh."""
     if case.validation and case.validation.cancelled:
@@ -76,7 +80,7 @@ def choose_cancelling(
     if case.question is not Question.REFUND or not (case.validation and case.validation.may_cancel):
         raise UserError(f"Case {case.id} has no one subscription that its answer could cancel; use Stripe.")
     validation = case.validation.model_copy(update={"cancels": cancels})
-    offer_answers(books, policy, case, validation, draft(validation, policy.of(RefundSettings).refund_policy))
+    redraft_answers(books, policy, case, validation)
     event = "will-cancel-subscription" if cancels else "will-keep-subscription"
     return ask_a_person(books, case, event, actor, validation=validation)
 
@@ -93,5 +97,5 @@ def choose_charge(
         )
     chosen = {"cancels": case.validation.cancels, "cancelled": case.validation.cancelled}
     validation = case.validation.if_meant.model_copy(update=chosen)
-    offer_answers(books, policy, case, validation, draft(validation, policy.of(RefundSettings).refund_policy))
+    redraft_answers(books, policy, case, validation)
     return ask_a_person(books, case, "charge-chosen", actor, validation=validation)

@@ -22,9 +22,8 @@ from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.casework.outbox import Outgoing
 from greenroom.ledger.running.tasks import Lease
 from greenroom.refunds.billing_port import Billing, CancellationRefused, Issued, RefundRefused
-from greenroom.refunds.drafting import draft, note_failure, offer_answers, set_aside
+from greenroom.refunds.drafting import note_failure, redraft_answers, set_aside
 from greenroom.refunds.letters import refund_message
-from greenroom.refunds.settings import RefundSettings
 from greenroom.refunds.tasks import RefundTask
 from greenroom.refunds.watching import WHILE_PENDING, next_look, time_of
 from greenroom.runtime.notices import clear_notice, outage_over, raise_notice
@@ -156,13 +155,7 @@ class RefundIssuer:
             confirming = letter(addressee(books, case), signature_of(books, self.policy), text)
             books.drafts.offer(case.id, {Verdict.APPROVE: confirming})
         else:
-            offer_answers(
-                books,
-                self.policy,
-                case,
-                validation,
-                draft(validation, self.policy.of(RefundSettings).refund_policy),
-            )
+            redraft_answers(books, self.policy, case, validation)
         case = replace(void_approval(books, case, "not-cancelled"), validation=validation)
         quarantine(books, case, f"The subscription still runs, and nothing was sent. {refusal}")
 

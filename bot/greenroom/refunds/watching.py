@@ -58,15 +58,11 @@ class RefundWatch:
         with self.ledger.read() as books:
             case = books.cases.get(int(lease.key))
             made_at = time_of(books, case, "refunded")
-            refunds = [
-                each.terms.refund
-                for each in books.outbox.of_case(case.id)
-                if each.terms and each.terms.refund
-            ]
-        if not (case.refund_id and refunds) or case.state in GONE:
+            refund = books.outbox.latest_refund(case.id)
+        if not (case.refund_id and refund) or case.state in GONE:
             return None
         try:
-            issued = self.billing.follow(refunds[-1], case.refund_id)
+            issued = self.billing.follow(refund, case.refund_id)
         except RefundRefused as failure:
             with self.ledger.write(lease) as books:
                 outage_over(books, "stripe")

@@ -26,11 +26,8 @@ def answer_of(books: Books, case: Case, cleared: Cleared) -> CaseOutcome:
     terms = cleared.draft.terms
     told = terms and Terms(**{name: getattr(terms, name) for name in _TOLD_IN_THE_REPLY})
     refund_id = case.refund_id if case.question is Question.CONFIRMATION else None
-    if refund_id:
-        refunds = [
-            each.terms.refund for each in books.outbox.of_case(case.id) if each.terms and each.terms.refund
-        ]
-        told = Terms(refund=refunds[-1]) if refunds else told
+    if refund_id and (refund := books.outbox.latest_refund(case.id)):
+        told = Terms(refund=refund)
     return CaseOutcome(
         opening=fingerprints[opening.id],
         is_shared=len(books.mails.cases_sharing(opening)) > 1,

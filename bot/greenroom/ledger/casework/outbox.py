@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, select
 
 from greenroom.domain.cases.approval import Draft
+from greenroom.domain.payments.refunds import Refund
 from greenroom.domain.policy import Caps
 from greenroom.domain.replies.relayed_ids import comparable
 from greenroom.domain.replies.sending import Delivery, FullCaps
@@ -88,6 +89,11 @@ class Outbox(Section):
 
     def of_case(self, case_id: int) -> list[Outgoing]:
         return self._where(outbox.c.case_id == case_id)
+
+    def latest_refund(self, case_id: int) -> Refund | None:
+        """That a reply of this case confirms."""
+        replies = reversed(self.of_case(case_id))
+        return next((each.terms.refund for each in replies if each.terms and each.terms.refund), None)
 
     def with_message_id(self, message_ids: Collection[str]) -> Outgoing | None:
         """The latest of our replies among these."""
