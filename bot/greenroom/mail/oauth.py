@@ -11,7 +11,7 @@ from greenroom.base.disk import write_whole
 from greenroom.base.errors import UserError
 from greenroom.base.http import client_options, reason_for
 from greenroom.base.loopback import is_loopback
-from greenroom.mail.network import TIMEOUT_SECONDS
+from greenroom.mail.ports import TIMEOUT_SECONDS
 from greenroom_agents.errors import Outage
 
 TOKEN_URLS = {

@@ -10,6 +10,8 @@ from typing import Protocol
 
 from greenroom.domain.mail import Incoming, Reply
 
+TIMEOUT_SECONDS = 60.0
+
 
 class OutcomeUnknown(Exception):
     """The server may or may not have the mail, so it must not be sent again on a guess."""

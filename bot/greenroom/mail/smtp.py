@@ -15,8 +15,7 @@ from greenroom.domain.replies.relayed_ids import id_in_acceptance
 from greenroom.mail import outages
 from greenroom.mail.accounts import Account
 from greenroom.mail.compose import author_address, compose, recipient_addresses
-from greenroom.mail.network import TIMEOUT_SECONDS
-from greenroom.mail.ports import Connection, OutcomeUnknown, Receipt
+from greenroom.mail.ports import TIMEOUT_SECONDS, Connection, OutcomeUnknown, Receipt
 from greenroom_agents.errors import Outage
 
 # smtplib would look up this machine's name, which can hang, and recipients would see it.

@@ -12,8 +12,7 @@ from greenroom.mail.imap.connection import ImapConnection
 from greenroom.mail.imap.fetching import Fetcher, Renumbered
 from greenroom.mail.imap.folders import examine, find_archives, find_sent
 from greenroom.mail.imap.tags import is_gmail
-from greenroom.mail.network import TIMEOUT_SECONDS
-from greenroom.mail.ports import Place
+from greenroom.mail.ports import TIMEOUT_SECONDS, Place
 
 
 class ImapArchive:

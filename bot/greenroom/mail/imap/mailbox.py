@@ -18,8 +18,7 @@ from greenroom.mail.imap.filed_away import find_filed_away
 from greenroom.mail.imap.folders import examine, find_sent
 from greenroom.mail.imap.tags import is_gmail, tag_mail
 from greenroom.mail.imap.watch import InboxWatch
-from greenroom.mail.network import TIMEOUT_SECONDS
-from greenroom.mail.ports import Folder, Place, Withheld
+from greenroom.mail.ports import TIMEOUT_SECONDS, Folder, Place, Withheld
 
 _ID_HEADERS = ("Message-ID", "X-Greenroom-Id", "X-Microsoft-Original-Message-ID")
 
