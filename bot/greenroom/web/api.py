@@ -16,7 +16,8 @@ from greenroom.actions.context import Context
 from greenroom.domain.mail import MAX_MAIL_BYTES, Incoming
 from greenroom.judging.budget import Judges
 from greenroom.web.bodies import SMALL_BODY_BYTES, encoded_form, json_object, multipart_form, read_body
-from greenroom.web.shapes import Extracted, Judgement, Pitch, Progress, Received, Scored
+from greenroom.web.shapes import Judgement, Pitch, Progress, Received
+from greenroom_agents.contracts import Extraction, Scores
 
 _FORM = "application/x-www-form-urlencoded"
 _FIELDS = {
@@ -48,15 +49,13 @@ class Api:
         content_type = request.headers.get("content-type", "")
         return await run_in_threadpool(self._store, await request.body(), content_type)
 
-    def extract(self, pitch: Pitch) -> Extracted:
+    def extract(self, pitch: Pitch) -> Extraction:
         """Who the guest is, and what they would talk about."""
-        return Extracted.model_validate(judging.extract(self.context, self.judges(), pitch))
+        return judging.extract(self.context, self.judges(), pitch)
 
-    def score(self, progress: Progress) -> Scored:
+    def score(self, progress: Progress) -> Scores:
         """How the pitch compares with the show's preferences and recent guests."""
-        return Scored.model_validate(
-            judging.score(self.context, self.judges(), progress.text, progress.extraction)
-        )
+        return judging.score(self.context, self.judges(), progress.text, progress.extraction)
 
     def decide(self, progress: Progress) -> Judgement:
         """The advice, a draft, and the route that Greenroom would take. No case is stored, and nothing is sent."""

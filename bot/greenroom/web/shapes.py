@@ -1,11 +1,11 @@
 """What the API takes and returns."""
 
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, model_validator
 
 from greenroom.domain.routing import Route
-from greenroom_agents.contracts import Extraction, PitchInput, QualitySignals, Recommendation, Scores
+from greenroom_agents.contracts import Extraction, PitchInput, Recommendation, Scores
 
 
 class Pitch(PitchInput):
@@ -45,30 +45,6 @@ class Progress(BaseModel):
         return Pitch(
             pitch_text="\n".join([found.guest_name or "", *found.claimed_expertise, *found.topics_pitched])
         )
-
-
-class Extracted(BaseModel, from_attributes=True):
-    guest_name: str | None
-    claimed_expertise: tuple[str, ...]
-    topics_pitched: tuple[str, ...]
-    proof_links: tuple[str, ...]
-    pitch_quality_signals: QualitySignals
-    insufficient_pitch: bool
-    other_guests: tuple[str, ...]
-    not_english: bool
-    language_wanted: str | None
-    only_a_link: bool
-    addresses_screener: bool
-    writer: Literal["guest", "representative", "nominator"] | None
-
-
-class Scored(BaseModel, from_attributes=True):
-    topic_overlap_score: float
-    redundancy_score: float
-    freshness_score: float
-    matched_preferences: tuple[str, ...]
-    conflicting_recent_guests: tuple[str, ...]
-    degraded: bool
 
 
 class Judgement(BaseModel):
