@@ -4,7 +4,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from greenroom.actions.listing import Summary
-from greenroom.base.saved_text import clean_text, one_line
+from greenroom.base.saved_text import one_line
 from greenroom.cli.terminal import console
 from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON
 
@@ -26,13 +26,13 @@ def print_lines(cases: list[Summary]) -> None:
     for case, cells in zip(cases, rows, strict=True):
         lines.append(Text(line(cells), "yellow" if case.state in NEEDS_A_PERSON else ""))
         if case.note:
-            lines.append(Text(" " * (widths[0] + 2) + one_line(clean_text(case.note)), "dim"))
+            lines.append(Text(" " * (widths[0] + 2) + one_line(case.note), "dim"))
     console().print(*lines, sep="\n", soft_wrap=True)
 
 
 def _cells(case: Summary) -> tuple[str, ...]:
     values = case.id, case.state, case.kind, case.route, case.guest_name or case.sender, case.subject
-    return tuple(one_line(clean_text(str(value or ""))) for value in values)
+    return tuple(one_line(str(value or "")) for value in values)
 
 
 def _fit(text: str, width: int) -> str:
