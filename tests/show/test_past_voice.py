@@ -126,6 +126,25 @@ def test_only_the_lasting_lines_of_a_signature_are_kept(line):
     assert draft(replies(f"Hi {{first}},\n\nNo {{n}}.\n\nBest,\nImogen\n{line}")).endswith("Best,\nImogen")
 
 
+@pytest.mark.parametrize(
+    "closing",
+    [
+        "\n\nKeep your ears to the ground.\n\nImogen",
+        "\n\nMind how you go.\nImogen.",
+        "\n\nWe go on.\nI.H.",
+        " Fair winds. Imogen",
+        " Fair winds.\nImogen",
+        "\n\nMeasure twice. Cut once.\nImogen",
+        "\n\n[end of tape]\nImogen",
+        "\n\nOver and out.\nCapt. Imogen Host (ret.), MV Pavement, channel 16",
+        "\n\nWith every good wish for the years ahead of us all,\n\nDr Imogen Mary Host, MB ChB, FRCP.",
+        "\n\nOnward!\nImogen Host | host and producer of Under the Pavement | https://pavement.example",
+    ],
+)
+def test_a_sign_off_of_any_shape_is_learnt(closing):
+    assert draft(replies("Hi {first},\n\nNot for me, {last}." + closing)).endswith(f"\n\n{closing.strip()}")
+
+
 def test_what_only_guests_were_given_stays_out_of_declines():
     history = replies("Hi {first},\n\nYes {n}.\n\nOnward,\nImogen\n07700 900123", outcome=Outcome.INVITED)
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MAX_CHARS = 6000
 
@@ -14,13 +14,20 @@ _QUOTED_BELOW = re.compile(
 _SALUTE = r"(?i:hi|hiya|hello|hey|dear|howdy|greetings|g'day|kia ora|(?:good )?(?:morning|afternoon|evening))"
 _INLINE_GREETING = re.compile(rf"{_SALUTE}\b(?: [\w.'’-]+){{0,3}}?(?:[,:!]| [-–—]) +(?=\S)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bProf\.)(?<![ap]\.m\.)\s+")
+_LAST_WORDS = re.compile(
+    r"(?s)(?P<said>.*\S)(?P<gap>\s*\n|(?<=[.!?])(?<!\b[DM]r\.)(?<!\b\w\.) +)(?P<last>[^\n]+)"
+)
 _RULE = re.compile(r"[-–—_=*~]{2,}|—")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?p?\.? ?s\b[.:,]? *")
 _INITIALS = re.compile(r"(?:[-–—~/] ?)?(?:[^\W\d]\.){1,3}")
-_A_VERDICT = re.compile(r"(?i)\b(?:I|we|yes|no|pass|passing|sorry|fit|let's|not (?:for (?:me|us)|this))\b|\?")
+_A_VERDICT = re.compile(
+    r"(?i)\b(?:yes|no|pass|passing|sorry|afraid|fit|decline|let's|can't|won't|isn't|love to|"
+    r"not (?:for|this|one|right|quite|something|interested))\b|\?"
+)
 _MOST_WORDS_IN_A_GREETING = 5
 _MOST_WORDS_IN_A_SIGN_OFF = 8
 _MOST_WORDS_IN_A_NAME = 4
+_MOST_SENTENCES_IN_A_SIGN_OFF = 4
 _OFTEN = 3
 
 
@@ -31,16 +38,20 @@ class Reply:
     """With any postscript."""
     closing: str
     """The sign-off, the name and the signature, line for line."""
+    gap: str = field(default="\n", compare=False)
+    """The white space between the message and the closing."""
 
 
 def take_apart(texts: Sequence[str]) -> list[Reply]:
     """The texts are by one writer."""
     letters = [_greeting_and_rest(_unquoted(text)) for text in texts]
+    often = max(_OFTEN, len(texts) / 4)
     counts = Counter(line for _, lines in letters for line in set(lines[1:]) if line)
-    usual = {line for line, count in counts.items() if count >= max(_OFTEN, len(texts) / 4)}
-    last_words = Counter(sentences_of(lines[-1])[-1] for _, lines in letters if lines)
-    names = {words for words, count in last_words.items() if count >= _OFTEN and _is_a_name(words)}
-    return [Reply(greeting, *_message_and_closing(lines, usual, names)) for greeting, lines in letters]
+    usual = {line for line, count in counts.items() if count >= often}
+    replies = [Reply(greeting, *_message_and_closing(lines, usual)) for greeting, lines in letters]
+    for _ in range(_MOST_SENTENCES_IN_A_SIGN_OFF):
+        replies = _with_last_words_in_the_closing(replies, often)
+    return replies
 
 
 def sentences_of(message: str) -> list[str]:
@@ -79,7 +90,7 @@ def _greeting_and_rest(lines: list[str]) -> tuple[str, list[str]]:
     return "", lines
 
 
-def _message_and_closing(lines: list[str], usual: Collection[str], names: Collection[str]) -> tuple[str, str]:
+def _message_and_closing(lines: list[str], usual: Collection[str]) -> tuple[str, str, str]:
     postscript: list[str] = []
     if start := next((at for at, line in enumerate(lines) if at and _POSTSCRIPT.match(line)), 0):
         end = next((at for at in range(start, len(lines)) if not lines[at]), len(lines))
@@ -89,10 +100,33 @@ def _message_and_closing(lines: list[str], usual: Collection[str], names: Collec
             lines = "\n".join([*lines[:start], *lines[end:]]).strip().splitlines()
     start = next((at for at in range(1, len(lines)) if _opens_the_closing(lines, at, usual)), len(lines))
     message, closing = "\n".join(lines[:start]).strip(), "\n".join(lines[start:])
-    *said, last = sentences_of(message) or [""]
-    if said and not closing and last in names:
-        message, closing = message.removesuffix(last).strip(), last
-    return "\n".join([message, *postscript]), re.sub(r"\n{3,}", "\n\n", closing)
+    gap = "\n" if lines and lines[start - 1] else "\n\n"
+    return "\n".join([message, *postscript]), re.sub(r"\n{3,}", "\n\n", closing), gap
+
+
+def _with_last_words_in_the_closing(replies: Sequence[Reply], often: float) -> list[Reply]:
+    """Whatever its shape, what ends many different messages and gives no verdict is part of the sign-off."""
+    parts = [_LAST_WORDS.fullmatch(reply.message) for reply in replies]
+    before: dict[str, list[str]] = {}
+    for part in filter(None, parts):
+        before.setdefault(part["last"], []).append(part["said"][-40:])
+
+    def signs_off(last: str) -> bool:
+        if _is_a_name(last):
+            return len(before[last]) >= _OFTEN and not _A_VERDICT.search(last)
+        # The end of a standard letter follows the same words each time.
+        ends_many = len(set(before[last])) >= often
+        is_short = len(last.split()) <= _MOST_WORDS_IN_A_SIGN_OFF or last[-1] not in ".!?"
+        return ends_many and is_short and not _A_VERDICT.search(last)
+
+    def moved(reply: Reply, part: re.Match[str] | None) -> Reply:
+        if part is None or not signs_off(part["last"]):
+            return reply
+        return Reply(
+            reply.greeting, part["said"], f"{part['last']}{reply.gap}{reply.closing}".strip(), part["gap"]
+        )
+
+    return list(map(moved, replies, parts))
 
 
 def _opens_the_closing(lines: Sequence[str], at: int, usual: Collection[str]) -> bool:

@@ -37,7 +37,8 @@ def are_learnt(context: Context) -> bool:
 @decides(main_approvers)
 def save(context: Context, which: Template, typed: str, *, based_on: str | None = None) -> Saved:
     """`based_on` is the `version` of the template that was opened for editing."""
-    text, before = read_template(typed, which), in_force(context)[which]
+    before = in_force(context)[which]
+    text = read_template(typed, which, before.text)
     if based_on not in (None, before.version):
         raise UserError(f"The {which} changed while you were editing; copy your text and open it again.")
     return _change(context, before, text) if text != before.text else Saved(before, changed=False)

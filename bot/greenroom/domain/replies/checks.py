@@ -48,8 +48,8 @@ def is_fit_as_a_signature(line: str) -> bool:
     """It may describe the show in any words, and have the show's own links."""
     return (
         line.isprintable()
-        and not re.search(r"[\[\]{}]", line)
-        and not _PLACEHOLDER.search(re.sub(r"\$\d|<3|[<>]", "", line))
+        and not re.search(r"(?i)[{}]|\[(?:image|cid|logo|[\w ]*name)", line)
+        and not _PLACEHOLDER.search(re.sub(r"\$\d|[<>]|\[[^\[\]]*\]", "", line))
     )
 
 

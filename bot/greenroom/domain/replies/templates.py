@@ -43,8 +43,11 @@ class Template(StrEnum):
         return Verdict.APPROVE if self is Template.INVITATION else Verdict.DECLINE
 
 
-def read_template(typed: str, which: Template) -> str:
-    """The text as it is stored. Raises UserError, which names the line."""
+def read_template(typed: str, which: Template, shown: str = "") -> str:
+    """The text as it is stored. Raises UserError, which names the line.
+
+    Square brackets that were `shown` to the host are part of their signature.
+    """
     text = "\n".join(line.rstrip() for line in clean_text(typed).replace("\t", " ").split("\n"))
     if len(text.strip()) > MAX_TEMPLATE:
         raise UserError(f"The {which} has {len(text.strip())} characters; shorten it to {MAX_TEMPLATE}.")
@@ -56,6 +59,8 @@ def read_template(typed: str, which: Template) -> str:
         raise _at(stray, which, f"has a “{stray[0]}” without its partner; close it or take it out")
     not_filled = [each for each in _OPTIONAL.finditer(text) if not _PLACEHOLDER.search(each[1])]
     for found in [*not_filled, *_OF_ANOTHER_TOOL.finditer(text)]:
+        if found[0] in shown:
+            continue
         raise _at(
             found, which, f"has “{found[0][:40]}”, which would be sent as it stands; use {_choices(which)}"
         )
