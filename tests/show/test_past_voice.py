@@ -101,6 +101,12 @@ def test_a_sentence_about_a_person_a_subject_or_a_time_is_never_used_however_oft
     assert STANDARD in body and sentence not in body
 
 
+def test_a_private_sentence_that_ends_many_replies_is_no_sign_off():
+    body = draft(replies("Hi {first},\n\nNot {last}. My brother is in hospital.\n\nBest,\nImogen"))
+
+    assert body.endswith("\n\nBest,\nImogen") and "brother" not in body
+
+
 def test_news_that_everyone_was_told_for_a_few_weeks_is_not_used():
     assert "chemo" not in draft(
         replies(f"Hi {{first}},\n\nI am having chemo. {STANDARD}\n\nImogen", days_apart=3)

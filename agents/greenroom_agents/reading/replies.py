@@ -15,7 +15,7 @@ _SALUTE = r"(?i:hi|hiya|hello|hey|dear|howdy|greetings|g'day|kia ora|(?:good )?(
 _INLINE_GREETING = re.compile(rf"{_SALUTE}\b(?: [\w.'’-]+){{0,3}}?(?:[,:!]| [-–—]) +(?=\S)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bProf\.)(?<![ap]\.m\.)\s+")
 _LAST_WORDS = re.compile(
-    r"(?s)(?P<said>.*\S)(?P<gap>\s*\n|(?<=[.!?])(?<!\b[DM]r\.)(?<!\b\w\.) +)(?P<last>[^\n]+)"
+    r"(?s)(?P<said>.*\S)(?P<gap>\s*\n|(?<=[.!?])(?<!\b[DM]r\.)(?<!\b[^\W\d]\.) +)(?P<last>[^\n]+)"
 )
 _RULE = re.compile(r"[-–—_=*~]{2,}|—")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?p?\.? ?s\b[.:,]? *")

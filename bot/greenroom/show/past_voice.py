@@ -4,60 +4,34 @@ Those replies may hold anything, so only what went to several unrelated people i
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import dropwhile
 from statistics import median
 
-from greenroom.domain.cases.contacts import are_colleagues
 from greenroom.domain.cases.conversation import guest_key, words
 from greenroom.domain.records.past_mail import PastReply
 from greenroom.domain.replies.checks import is_fit, is_fit_as_a_signature
 from greenroom.domain.replies.templates import Template
 from greenroom.domain.replies.wording import NAMING, in_their_manner
+from greenroom.show.recurring import A_DATE, LASTING, OF_A_PERSON, Written, are_several, habits
+from greenroom.show.standard_messages import standard_message
 from greenroom_agents.contracts import Frame, Outcome, Voice
-from greenroom_agents.reading.framing import subject_words
-from greenroom_agents.reading.replies import Reply, sentences_of, take_apart
+from greenroom_agents.reading.replies import Reply, take_apart
 
-PEOPLE_FOR_A_HABIT = 3
 _LATEST = 30
 """Of each kind of reply, so that a new signature soon replaces the old."""
 _LONGEST_CLOSING = 1200
-_LONGEST_MESSAGE = 600
-_PLAINLY = 0.9
-# News goes to everyone for a few weeks. A standard letter lasts.
-_LASTING = timedelta(days=60)
-_MONTH = r"January|February|March|April|June|July|August|September|October|November|December"
-_A_DATE = re.compile(
-    rf"(?i)\b(?:{_MONTH})\b|\b(?:\d\d? May|May \d)|\b\d\d?/\d\d?/\d\d|\b\d\d?(?:st|nd|rd|th) of\b"
-)
-_OF_ITS_TIME = re.compile(
-    r"(?i)\d|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|week|month|year|spring|summer"
-    r"|autumn|fall|winter|late|slow|delay)"
-)
-_OF_A_PERSON = re.compile(
-    r"(?i)\b(?:he|him|his|she|her|hers|(?:my|our) (?!(?:show|podcast|programme|listeners|audience|end)\b))\b"
-)
-_SAID_OF_ANY_PITCH = subject_words(
-    "thank reaching writing thinking touch note email right pass afraid unfortunately sorry luck best wish hope "
-    "find home appreciate really much quite sounds record work help going think take"
-)
 _CONTRACTION = re.compile(r"(?i)\w['’](?:t|m|d|ll|re|ve)\b|\b(?:it|that)['’]s\b")
 _TITLE = r"(?:Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Professor)\b\.? "
 _OUTCOMES = {Template.INVITATION: Outcome.INVITED, Template.DECLINE: Outcome.DECLINED}
 
 
-@dataclass(frozen=True)
-class _Written:
-    to: PastReply
-    said: Reply
-
-
 def voice_in(replies: Sequence[PastReply]) -> Voice:
     """`replies` are newest first."""
-    written = _without_news(list(map(_Written, replies, take_apart([reply.text for reply in replies]))))
-    if not _are_several(written):
+    written = _without_news(list(map(Written, replies, take_apart([reply.text for reply in replies]))))
+    if not are_several(written):
         return Voice()
     latest = written[:_LATEST]
     usual = Frame(greeting=_greeting(latest), closing=_closing(latest))
@@ -71,14 +45,14 @@ def voice_in(replies: Sequence[PastReply]) -> Voice:
     for which, outcome in _OUTCOMES.items():
         alike = [each for each in written if each.to.outcome is outcome][:_LATEST]
         frames[which] = _frame(which, alike, usual, written)
-        if message := _standard_message(which, alike):
+        if message := standard_message(which, alike):
             messages[which.value] = message + in_their_manner(NAMING[which], voice)
     if _is_for_declines(usual, written):
         frames["other"] = frames[Template.INVITATION]
     return voice.model_copy(update={"frames": frames, "messages": messages})
 
 
-def _without_news(written: Sequence[_Written]) -> list[_Written]:
+def _without_news(written: Sequence[Written]) -> list[Written]:
     """Takes from the closings each sentence that stood there only for a while, such as "Back after my operation."."""
     times: dict[str, list[datetime]] = {}
     for each in written:
@@ -87,16 +61,21 @@ def _without_news(written: Sequence[_Written]) -> list[_Written]:
 
     def is_news(line: str) -> bool:
         is_a_sentence = line.endswith((".", "!")) and len(line.split()) > 2
-        is_brief = max(times[line]) - min(times[line]) < _LASTING and 5 * len(times[line]) < 4 * len(written)
+        is_brief = max(times[line]) - min(times[line]) < LASTING and 5 * len(times[line]) < 4 * len(written)
         return is_a_sentence and is_brief
 
+    def is_a_remark(line: str) -> bool:
+        is_a_motto = 2 * len(times[line]) > len(written) and not OF_A_PERSON.search(line)
+        return re.search(r"\w \w+ \w+[.!]", line) is not None and not is_a_motto
+
     def closing(said: Reply) -> str:
-        return "\n".join(line for line in said.closing.split("\n") if not is_news(line)).strip()
+        lines = dropwhile(lambda line: not line or is_a_remark(line), said.closing.split("\n"))
+        return "\n".join(line for line in lines if not is_news(line)).strip()
 
     return [replace(each, said=replace(each.said, closing=closing(each.said))) for each in written]
 
 
-def _frame(which: Template, alike: Sequence[_Written], usual: Frame, written: Sequence[_Written]) -> Frame:
+def _frame(which: Template, alike: Sequence[Written], usual: Frame, written: Sequence[Written]) -> Frame:
     if which is Template.INVITATION and _is_for_declines(usual, written):
         return Frame(
             greeting=usual.greeting, closing=_closing(alike) or usual.closing.partition("\n")[2].strip()
@@ -118,7 +97,7 @@ def _frame(which: Template, alike: Sequence[_Written], usual: Frame, written: Se
     return usual
 
 
-def _is_for_declines(frame: Frame, written: Sequence[_Written]) -> bool:
+def _is_for_declines(frame: Frame, written: Sequence[Written]) -> bool:
     """Whether its sign-off, such as "Good luck with it", is one that the guests of its time never got."""
     sign_off, _, name = frame.closing.partition("\n")
     having = [each.to.at for each in written if each.said.closing.partition("\n")[0] == sign_off]
@@ -126,17 +105,17 @@ def _is_for_declines(frame: Frame, written: Sequence[_Written]) -> bool:
     return bool(name and guests) and not any(each.said.closing.startswith(sign_off) for each in guests)
 
 
-def _is_welcome(written: _Written) -> bool:
+def _is_welcome(written: Written) -> bool:
     return written.to.outcome is Outcome.INVITED
 
 
-def _greeting(written: Sequence[_Written]) -> str:
-    habits = _habits(written, _greeting_pattern)
+def _greeting(written: Sequence[Written]) -> str:
+    forms = habits(written, _greeting_pattern)
     # A host who varies the last mark still has one greeting.
-    return next((each for each in habits if "{" in each), next(iter(habits), ""))
+    return next((each for each in forms if "{" in each), next(iter(forms), ""))
 
 
-def _greeting_pattern(written: _Written) -> str:
+def _greeting_pattern(written: Written) -> str:
     """Empty if it may hold a name. No title is known for the next sender, so they get their full name."""
     names = set(words(f"{written.to.recipient_name} {written.to.guest_name or ''}"))
     names.update(words(written.to.recipient.partition("@")[0].replace("_", " ")))
@@ -159,9 +138,9 @@ def _is_to_anyone(greeting: str) -> bool:
     return bool(re.fullmatch(r"(?i)(?:h[aeiou]\w+|hi|greetings|good \w+)(?: there)?\W*", greeting))
 
 
-def _closing(written: Sequence[_Written]) -> str:
+def _closing(written: Sequence[Written]) -> str:
     """The usual sign-off, with those lines below it that stay the same from one person to the next."""
-    openers = _habits(written, lambda each: each.said.closing.partition("\n")[0])
+    openers = habits(written, lambda each: each.said.closing.partition("\n")[0])
     lower_lines = {line for each in written for line in each.said.closing.split("\n")[1:]}
     opener = min(openers, key=lambda line: line in lower_lines, default="")
     alike = [each for each in written if opener and each.said.closing.partition("\n")[0] == opener]
@@ -171,9 +150,9 @@ def _closing(written: Sequence[_Written]) -> str:
         having = [each for each in alike if line in each.said.closing.split("\n")]
         said = f" {' '.join(words(line))} "
         names_someone = any(" " in name and f" {name} " in said for name in people)
-        is_usual = 2 * len(having) > len(alike) and _are_several(having)
+        is_usual = 2 * len(having) > len(alike) and are_several(having)
         # A postscript is news, however many people got it.
-        is_news = _A_DATE.search(line) or re.match(r"(?i)p\.? ?s\b(?!.*(?:://|\w\.\w\w))", line)
+        is_news = A_DATE.search(line) or re.match(r"(?i)p\.? ?s\b(?!.*(?:://|\w\.\w\w))", line)
         return is_usual and is_fit_as_a_signature(line) and not names_someone and not is_news
 
     lasting = set(filter(is_lasting, {line for each in alike for line in each.said.closing.split("\n")}))
@@ -182,71 +161,3 @@ def _closing(written: Sequence[_Written]) -> str:
     if len(closing) > _LONGEST_CLOSING:
         closing = closing[:_LONGEST_CLOSING].rpartition("\n")[0]
     return re.sub(r"\n{3,}", "\n\n", closing).strip() if opener in lasting else ""
-
-
-def _standard_message(which: Template, alike: Sequence[_Written]) -> str:
-    """The sentences that the host has long sent to anyone, if by themselves they give the verdict."""
-    said = {each: sentences_of(each.said.message) for each in alike}
-    standard = set()
-    for sentence in {sentence for sentences in said.values() for sentence in sentences}:
-        having = [each for each in alike if sentence in said[each]]
-        is_usual = 3 * len(having) >= len(alike) and _are_several(having)
-        if is_usual and having[0].to.at - having[-1].to.at >= _LASTING and _suits_anyone(sentence, having):
-            standard.add(sentence)
-    messages = _habits(alike, lambda each: " ".join(filter(standard.__contains__, said[each])))
-    if not messages:
-        return ""
-    # It brings numpy, which most commands do without.
-    from greenroom_agents.outcomes import Meaning, plain_meaning
-
-    meant = Meaning.INVITED if which is Template.INVITATION else Meaning.DECLINED
-    return next(
-        (
-            each
-            for each in messages
-            if len(each) <= _LONGEST_MESSAGE and plain_meaning(each, _PLAINLY) is meant
-        ),
-        "",
-    )
-
-
-def _suits_anyone(sentence: str, having: Sequence[_Written]) -> bool:
-    has_a_name = re.search(r"(?<!^)\b(?!I\b)[A-Z]", sentence)
-    if has_a_name or not sentence.endswith((".", "!")) or not is_fit(sentence):
-        return False
-    if _A_DATE.search(sentence) or _OF_ITS_TIME.search(sentence) or _OF_A_PERSON.search(sentence):
-        return False
-    # "We never cover crypto" recurs, and is still no answer to the next pitch.
-    own = subject_words(sentence) - _SAID_OF_ANY_PITCH
-    echoed = Counter(
-        word
-        for each in having
-        for word in own & subject_words(f"{each.to.recipient_name} {each.to.subject} {each.to.pitch[:2000]}")
-    )
-    return all(3 * count < len(having) or count < 2 for count in echoed.values())
-
-
-def _habits(written: Sequence[_Written], part: Callable[[_Written], str]) -> list[str]:
-    """The forms of that part which at least one reply in six has, commonest first."""
-    having: dict[str, list[_Written]] = {}
-    for each in written:
-        having.setdefault(part(each), []).append(each)
-    usual = [form for form, some in having.items() if form and 6 * len(some) >= len(written)]
-    return sorted((form for form in usual if _are_several(having[form])), key=lambda form: -len(having[form]))
-
-
-def _are_several(written: Sequence[_Written]) -> bool:
-    """People are related if they share an address, an organisation, a name or a guest."""
-    unrelated: list[PastReply] = []
-    for each in written:
-        if not any(_are_related(each.to, other) for other in unrelated):
-            unrelated.append(each.to)
-        if len(unrelated) == PEOPLE_FOR_A_HABIT:
-            return True
-    return False
-
-
-def _are_related(one: PastReply, other: PastReply) -> bool:
-    names = [{guest_key(each.recipient_name), guest_key(each.guest_name)} - {""} for each in (one, other)]
-    is_near = one.recipient == other.recipient or are_colleagues(one.recipient, other.recipient)
-    return is_near or not names[0].isdisjoint(names[1])

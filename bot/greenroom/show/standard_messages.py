@@ -1,0 +1,64 @@
+"""The invitation or the decline that the host has long sent to anyone, if there is one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from greenroom.domain.replies.checks import is_fit
+from greenroom.domain.replies.templates import Template
+from greenroom.show.recurring import A_DATE, LASTING, OF_A_PERSON, Written, are_several, habits
+from greenroom_agents.reading.framing import subject_words
+from greenroom_agents.reading.replies import sentences_of
+
+_LONGEST_MESSAGE = 600
+_PLAINLY = 0.9
+_OF_ITS_TIME = re.compile(
+    r"(?i)\d|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|week|month|year|spring|summer"
+    r"|autumn|fall|winter|late|slow|delay)"
+)
+_SAID_OF_ANY_PITCH = subject_words(
+    "thank reaching writing thinking touch note email right pass afraid unfortunately sorry luck best wish hope "
+    "find home appreciate really much quite sounds record work help going think take"
+)
+
+
+def standard_message(which: Template, alike: Sequence[Written]) -> str:
+    """The sentences that the host has long sent to anyone, if by themselves they give the verdict."""
+    said = {each: sentences_of(each.said.message) for each in alike}
+    standard = set()
+    for sentence in {sentence for sentences in said.values() for sentence in sentences}:
+        having = [each for each in alike if sentence in said[each]]
+        is_usual = 3 * len(having) >= len(alike) and are_several(having)
+        if is_usual and having[0].to.at - having[-1].to.at >= LASTING and _suits_anyone(sentence, having):
+            standard.add(sentence)
+    messages = habits(alike, lambda each: " ".join(filter(standard.__contains__, said[each])))
+    if not messages:
+        return ""
+    # It brings numpy, which most commands do without.
+    from greenroom_agents.outcomes import Meaning, plain_meaning
+
+    meant = Meaning.INVITED if which is Template.INVITATION else Meaning.DECLINED
+    return next(
+        (
+            each
+            for each in messages
+            if len(each) <= _LONGEST_MESSAGE and plain_meaning(each, _PLAINLY) is meant
+        ),
+        "",
+    )
+
+
+def _suits_anyone(sentence: str, having: Sequence[Written]) -> bool:
+    has_a_name = re.search(r"(?<!^)\b(?!I\b)[A-Z]", sentence)
+    if has_a_name or not sentence.endswith((".", "!")) or not is_fit(sentence):
+        return False
+    if A_DATE.search(sentence) or _OF_ITS_TIME.search(sentence) or OF_A_PERSON.search(sentence):
+        return False
+    # "We never cover crypto" recurs, and is still no answer to the next pitch.
+    own = subject_words(sentence) - _SAID_OF_ANY_PITCH
+    echoed = Counter(
+        word
+        for each in having
+        for word in own & subject_words(f"{each.to.recipient_name} {each.to.subject} {each.to.pitch[:2000]}")
+    )
+    return all(3 * count < len(having) or count < 2 for count in echoed.values())
