@@ -23,6 +23,7 @@ from pathlib import Path
 from benchmarks.history.labelled import FITTING_SHOWS
 from benchmarks.history.mailboxes import HOST, Row, letter, rows_of, thread_of, write_mbox
 from greenroom.domain.cases.conversation import same_guest
+from greenroom.wiring.settings import NAMES
 
 _COMMAND = str(Path(sys.executable).with_name("greenroom"))
 _NEWSLETTERS = 0.25
@@ -45,7 +46,7 @@ def endless_mail() -> Iterator[EmailMessage]:
 
 
 def _start(home: Path, *arguments: str | Path) -> subprocess.Popen[bytes]:
-    kept = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME") or "CACHE" in name}
+    kept = {name: value for name, value in os.environ.items() if name not in NAMES}
     env = kept | {"GREENROOM_HOME": str(home), "GREENROOM_FROM": HOST, "XDG_STATE_HOME": str(home)}
     return subprocess.Popen([_COMMAND, *arguments], env=env, stdout=subprocess.PIPE)
 
