@@ -134,6 +134,14 @@ def test_a_guest_who_aired_afterwards_was_invited_even_by_a_feed_that_is_importe
     assert past.outcomes == past.learnt == [THREE[0], ("Ben Marsh", "invited"), THREE[2]]
 
 
+def test_a_warm_reply_to_a_listener_is_no_invitation_and_is_not_kept(past):
+    text = "I just wanted to say thank you for the episode on lifts. I listen every week on my way to work."
+    thanks = mail(text, "Sam Ode <sam@postbox.example>", "Thank you", Date=on(0))
+    past.take(thanks, answer(thanks, "Yes, I would love that. Between ourselves, my brother is ill."))
+    assert [each.basis for each in past.threads] == ["not-a-pitch"]
+    assert "brother" not in stored_text(past.bench)
+
+
 def test_a_correction_counts_at_once_and_outlasts_later_imports(past):
     came, sent = three_threads()
     past.take(*came, *sent)
@@ -146,11 +154,11 @@ def test_a_correction_counts_at_once_and_outlasts_later_imports(past):
         history.correct(past.context, 99_999_999_999, Outcome.INVITED)
 
 
-def test_newsletters_make_no_thread_and_their_text_and_the_hosts_other_mail_are_not_kept(past):
+def test_newsletters_are_not_sorted_and_their_text_and_the_hosts_other_mail_are_not_kept(past):
     bulk = {"List_Unsubscribe": "<mailto:off@list.example>", "Precedence": "bulk"}
     news = mail("This week: ten marmalades.", "news@list.example", "Issue 12", Date=on(0), **bulk)
     past.take(news, pitched(**bulk), hosts_other_mail())
-    assert [each.subject for each in past.threads] == ["Guest idea: Ada Okafor", "Dinner"]
+    assert [each.basis for each in past.threads] == ["bulk", "silence", "host-began"]
     text = stored_text(past.bench)
     assert ("sewers" in text, "marmalades" in text, "Friday" in text) == (True, False, False)
 

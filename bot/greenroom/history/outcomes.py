@@ -8,7 +8,7 @@ from itertools import chain
 from greenroom.base.progress import StartBar
 from greenroom.domain.records.past_mail import Finding, PastMail, ThreadResult
 from greenroom.history.answers import Silence, exchange
-from greenroom.history.sorting import began_by_host
+from greenroom.history.sorting import began_by_host, is_bulk
 from greenroom.history.threads import Thread
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.records.past_mails import PastMails
@@ -75,7 +75,14 @@ class OutcomeFinder:
             return self._earlier[opening.id]
         if began_by_host(thread, self._own):
             return ThreadResult(opening.id, "", Kind.OTHER, Finding.HOST_BEGAN)
-        finding = self.silence.finding(thread) if opening.kind is Kind.PITCH else Finding.NOT_A_PITCH
+        if is_bulk(thread):
+            finding = Finding.BULK
+        elif opening.kind is Kind.PITCH:
+            finding = self.silence.finding(thread)
+        elif opening.kind is Kind.OTHER and not thread.is_answered:
+            finding = Finding.IGNORED
+        else:
+            finding = Finding.NOT_A_PITCH
         return ThreadResult(opening.id, "", opening.kind or Kind.OTHER, finding)
 
     def _read(self, threads: Sequence[Thread]) -> list[ThreadResult]:
@@ -101,7 +108,7 @@ class OutcomeFinder:
 
     def _answers_in(self, thread: Thread) -> _Answered | None:
         opening = thread.opening
-        if began_by_host(thread, self._own) or not may_be_a_pitch(opening):
+        if began_by_host(thread, self._own) or opening.kind is not Kind.PITCH:
             return None
         later = exchange(thread, self._own)
         first = next((at for at, each in enumerate(later) if each.sender in self._own), None)
@@ -110,9 +117,6 @@ class OutcomeFinder:
 
     def _result(self, answered: _Answered, reading: ThreadReading) -> ThreadResult:
         opening, finding = answered.opening, _FINDINGS.get(reading.meaning, Finding.UNCLEAR)
-        # The best pitches often do not look like one, and then the host's invitation tells.
-        if opening.kind is not Kind.PITCH and (finding is not Finding.INVITED or opening.is_a_reply):
-            return ThreadResult(opening.id, answered.hash, opening.kind or Kind.OTHER, Finding.NOT_A_PITCH)
         deciding = [] if reading.deciding_mail is None else [answered.later[reading.deciding_mail]]
         replies = (
             each.id
@@ -120,7 +124,3 @@ class OutcomeFinder:
             if each.sender in self._own and opening.sender in each.recipients
         )
         return ThreadResult(opening.id, answered.hash, Kind.PITCH, finding, next(replies, None))
-
-
-def may_be_a_pitch(mail: PastMail) -> bool:
-    return mail.kind is Kind.PITCH or not mail.is_sure

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from greenroom.base.progress import StartBar
-from greenroom.domain.records.past_mail import Mark, ThreadResult
-from greenroom.history.outcomes import OutcomeFinder, may_be_a_pitch
-from greenroom.history.sorting import MailSorter, began_by_host, is_ignored, unsorted
+from greenroom.domain.records.past_mail import Mark, PastMail, ThreadResult
+from greenroom.history.outcomes import OutcomeFinder
+from greenroom.history.sorting import MailSorter, began_by_host, is_bulk, unsorted
 from greenroom.history.threads import Thread, into_threads
 from greenroom.history.writers import Writers, find_writers
 from greenroom.ledger.books import Ledger
 from greenroom.ledger.records.past_mails import PastMails
 from greenroom.ledger.records.past_threads import PastThreads, StoredResult
 from greenroom.ledger.section import in_batches
+from greenroom_agents.contracts import Kind
 from greenroom_agents.embeddings import StoredEmbeddings
 
 # Until then, a later import may bring the host's answer to what looked like a newsletter.
@@ -37,12 +38,11 @@ class Settler:
             threads = self._threads()
         if not threads:
             return Writers()
-        kept = [each for each in threads if not is_ignored(each)]
-        rows = self._rows_of(kept)
+        rows = self._rows_of(threads)
         earlier = {each.result.opening_id: each.result for each in rows.values()}
         finder = OutcomeFinder(self.ledger, self.embeddings, self.own_addresses, threads, earlier)
-        read = finder.read_all(kept, start)
-        for batch in in_batches(kept):
+        read = finder.read_all(threads, start)
+        for batch in in_batches(threads):
             self._save(batch, [next(read) for _ in batch], rows)
         self._drop_needless_texts(threads, rows, finder.silence.mail_ends)
         return find_writers(threads, self.own_addresses)
@@ -97,13 +97,19 @@ class Settler:
     ) -> None:
         """Most of a mailbox is no pitch. A thread that starts with a reply may get its pitch in a later import."""
 
-        def is_needless(thread: Thread) -> bool:
-            if is_ignored(thread):
-                return mail_ends - thread.opening.at > _BULK_TEXT_KEPT
-            if thread.opening.is_a_reply or (thread in rows and rows[thread].is_corrected):
-                return False
-            return began_by_host(thread, self.own_addresses) or not may_be_a_pitch(thread.opening)
+        def needless(thread: Thread) -> Sequence[PastMail]:
+            opening = thread.opening
+            if is_bulk(thread):
+                return thread.mails if mail_ends - opening.at > _BULK_TEXT_KEPT else ()
+            if opening.is_a_reply or (thread in rows and rows[thread].is_corrected):
+                return ()
+            if began_by_host(thread, self.own_addresses):
+                return thread.mails
+            if opening.kind is Kind.PITCH:
+                return ()
+            # An episode or a correction may yet show that an unsure one was a pitch.
+            return thread.mails if opening.is_sure else thread.mails[1:]
 
-        for batch in in_batches(mail.id for each in threads if is_needless(each) for mail in each.mails):
+        for batch in in_batches(mail.id for each in threads for mail in needless(each)):
             with self.ledger.write(alone=False) as books:
                 books.of(PastMails).drop_texts(batch)

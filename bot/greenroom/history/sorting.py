@@ -21,7 +21,7 @@ _WORDS_OF_A_PITCH = 30
 
 def unsorted(threads: Sequence[Thread], own_addresses: frozenset[str]) -> Iterator[PastMail]:
     for thread in threads:
-        if is_ignored(thread):
+        if is_bulk(thread):
             continue
         is_the_hosts = began_by_host(thread, own_addresses)
         for mail in thread.mails:
@@ -29,7 +29,7 @@ def unsorted(threads: Sequence[Thread], own_addresses: frozenset[str]) -> Iterat
                 yield mail
 
 
-def is_ignored(thread: Thread) -> bool:
+def is_bulk(thread: Thread) -> bool:
     """A newsletter or the like, unless the host's answer shows that it was more."""
     return not thread.is_answered and all(each.mark is Mark.BULK for each in thread.mails)
 

@@ -21,6 +21,8 @@ _BASES = {
     Finding.NO_SENT_MAIL: "your sent mail of that time is missing",
     Finding.ANSWERED_ELSEWHERE: "answered by someone else, or elsewhere",
     Finding.NOT_A_PITCH: "not a pitch",
+    Finding.IGNORED: "not a pitch, and no reply",
+    Finding.BULK: "bulk mail",
     Finding.HOST_BEGAN: "you began it",
 }
 

@@ -69,11 +69,14 @@ class Finding(StrEnum):
     ANSWERED_ELSEWHERE = "answered-elsewhere"
     """By someone else, in another thread, or in a mail that was not imported."""
     NOT_A_PITCH = "not-a-pitch"
+    IGNORED = "ignored"
+    """No pitch and no listener's mail, such as a seller's offer, and the host did not answer."""
+    BULK = "bulk"
     HOST_BEGAN = "host-began"
 
     @property
     def outcome(self) -> Outcome:
-        if self in (Finding.SILENCE, Finding.TOO_RECENT, Finding.NO_SENT_MAIL):
+        if self in (Finding.SILENCE, Finding.TOO_RECENT, Finding.NO_SENT_MAIL, Finding.IGNORED):
             return Outcome.UNANSWERED
         return Outcome(self.value) if self in (Finding.INVITED, Finding.DECLINED) else Outcome.OTHER
 
