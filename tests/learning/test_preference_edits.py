@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.history.labelled import FITTING_SHOWS
 from greenroom.base.errors import UserError
 from greenroom.learning.overrides import plain_topic
 from greenroom.learning.preference_lines import with_line
@@ -177,6 +178,15 @@ def test_a_line_is_added_to_any_style_of_file_and_the_hosts_lines_stay(path: Pat
     assert set(text.splitlines()) <= set(edited.splitlines())
     with pytest.raises(UserError, match="there already"):
         with_line(edited, "Urban beekeeping", wanted=wanted)
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+@pytest.mark.parametrize("show", FITTING_SHOWS, ids=lambda show: show.name)
+def test_a_line_is_added_to_a_few_lines_of_prose_and_their_opening_stays_wanted(show, wanted):
+    text = (show / "preferences.md").read_text(encoding="utf-8")
+    found = read_preferences(with_line(text, "Urban beekeeping", wanted=wanted))
+    assert "Urban beekeeping" in (found.wanted if wanted else found.unwanted)
+    assert set(read_preferences(text).wanted[:2]) <= set(found.wanted)
 
 
 def test_a_topic_brings_no_markup_or_link_into_the_preferences():
