@@ -24,7 +24,7 @@ from benchmarks.acts.network import LAYERS, Network, export
 from benchmarks.acts.variation import Variations
 from greenroom_agents.acts.model import ACTS, FOLDER, MEMBERS, SETS, STAGES, WINDOW, tokenizer_of
 from greenroom_agents.acts.wording import as_seen, words_of
-from greenroom_agents.answers.zones import plain
+from greenroom_agents.times.zones import plain
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 VOCABULARY_SIZE = 14_000

@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.acts.labelled import Labelled, Span, from_spans
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act
-from greenroom_agents.answers.mentions import find_mentions
+from greenroom_agents.times.mentions import find_mentions
 
 _GREETINGS = (
     "Hi {},\n\n",

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.speed.long_history import CASES, play_four_weeks, receive, repeat_history
 from benchmarks.speed.workload import DATABASES, instant_parts, new_databases
-from greenroom.cases.overview import read_overview
+from greenroom.cases.presenting.overview import read_overview
 from greenroom.digest.weekly import read_digest
 from greenroom.slack.views.overview import queue_blocks
 from greenroom.wiring.service import build_service

@@ -11,7 +11,7 @@ from email.utils import parseaddr
 from greenroom.actions import people
 from greenroom.actions.context import Context
 from greenroom.base.errors import UserError
-from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.upkeep.erasure.forgetting import erase, find_traces
 from tests.support.bench import PERSON
 from tests.support.mails import HOST, calendar_reply, mail
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from greenroom.cases.overview import read_overview
+from greenroom.cases.presenting.overview import read_overview
 from greenroom.digest.weekly import read_digest
 from tests.support.mails import HOST, mail
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from greenroom.cases.dossier import read_dossier
-from greenroom.cases.evidence import sender_of, warnings_of
+from greenroom.cases.presenting.dossier import read_dossier
+from greenroom.cases.presenting.evidence import sender_of, warnings_of
 from greenroom.domain.cases.approval import Draft
 from greenroom.review.recovery import confirm_sent
 from greenroom_agents.errors import Outage

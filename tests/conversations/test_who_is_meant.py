@@ -2,7 +2,7 @@
 
 import pytest
 
-from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.upkeep.erasure.forgetting import erase, find_traces
 from greenroom_agents.reading.mentions import unknown_subjects
 from tests.conversations.steps import ADA, KIM, PAT, book, cast_of, invite, open_questions, reached, say
 from tests.support.bench import PERSON

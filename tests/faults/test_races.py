@@ -22,7 +22,7 @@ from greenroom.sending import delivery
 from greenroom.slack.connection import listen_on_socket
 from greenroom.slack.posting.case_messages import CaseMessages
 from greenroom.slack.posting.publisher import Publisher
-from greenroom.upkeep.lost_replies import take_in_reply
+from greenroom.upkeep.restoring.lost_replies import take_in_reply
 from greenroom_agents.errors import Outage
 from tests.support.bench import ANN, PERSON, strict_slack
 from tests.support.dovecot import Dovecot

@@ -11,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from greenroom.cases.listings import ListingKind
+from greenroom.cases.changing.listings import ListingKind
 from greenroom.cli.commands import app
 from greenroom.domain.doubts import Doubt
 from greenroom.domain.mail import Automatic, SenderSource

@@ -13,7 +13,7 @@ from greenroom.domain.cases.approval import Verdict
 from greenroom.learning.tasks import LearningTask
 from greenroom.ledger.running.tasks import LeaseLost
 from greenroom.review import verdicts
-from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.upkeep.erasure.forgetting import erase, find_traces
 from tests.support.bench import ANN, PERSON
 from tests.support.mails import mail, pitch
 

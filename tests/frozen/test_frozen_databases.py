@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from greenroom.base.errors import UserError
-from greenroom.cases.dossier import read_dossier
+from greenroom.cases.presenting.dossier import read_dossier
 from greenroom.domain.cases.lifecycle import State
 from greenroom.ledger.schema import metadata
 from tests.frozen import dump

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 
 from greenroom.base.errors import UserError
-from greenroom.cases.changes import move
+from greenroom.cases.changing.changes import move
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.lifecycle import State

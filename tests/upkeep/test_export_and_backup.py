@@ -14,7 +14,7 @@ from greenroom.conversations import host_questions
 from greenroom.digest import review_sheet
 from greenroom.ledger.schema import metadata
 from greenroom.sending.delivery import ReplySender
-from greenroom.upkeep.backups import back_up
+from greenroom.upkeep.restoring.backups import back_up
 from tests.support.bench import ANN, PERSON
 from tests.support.fake_stripe import FakeStripe
 from tests.support.mails import bad_pitches, mail, pitch

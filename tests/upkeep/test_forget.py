@@ -11,7 +11,7 @@ from greenroom.ledger.running.posts import Post
 from greenroom.ledger.schema import metadata
 from greenroom.ledger.upkeep.erasure import ERASURES
 from greenroom.runtime.notices import raise_notice
-from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.upkeep.erasure.forgetting import erase, find_traces
 from greenroom_agents.contracts import Recommendation
 from tests.history.past import Past, answer, pitched
 from tests.support.bench import ANN, PERSON

@@ -15,8 +15,8 @@ from greenroom.domain.cases.approval import Draft
 from greenroom.domain.replies.stamps import RECORD_HEADER, ReplyRecord
 from greenroom.slack.app import build_app
 from greenroom.slack.listeners.context import ListenerContext
-from greenroom.upkeep import backups
-from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.upkeep.erasure.forgetting import erase, find_traces
+from greenroom.upkeep.restoring import backups
 from greenroom.wiring.forgetting import bring_slack_up_to_date
 from greenroom.wiring.parts import Parts
 from greenroom.wiring.upkeep import look_for_a_snapshot

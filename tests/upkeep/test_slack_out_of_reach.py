@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from greenroom.upkeep.forgetting import erase, find_traces
+from greenroom.upkeep.erasure.forgetting import erase, find_traces
 from greenroom.wiring.forgetting import bring_slack_up_to_date
 from tests.support.bench import ANN, PERSON
 from tests.support.mails import pitch

@@ -5,9 +5,9 @@ from typing import Literal, Protocol
 
 from pydantic import AwareDatetime
 
-from greenroom_agents.answers import Question
 from greenroom_agents.contracts import Frozen
 from greenroom_agents.ports import Meter
+from greenroom_agents.times import Question
 
 Stage = Literal["pitched", "declined", "invited", "booked"]
 

@@ -6,11 +6,11 @@ from greenroom_agents.acts.model import Model, shipped
 from greenroom_agents.acts.timing import about_the_time, after_the_last_time, refuses_every_time
 from greenroom_agents.acts.vetting import unreadable, vetted
 from greenroom_agents.acts.wording import words_of
-from greenroom_agents.answers import TimeAnswer
-from greenroom_agents.answers.local import read_time
-from greenroom_agents.answers.own_words import own_words
-from greenroom_agents.answers.vetting import with_writers_zone
 from greenroom_agents.ports import Meter
+from greenroom_agents.times import TimeAnswer
+from greenroom_agents.times.local import read_time
+from greenroom_agents.times.own_words import own_words
+from greenroom_agents.times.vetting import with_writers_zone
 
 
 class LocalActReader:

@@ -7,15 +7,15 @@ from pydantic import Field
 
 from greenroom_agents.acts.contract import Act, FollowUp, Reading, Stage
 from greenroom_agents.acts.vetting import unreadable, vetted
-from greenroom_agents.answers import TimeAnswer, claims
-from greenroom_agents.answers.local import read_time
-from greenroom_agents.answers.own_words import own_words
-from greenroom_agents.answers.vetting import unclear, with_writers_zone
 from greenroom_agents.ports import Meter
 from greenroom_agents.reading.words import shorten
 from greenroom_agents.remote import answers
 from greenroom_agents.remote.prompting import compose
 from greenroom_agents.remote.server import ModelServer
+from greenroom_agents.times import TimeAnswer, claims
+from greenroom_agents.times.local import read_time
+from greenroom_agents.times.own_words import own_words
+from greenroom_agents.times.vetting import unclear, with_writers_zone
 
 MAX_CHARS = 6000
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from greenroom_agents.acts.contract import Act
-from greenroom_agents.answers.clauses import Stance, read_clauses
-from greenroom_agents.answers.mentions import find_mentions
+from greenroom_agents.times.clauses import Stance, read_clauses
+from greenroom_agents.times.mentions import find_mentions
 
 # News is not among these, since it may be a reservation.
 _OTHER_BUSINESS = frozenset({Act.ASKS, Act.HANDS_OVER, Act.OFFERS, Act.LEAVES})

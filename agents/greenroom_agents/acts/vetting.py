@@ -3,11 +3,11 @@
 from collections.abc import Set
 
 from greenroom_agents.acts.contract import ABOUT_THE_RECORDING, Act, FollowUp, Reading
-from greenroom_agents.answers import TimeAnswer
-from greenroom_agents.answers.meaning import fits_the_booking
-from greenroom_agents.answers.mentions import find_mentions
-from greenroom_agents.answers.own_words import MAX_CHARS, own_words
 from greenroom_agents.reading.language import surely_not_english
+from greenroom_agents.times import TimeAnswer
+from greenroom_agents.times.meaning import fits_the_booking
+from greenroom_agents.times.mentions import find_mentions
+from greenroom_agents.times.own_words import MAX_CHARS, own_words
 
 
 def unreadable(words: str) -> Reading | None:

@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 from greenroom_agents.acts.contract import FollowUp
-from greenroom_agents.answers.clauses import unwrapped
-from greenroom_agents.answers.meaning import fits_the_booking
-from greenroom_agents.answers.mentions import MARK, Mention, find_mentions
-from greenroom_agents.answers.own_words import own_words
-from greenroom_agents.answers.vetting import with_writers_zone
+from greenroom_agents.times.clauses import unwrapped
+from greenroom_agents.times.meaning import fits_the_booking
+from greenroom_agents.times.mentions import MARK, Mention, find_mentions
+from greenroom_agents.times.own_words import own_words
+from greenroom_agents.times.vetting import with_writers_zone
 
 _CLOCK = {"clock", "range", "number"}
 

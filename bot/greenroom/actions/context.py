@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from greenroom.mail.reading.reader import MailReader
     from greenroom.show.folder import ShowFolder
     from greenroom.show.library import Library
-    from greenroom.upkeep.forgotten import ForgottenList
+    from greenroom.upkeep.erasure.forgotten_list import ForgottenList
     from greenroom_agents.contracts import Show
     from greenroom_agents.embeddings import StoredEmbeddings
     from greenroom_agents.ports import Agents, VectorStore

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from greenroom.actions.context import Context
 from greenroom.actions.permission import main_approvers, reads
 from greenroom.base.errors import UserError
-from greenroom.cases.dossier import Progress, read_progress
-from greenroom.cases.overview import Overview, read_overview
+from greenroom.cases.presenting.dossier import Progress, read_progress
+from greenroom.cases.presenting.overview import Overview, read_overview
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import PENDING, State
 from greenroom.ledger.casework.cases import Summary

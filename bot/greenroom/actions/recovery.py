@@ -2,7 +2,7 @@
 
 from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, its_desk, proposes
-from greenroom.cases.dossier import Progress, read_progress
+from greenroom.cases.presenting.dossier import Progress, read_progress
 from greenroom.review import recovery
 from greenroom.review.verdicts import check_open
 from greenroom.triage import desks

@@ -8,8 +8,8 @@ from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, its_desk, main_approvers
 from greenroom.base.errors import FieldError, UserError
 from greenroom.base.saved_text import clean_text
-from greenroom.cases.dossier import Dossier, Progress, read_dossier, read_progress
-from greenroom.cases.viewings import note_shown, outdated_viewing
+from greenroom.cases.changing.viewings import note_shown, outdated_viewing
+from greenroom.cases.presenting.dossier import Dossier, Progress, read_dossier, read_progress
 from greenroom.domain.cases.approval import Actor, DeclineReason, Draft, Verdict, Via
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import DECIDABLE

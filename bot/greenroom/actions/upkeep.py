@@ -9,8 +9,8 @@ from greenroom.actions.context import Context
 from greenroom.actions.permission import decides, reads, terminal_only
 from greenroom.ledger.sqlite_file import Damaged, check_sound, move_away
 from greenroom.ledger.upkeep.copying import compact
-from greenroom.upkeep import backups
-from greenroom.upkeep.forgetting import Erased, Traces, erase, find_traces
+from greenroom.upkeep.erasure.forgetting import Erased, Traces, erase, find_traces
+from greenroom.upkeep.restoring import backups
 
 
 @dataclass(frozen=True)

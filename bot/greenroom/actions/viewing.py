@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from greenroom.actions.context import Context
 from greenroom.actions.permission import its_desk, its_desk_or_main, reads
-from greenroom.cases.dossier import Dossier, read_dossier
-from greenroom.cases.viewings import note_shown
+from greenroom.cases.changing.viewings import note_shown
+from greenroom.cases.presenting.dossier import Dossier, read_dossier
 from greenroom.domain.cases.approval import Approval
 from greenroom.domain.cases.lifecycle import DECIDABLE
 from greenroom.ledger.casework.outbox import Outgoing

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from greenroom.autonomy.trust import read_trust
-from greenroom.cases.approvals import resume_waiting_reply
-from greenroom.cases.changes import amend, ask_a_person
+from greenroom.cases.changing.approvals import resume_waiting_reply
+from greenroom.cases.changing.changes import amend, ask_a_person
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Actor, Question, Verdict
 from greenroom.domain.cases.case import Case

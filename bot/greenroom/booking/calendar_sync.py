@@ -15,8 +15,8 @@ from greenroom.booking.offers import (
 )
 from greenroom.booking.scheduling import meeting_of
 from greenroom.booking.waitlist import serve_waitlist
-from greenroom.cases.changes import amend
-from greenroom.cases.questions import raise_question
+from greenroom.cases.changing.changes import amend
+from greenroom.cases.changing.questions import raise_question
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Approval, Question
 from greenroom.domain.cases.case import Case

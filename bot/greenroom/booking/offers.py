@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from greenroom.booking.calendar_port import UID_PREFIX
-from greenroom.cases.changes import amend, ask_a_person
+from greenroom.cases.changing.changes import amend, ask_a_person
 from greenroom.domain.cases.approval import Actor, Draft, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.policy import Policy

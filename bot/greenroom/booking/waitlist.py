@@ -7,7 +7,7 @@ from greenroom.booking.offers import (
     busy_times_for,
     offer_times,
 )
-from greenroom.cases.changes import ask_a_person
+from greenroom.cases.changing.changes import ask_a_person
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
 from greenroom.domain.times.slots import next_free

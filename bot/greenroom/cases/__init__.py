@@ -1,1 +1,1 @@
-"""How a case changes, and what there is to show about it."""
+"""What all features share of a case: changing it, presenting it, and the daily batch and reminder."""

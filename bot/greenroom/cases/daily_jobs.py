@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from greenroom.cases.changes import amend, page_with_room
-from greenroom.cases.listings import ListingKind
+from greenroom.cases.changing.changes import amend, page_with_room
+from greenroom.cases.changing.listings import ListingKind
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.lifecycle import NEEDS_A_PERSON, PENDING
 from greenroom.domain.policy import Policy

@@ -9,7 +9,7 @@ from typing import Any
 from greenroom.actions import autonomy, listing, review, viewing
 from greenroom.actions.context import Context
 from greenroom.base.wording import counted
-from greenroom.cases.dossier import Dossier
+from greenroom.cases.presenting.dossier import Dossier
 from greenroom.cli.running import ingest, work_until_idle
 from greenroom.cli.terminal import is_interactive, open_context, say, start_logging
 from greenroom.cli.views.case import print_case

@@ -9,7 +9,7 @@ import structlog
 
 from greenroom.actions import autonomy, inbox, listing, upkeep
 from greenroom.base.wording import counted
-from greenroom.cases.status import status_of
+from greenroom.cases.presenting.status import status_of
 from greenroom.cli.stopping import stop_on_signal
 from greenroom.cli.terminal import console, open_context, open_parts, progress_bar, say
 from greenroom.domain.cases.lifecycle import State

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from greenroom.cases.changes import amend, ask_a_person, move, void_approval
+from greenroom.cases.changing.changes import amend, ask_a_person, move, void_approval
 from greenroom.conversations.drafting import draft_pitch, draft_question
 from greenroom.domain.cases.approval import Actor, Question
 from greenroom.domain.cases.case import Case

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from greenroom.cases.questions import raise_question, withdraw_questions
+from greenroom.cases.changing.questions import raise_question, withdraw_questions
 from greenroom.conversations.asking import update_card
 from greenroom.conversations.follow_ups import file_as, take_in
 from greenroom.domain.cases.approval import Question

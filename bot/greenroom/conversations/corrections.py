@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from greenroom.base.errors import UserError
 from greenroom.base.saved_text import clean_text, one_line
-from greenroom.cases.changes import amend, ask_a_person
-from greenroom.cases.holds import rewrite_events
-from greenroom.cases.people import MOST_PEOPLE, addressee, note_guests_address, with_a_say
-from greenroom.cases.questions import close_questions
+from greenroom.cases.changing.changes import amend, ask_a_person
+from greenroom.cases.changing.holds import rewrite_events
+from greenroom.cases.changing.people import MOST_PEOPLE, addressee, note_guests_address, with_a_say
+from greenroom.cases.changing.questions import close_questions
 from greenroom.cases.threads import correspondence
 from greenroom.conversations.asking import has_own_question, update_card
 from greenroom.conversations.drafting import draft_pitch

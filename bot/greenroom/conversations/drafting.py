@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from greenroom.booking.offers import offer_times
 from greenroom.booking.scheduling import scheduling_drafts
-from greenroom.cases.people import addressee
+from greenroom.cases.changing.people import addressee
 from greenroom.domain.cases.approval import Draft, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.people import Person, PersonRole

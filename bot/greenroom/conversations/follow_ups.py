@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from greenroom.booking.scheduling import is_being_scheduled
-from greenroom.cases.approvals import resume_waiting_reply
-from greenroom.cases.changes import amend, move, void_approval
-from greenroom.cases.questions import raise_question, withdraw_questions
+from greenroom.cases.changing.approvals import resume_waiting_reply
+from greenroom.cases.changing.changes import amend, move, void_approval
+from greenroom.cases.changing.questions import raise_question, withdraw_questions
 from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import correspondence
 from greenroom.conversations import writers

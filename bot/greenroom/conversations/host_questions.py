@@ -4,7 +4,7 @@ from datetime import datetime
 
 from greenroom.base.errors import UserError
 from greenroom.booking.scheduling import why_not_bookable
-from greenroom.cases.questions import close_questions, raise_question
+from greenroom.cases.changing.questions import close_questions, raise_question
 from greenroom.conversations.asking import update_card
 from greenroom.domain.cases.approval import Actor, Question
 from greenroom.domain.cases.case import Case

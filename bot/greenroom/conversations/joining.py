@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from greenroom.cases.changes import amend, move, void_approval
+from greenroom.cases.changing.changes import amend, move, void_approval
 from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import MEMORY, expects_an_answer
 from greenroom.domain.cases.approval import Actor, Question

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from greenroom.cases.approvals import resume_waiting_reply
-from greenroom.cases.changes import amend
+from greenroom.cases.changing.approvals import resume_waiting_reply
+from greenroom.cases.changing.changes import amend
 from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import MEMORY, cases_of_thread, expects_an_answer
 from greenroom.domain.cases.case import Case, Role

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from greenroom.base.errors import UserError
-from greenroom.cases.changes import move, void_approval
-from greenroom.cases.people import with_a_say
-from greenroom.cases.questions import close_questions, withdraw_questions
+from greenroom.cases.changing.changes import move, void_approval
+from greenroom.cases.changing.people import with_a_say
+from greenroom.cases.changing.questions import close_questions, withdraw_questions
 from greenroom.conversations.asking import has_own_question
 from greenroom.conversations.corrections import read_name, redraft
 from greenroom.conversations.joining import merge

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from greenroom.cases.approvals import resume_waiting_reply
-from greenroom.cases.changes import amend, ask_a_person
-from greenroom.cases.people import open_case
+from greenroom.cases.changing.approvals import resume_waiting_reply
+from greenroom.cases.changing.changes import amend, ask_a_person
+from greenroom.cases.changing.people import open_case
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.lifecycle import State

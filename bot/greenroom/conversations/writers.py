@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from greenroom.cases.people import copied_on, given_in, note_guests_address, note_people
-from greenroom.cases.questions import withdraw_questions
+from greenroom.cases.changing.people import copied_on, given_in, note_guests_address, note_people
+from greenroom.cases.changing.questions import withdraw_questions
 from greenroom.conversations.asking import update_card
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from greenroom.cases.ignoring import is_machine_written, why_ignored
+from greenroom.cases.changing.ignoring import is_machine_written, why_ignored
 from greenroom.domain.doubts import PriorContact
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy

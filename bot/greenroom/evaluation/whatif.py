@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from greenroom.base.errors import UserError
-from greenroom.cases.evidence import ADVICE
+from greenroom.cases.presenting.evidence import ADVICE
 from greenroom.domain.doubts import Doubt
 from greenroom.domain.policy import Policy
 from greenroom.domain.routing import Facts, Route, advise, route_pitch

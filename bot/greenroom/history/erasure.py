@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from greenroom.cases.changes import amend
+from greenroom.cases.changing.changes import amend
 from greenroom.domain.records.past_mail import PastMail
 from greenroom.ledger.books import Books
 from greenroom.ledger.records.past_mails import PastMails

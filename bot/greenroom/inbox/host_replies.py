@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from greenroom.cases.changes import amend, move, void_approval
-from greenroom.cases.questions import close_questions
+from greenroom.cases.changing.changes import amend, move, void_approval
+from greenroom.cases.changing.questions import close_questions
 from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import MEMORY, cases_of_thread
 from greenroom.domain.cases.approval import Question

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from greenroom.cases.changes import amend
-from greenroom.cases.ignoring import is_machine_written, why_ignored
-from greenroom.cases.outcomes import note_proof_of_delivery
-from greenroom.cases.people import copied_on, note_people, open_case, with_a_say
+from greenroom.cases.changing.changes import amend
+from greenroom.cases.changing.ignoring import is_machine_written, why_ignored
+from greenroom.cases.changing.outcomes import note_proof_of_delivery
+from greenroom.cases.changing.people import copied_on, note_people, open_case, with_a_say
 from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import cases_of_thread, expects_an_answer
 from greenroom.domain.cases.approval import Actor

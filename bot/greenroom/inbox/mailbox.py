@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parseaddr
 from typing import Any
 
-from greenroom.cases.changes import amend, request_tag
-from greenroom.cases.outcomes import note_proof_of_delivery
+from greenroom.cases.changing.changes import amend, request_tag
+from greenroom.cases.changing.outcomes import note_proof_of_delivery
 from greenroom.domain.cases.approval import Approval
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import GONE, State

@@ -1,6 +1,6 @@
 """Mail that cannot be read. It gets a case, and the host is told if somebody may be waiting for it."""
 
-from greenroom.cases.ignoring import why_ignored
+from greenroom.cases.changing.ignoring import why_ignored
 from greenroom.cases.threads import MEMORY, cases_of_thread, expects_an_answer
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.contacts import Standing

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from greenroom.cases.ignoring import is_machine_written, why_ignored
-from greenroom.cases.precedents import Precedent
+from greenroom.cases.changing.ignoring import is_machine_written, why_ignored
+from greenroom.cases.presenting.precedents import Precedent
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.case import Assessment
 from greenroom.domain.doubts import PriorContact

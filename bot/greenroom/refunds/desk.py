@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from greenroom.cases.changes import move
+from greenroom.cases.changing.changes import move
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.payments.accounts import Accounts

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from greenroom.base.errors import UserError
-from greenroom.cases.changes import ask_a_person, quarantine, void_approval
-from greenroom.cases.people import addressee
+from greenroom.cases.changing.changes import ask_a_person, quarantine, void_approval
+from greenroom.cases.changing.people import addressee
 from greenroom.domain.cases.approval import Actor, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.payments.refunds import RefundPolicy, Validation

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from greenroom.cases.changes import amend, move, quarantine, void_approval
-from greenroom.cases.people import addressee
+from greenroom.cases.changing.changes import amend, move, quarantine, void_approval
+from greenroom.cases.changing.people import addressee
 from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import correspondence
 from greenroom.domain.cases.approval import Question, Verdict
@@ -27,8 +27,8 @@ from greenroom.refunds.letters import refund_message
 from greenroom.refunds.tasks import RefundTask
 from greenroom.refunds.watching import WHILE_PENDING, next_look, time_of
 from greenroom.runtime.notices import clear_notice, outage_over, raise_notice
-from greenroom.sending.clearance import RECHECK, clear
 from greenroom.sending.delivery import LastLook
+from greenroom.sending.last_check import RECHECK, clear
 from greenroom.show.library import signature_of
 from greenroom_agents.contracts import Frozen
 from greenroom_agents.errors import Outage

@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from greenroom.cases.changes import ask_a_person
+from greenroom.cases.changing.changes import ask_a_person
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case
@@ -16,7 +16,7 @@ from greenroom.refunds.billing_port import Billing, RefundRefused
 from greenroom.refunds.drafting import note_failure, set_aside
 from greenroom.refunds.tasks import RefundTask
 from greenroom.runtime.notices import outage_over
-from greenroom.sending.clearance import RECHECK
+from greenroom.sending.last_check import RECHECK
 
 WHILE_PENDING, _ONCE_MADE = timedelta(hours=1), timedelta(days=1)
 _WATCHED_FOR = timedelta(days=35)

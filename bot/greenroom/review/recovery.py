@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from greenroom.base.errors import UserError
-from greenroom.cases.approvals import resume_waiting_reply
-from greenroom.cases.changes import amend, ask_a_person, move, void_approval
-from greenroom.cases.outcomes import record_delivery
-from greenroom.cases.people import note_opener
+from greenroom.cases.changing.approvals import resume_waiting_reply
+from greenroom.cases.changing.changes import amend, ask_a_person, move, void_approval
+from greenroom.cases.changing.outcomes import record_delivery
+from greenroom.cases.changing.people import note_opener
 from greenroom.domain.cases.approval import Actor, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import DECIDABLE, State

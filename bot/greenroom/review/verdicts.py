@@ -6,12 +6,12 @@ from datetime import date, timedelta
 
 from greenroom.base.errors import UserError
 from greenroom.booking.offers import ask_again, reserve, why_gone
-from greenroom.cases.approvals import grant
-from greenroom.cases.changes import amend, ask_a_person, move, void_approval
-from greenroom.cases.dossier import choices_for, read_progress
-from greenroom.cases.listings import Listing, ListingKind
-from greenroom.cases.questions import close_questions
-from greenroom.cases.status import status_of
+from greenroom.cases.changing.approvals import grant
+from greenroom.cases.changing.changes import amend, ask_a_person, move, void_approval
+from greenroom.cases.changing.listings import Listing, ListingKind
+from greenroom.cases.changing.questions import close_questions
+from greenroom.cases.presenting.dossier import choices_for, read_progress
+from greenroom.cases.presenting.status import status_of
 from greenroom.domain.cases.approval import Actor, DeclineReason, Draft, Verdict, Via
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.contacts import check_blockable, is_address

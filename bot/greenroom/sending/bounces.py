@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from greenroom.cases.changes import ask_a_person
+from greenroom.cases.changing.changes import ask_a_person
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import ANSWERED, State

@@ -10,10 +10,10 @@ from typing import Any
 from greenroom.base.errors import Refused
 from greenroom.booking.itip import cancellation, invitation
 from greenroom.booking.scheduling import meeting_of
-from greenroom.cases.approvals import executor_of, new_message_id
-from greenroom.cases.changes import move, quarantine
-from greenroom.cases.in_doubt import mark_unconfirmed
-from greenroom.cases.outcomes import conclude_without_reply, record_delivery
+from greenroom.cases.changing.approvals import executor_of, new_message_id
+from greenroom.cases.changing.changes import move, quarantine
+from greenroom.cases.changing.in_doubt import mark_unconfirmed
+from greenroom.cases.changing.outcomes import conclude_without_reply, record_delivery
 from greenroom.cases.threads import mail_to_answer
 from greenroom.domain.cases.approval import Approval, Draft
 from greenroom.domain.cases.case import Case

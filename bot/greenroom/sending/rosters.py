@@ -3,15 +3,15 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from greenroom.cases.approvals import executor_of
-from greenroom.cases.changes import amend
+from greenroom.cases.changing.approvals import executor_of
+from greenroom.cases.changing.changes import amend
 from greenroom.domain.cases.approval import Question
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.sending import Cleared
 from greenroom.ledger.books import Books
-from greenroom.sending.clearance import RECHECK, clear
+from greenroom.sending.last_check import RECHECK, clear
 
 PATIENCE = timedelta(hours=4)
 """After this, what is decided goes without the rest."""

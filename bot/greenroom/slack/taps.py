@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Action(StrEnum):
+class TapKind(StrEnum):
     """Old messages keep their buttons, so these values never change."""
 
     DECIDE = "decide"
@@ -39,7 +39,7 @@ class Action(StrEnum):
 @dataclass(frozen=True)
 class Tap:
     action: str
-    """One of `Action`, or a value that a feature brings along with its listener."""
+    """One of `TapKind`, or a value that a feature brings along with its listener."""
     choice: str = ""
     targets: tuple[tuple[int, int], ...] = ()
     """Cases, each with its version or, for an undo or a reason, its approval."""
@@ -62,7 +62,7 @@ class Tap:
     def action_id(self) -> str:
         return (
             self.choice
-            if self.action == Action.DECIDE
+            if self.action == TapKind.DECIDE
             else ":".join(filter(None, [self.action, self.choice]))
         )
 

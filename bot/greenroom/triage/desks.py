@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from greenroom.base.errors import UserError
-from greenroom.cases.changes import amend, move, void_approval
-from greenroom.cases.people import addressee
-from greenroom.cases.questions import close_questions
+from greenroom.cases.changing.changes import amend, move, void_approval
+from greenroom.cases.changing.people import addressee
+from greenroom.cases.changing.questions import close_questions
 from greenroom.cases.tasks import CaseTask
 from greenroom.cases.threads import correspondence
 from greenroom.domain.cases.approval import Actor, Question, Verdict

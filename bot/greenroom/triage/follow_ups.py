@@ -23,9 +23,9 @@ from greenroom.ledger.casework.mails import StoredMail
 from greenroom.ledger.running.tasks import Lease
 from greenroom.triage.desks import FAIRLY_SURE
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act, FollowUp, Reading, Stage
-from greenroom_agents.answers.zones import find_zone
 from greenroom_agents.contracts import Extraction, Kind
 from greenroom_agents.reading.passages import passages_about
+from greenroom_agents.times.zones import find_zone
 
 _STAGES: dict[State, Stage] = {
     State.INVITED: "invited",

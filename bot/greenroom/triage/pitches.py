@@ -2,10 +2,10 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from greenroom.cases.approvals import grant
-from greenroom.cases.changes import move, page_with_room
-from greenroom.cases.listings import ListingKind
-from greenroom.cases.people import note_guests_address, note_pitcher
+from greenroom.cases.changing.approvals import grant
+from greenroom.cases.changing.changes import move, page_with_room
+from greenroom.cases.changing.listings import ListingKind
+from greenroom.cases.changing.people import note_guests_address, note_pitcher
 from greenroom.cases.threads import MEMORY
 from greenroom.conversations.drafting import draft_pitch
 from greenroom.domain.cases.approval import STANDING_POLICY, Verdict

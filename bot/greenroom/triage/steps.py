@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from greenroom.cases.approvals import resume_waiting_reply
-from greenroom.cases.changes import quarantine, void_approval
+from greenroom.cases.changing.approvals import resume_waiting_reply
+from greenroom.cases.changing.changes import quarantine, void_approval
 from greenroom.cases.threads import correspondence
 from greenroom.conversations import joining
 from greenroom.conversations.drafting import draft_pitch
@@ -29,9 +29,9 @@ from greenroom.triage.desks import hand_to_desk
 from greenroom.triage.follow_ups import FollowUpReader, read_acts
 from greenroom.triage.pitches import Judged, route_judged
 from greenroom_agents.acts import Act, Reading
-from greenroom_agents.answers.zones import find_zone
 from greenroom_agents.contracts import Extraction, Kind, Sorting
 from greenroom_agents.reading.passages import separate_pitches
+from greenroom_agents.times.zones import find_zone
 
 _SHORT_WAIT = timedelta(seconds=0.5)
 _UNREAD = Reading(explanation="It could not be read automatically.")

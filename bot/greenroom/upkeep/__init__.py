@@ -1,1 +1,1 @@
-"""Backups, and erasing a person."""
+"""Looking after the ledger: backups and restores, erasing a person, and a clock that jumps."""

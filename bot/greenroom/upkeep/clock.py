@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from greenroom.booking.offers import OFFERING, offer_times
 from greenroom.booking.tasks import BookingTask
-from greenroom.cases.changes import amend
+from greenroom.cases.changing.changes import amend
 from greenroom.digest.weekly import disown_future_digests
 from greenroom.domain.cases.lifecycle import PENDING, State
 from greenroom.domain.policy import Policy

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from greenroom.autonomy.settings import AutonomySettings
-from greenroom.booking.promises import keep_promises
+from greenroom.booking.after_delivery import apply_sent_times
 from greenroom.booking.settings import BookingSettings
 from greenroom.booking.tasks import BookingTask
 from greenroom.cases.tasks import CaseTask
@@ -16,7 +16,7 @@ from greenroom.ledger.books import Features
 from greenroom.mail.settings import MailSettings
 from greenroom.monitoring.settings import MonitoringSettings
 from greenroom.monitoring.tasks import MonitoringTask
-from greenroom.refunds.promises import watch_the_refund
+from greenroom.refunds.after_delivery import watch_the_refund
 from greenroom.refunds.settings import RefundSettings
 from greenroom.refunds.tasks import RefundTask
 from greenroom.review.tasks import ReviewTask
@@ -65,4 +65,4 @@ _TASKS = (
     UpkeepTask,
 )
 
-FEATURES = Features(task_kinds=list(chain(*_TASKS)), after_delivery=[keep_promises, watch_the_refund])
+FEATURES = Features(task_kinds=list(chain(*_TASKS)), after_delivery=[apply_sent_times, watch_the_refund])

@@ -5,7 +5,7 @@ from greenroom.inbox.mailbox import MailboxSync
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
 from greenroom.sending.tasks import SendingTask
-from greenroom.upkeep.lost_replies import take_in_reply
+from greenroom.upkeep.restoring.lost_replies import take_in_reply
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.parts import Parts
 

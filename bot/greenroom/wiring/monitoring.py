@@ -13,7 +13,7 @@ from greenroom.runtime.notices import outage_over
 from greenroom.runtime.service import Source
 from greenroom.runtime.tasks import NoticeTask
 from greenroom.runtime.worker import Handler
-from greenroom.upkeep.going_back import clear_restored_notice
+from greenroom.upkeep.restoring.earlier_copy import clear_restored_notice
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.checks import build_checks
 from greenroom.wiring.parts import Parts, reveal

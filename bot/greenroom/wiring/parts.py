@@ -13,7 +13,7 @@ from greenroom.ledger.books import BorrowedVectors, Clock, Ledger, LedgerVectors
 from greenroom.ledger.upkeep.marker_files import MarkerFiles
 from greenroom.mail.ports import MailArchive, Transport
 from greenroom.show.folder import ShowFolder
-from greenroom.upkeep.going_back import check_on_opening
+from greenroom.upkeep.restoring.earlier_copy import check_on_opening
 from greenroom.wiring.features import FEATURES, Settings
 from greenroom.wiring.settings import build_policy
 from greenroom_agents.contracts import Show
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from greenroom.refunds.billing_port import Billing
     from greenroom.show.library import Library
     from greenroom.slack.api import SlackApi
-    from greenroom.upkeep.forgotten import ForgottenList
+    from greenroom.upkeep.erasure.forgotten_list import ForgottenList
     from greenroom_agents.embeddings import Embedder, StoredEmbeddings
     from greenroom_agents.remote import ModelServer
 
@@ -71,8 +71,8 @@ class Parts:
 
     @cached_property
     def forgotten(self) -> "ForgottenList":
-        from greenroom.upkeep.forgotten import ForgottenList
-        from greenroom.upkeep.sent_copies import SentCopies
+        from greenroom.upkeep.erasure.forgotten_list import ForgottenList
+        from greenroom.upkeep.restoring.sent_copies import SentCopies
 
         folder = self.settings.data_folder
         files = (

@@ -8,8 +8,8 @@ from greenroom.inbox.mailbox import MailboxSync
 from greenroom.runtime.service import Source
 from greenroom.runtime.worker import Handler
 from greenroom.sending.tasks import SendingTask
-from greenroom.upkeep.catching_up import CatchingUp
 from greenroom.upkeep.clock import ClockWatch
+from greenroom.upkeep.restoring.catching_up import CatchingUp
 from greenroom.upkeep.tasks import UpkeepTask
 from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.inbox import wire_inbox

@@ -87,7 +87,7 @@ def decide(
 ) -> None:
     """Give a verdict. `approve` says yes to the sender."""
     from greenroom.actions import people, recovery, review, viewing
-    from greenroom.cases.evidence import other_questions_of
+    from greenroom.cases.presenting.evidence import other_questions_of
     from greenroom.cli.views.case import print_case, print_draft, print_outcome
     from greenroom.domain.cases.approval import Verdict
 

@@ -6,8 +6,8 @@ from typing import Any
 from rich.panel import Panel
 
 from greenroom.actions.viewing import Handoff, Outgoing, Trail
-from greenroom.cases.dossier import Dossier, Progress
-from greenroom.cases.evidence import (
+from greenroom.cases.presenting.dossier import Dossier, Progress
+from greenroom.cases.presenting.evidence import (
     details_of,
     effect_of,
     finding_of,
@@ -19,7 +19,7 @@ from greenroom.cases.evidence import (
     standing_of,
     warnings_of,
 )
-from greenroom.cases.status import choice_made, status_of
+from greenroom.cases.presenting.status import choice_made, status_of
 from greenroom.cli.terminal import console, plain, print_facts, print_table, say
 from greenroom.cli.views.next_steps import next_steps
 from greenroom.domain.cases.approval import Approval, Draft, Verdict

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from greenroom.actions.viewing import Trail
-from greenroom.cases.dossier import Dossier
+from greenroom.cases.presenting.dossier import Dossier
 from greenroom.cli.views.records import CaseRecord, Record
 from greenroom.domain.cases.people import CasePeople
 from greenroom.domain.cases.questions import in_turn

@@ -8,7 +8,7 @@ from greenroom.actions.upkeep import Forgotten
 from greenroom.base.wording import counted
 from greenroom.cli.terminal import say
 from greenroom.show.folder import GUESTS, PREFERENCES
-from greenroom.upkeep.forgetting import Traces
+from greenroom.upkeep.erasure.forgetting import Traces
 from greenroom.wiring.features import Settings
 
 _TABLES = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.table import Column
 
-from greenroom.cases.precedents import Precedent
+from greenroom.cases.presenting.precedents import Precedent
 from greenroom.cli.terminal import print_table, say
 from greenroom.cli.views.records import PastPitchRecord, Record
 from greenroom.domain.records.past_mail import ImportedThread

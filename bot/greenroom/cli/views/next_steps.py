@@ -1,6 +1,6 @@
 """What a host at the terminal can do next with a case."""
 
-from greenroom.cases.dossier import Dossier
+from greenroom.cases.presenting.dossier import Dossier
 from greenroom.domain.cases.approval import Question, Verdict
 from greenroom.domain.cases.lifecycle import DECIDABLE, IN_DOUBT, State
 from greenroom_agents.contracts import Kind

@@ -2,7 +2,7 @@
 
 from rich.table import Column
 
-from greenroom.cases.evidence import advice_of
+from greenroom.cases.presenting.evidence import advice_of
 from greenroom.cli.terminal import print_table
 from greenroom.cli.views.records import PastPitchRecord, Record
 from greenroom.judging.preview import Preview

@@ -4,7 +4,7 @@ from greenroom.actions import autonomy, history, listing
 from greenroom.base.errors import UserError
 from greenroom.domain.mode import Mode
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import Block, actions, button, literal
 from greenroom.slack.views.history import backtest_beside_report
 from greenroom.slack.views.overview import LINES, mode_blocks
@@ -36,11 +36,13 @@ def _mode(command: Command) -> Reply:
 
 def _offer_auto(command: Command) -> list[Block]:
     record, warning = autonomy.case_against_auto(command)
-    confirm = button("Switch to auto", Tap(Action.SWITCH_MODE, Mode.AUTO), "danger" if warning else "primary")
+    confirm = button(
+        "Switch to auto", Tap(TapKind.SWITCH_MODE, Mode.AUTO), "danger" if warning else "primary"
+    )
     return [*literal("\n".join(record)), *literal(warning or ""), actions(confirm)]
 
 
-@listeners.button(Action.SWITCH_MODE)
+@listeners.button(TapKind.SWITCH_MODE)
 def _switch_mode(press: Press) -> Outcome:
     return str(autonomy.switch_mode(press, Mode(press.tap.choice), confirmed=True))
 

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 from greenroom.actions import booking, viewing
 from greenroom.slack.listeners.requests import Listeners, Outcome, Press, Submission
 from greenroom.slack.listeners.review import back_to_the_case
-from greenroom.slack.taps import Action
+from greenroom.slack.taps import TapKind
 from greenroom.slack.views.blocks import Block
 from greenroom.slack.views.dialogs import Dialog, time_dialog
 
 listeners = Listeners()
 
 
-@listeners.button(Action.PICK_TIME)
+@listeners.button(TapKind.PICK_TIME)
 def _pick_time(press: Press) -> Outcome:
     if press.tap.choice:
         booking.pick_time(press, press.tap.case_id, datetime.fromtimestamp(int(press.tap.choice), UTC))
@@ -29,12 +29,12 @@ def _set_time(form: Submission) -> Block | None:
     return back_to_the_case(form)
 
 
-@listeners.button(Action.OTHER_TIMES)
+@listeners.button(TapKind.OTHER_TIMES)
 def _offer_other_times(press: Press) -> None:
     booking.offer_other_times(press, press.tap.case_id)
 
 
-@listeners.button(Action.CANCEL)
+@listeners.button(TapKind.CANCEL)
 def _cancel(press: Press) -> Outcome:
     booking.cancel(press, press.tap.case_id)
     return "A new card shows the message. Nothing is cancelled until you approve it."

@@ -2,7 +2,7 @@
 
 from greenroom.actions import listing, recovery, viewing
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow, read_case_id
-from greenroom.slack.taps import Action
+from greenroom.slack.taps import TapKind
 from greenroom.slack.views.blocks import formatted, section
 from greenroom.slack.views.card import card
 from greenroom.slack.views.dialogs import case_view
@@ -49,26 +49,26 @@ def _retry(command: Command) -> Reply:
     return recovery.retry(command, read_case_id(command.words))
 
 
-@listeners.button(Action.OPEN)
+@listeners.button(TapKind.OPEN)
 def _open(press: Press) -> Outcome:
     return case_view(viewing.dossier(press, press.tap.case_id), press.policy.hours)
 
 
-@listeners.button(Action.RETRY)
+@listeners.button(TapKind.RETRY)
 def _retry_button(press: Press) -> Outcome:
     return recovery.retry(press, press.tap.case_id)
 
 
-@listeners.button(Action.RESCUE)
+@listeners.button(TapKind.RESCUE)
 def _rescue(press: Press) -> Outcome:
     return recovery.rescue(press, press.tap.case_id)
 
 
-@listeners.button(Action.CONFIRM_SENT)
+@listeners.button(TapKind.CONFIRM_SENT)
 def _confirm_sent(press: Press) -> None:
     recovery.confirm_sent(press, press.tap.case_id)
 
 
-@listeners.button(Action.RESORT)
+@listeners.button(TapKind.RESORT)
 def _resort(press: Press) -> Outcome:
     return recovery.resort(press, press.tap.case_id, Kind(press.tap.choice), version=press.tap.number)

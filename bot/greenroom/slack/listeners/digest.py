@@ -3,7 +3,7 @@
 from greenroom.actions import digest
 from greenroom.base.errors import UserError
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Slow
-from greenroom.slack.taps import Action
+from greenroom.slack.taps import TapKind
 from greenroom.slack.views.digest import WRONG, digest_message
 
 listeners = Listeners()
@@ -21,6 +21,6 @@ def _digest(command: Command) -> Reply:
     return Slow(lambda: digest_message(digest.page(command), footnote).blocks)
 
 
-@listeners.button(Action.AUDIT)
+@listeners.button(TapKind.AUDIT)
 def _audit(press: Press) -> Outcome:
     return digest.audit(press, press.tap.case_id, wrong=press.tap.choice == WRONG)

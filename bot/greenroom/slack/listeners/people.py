@@ -10,7 +10,7 @@ from greenroom.slack.listeners.requests import (
     Submission,
     read_case_id,
 )
-from greenroom.slack.taps import Action
+from greenroom.slack.taps import TapKind
 from greenroom.slack.views.blocks import Block, modal_saying
 from greenroom.slack.views.dialogs import Dialog
 from greenroom.slack.views.people import merge_dialog, people_dialog, split_dialog, typed_changes
@@ -23,7 +23,7 @@ def _people(command: Command) -> Reply:
     return people_dialog(viewing.dossier(command, read_case_id(command.words)), from_view=False)
 
 
-@listeners.button(Action.PEOPLE)
+@listeners.button(TapKind.PEOPLE)
 def _open_people(press: Press) -> Outcome:
     return people_dialog(viewing.before_changing(press, press.tap.case_id), from_view=press.in_a_dialog)
 
@@ -36,12 +36,12 @@ def _correct(form: Submission) -> Block:
     return modal_saying("Greenroom", f"Saved. Replies go to {case.correspondent}.")
 
 
-@listeners.button(Action.ACCEPT)
+@listeners.button(TapKind.ACCEPT)
 def _accept(press: Press) -> None:
     people.accept(press, press.tap.case_id, int(press.tap.choice), version=press.tap.number)
 
 
-@listeners.button(Action.SPLIT)
+@listeners.button(TapKind.SPLIT)
 def _split_button(press: Press) -> Outcome:
     case_id, mail = press.tap.case_id, press.tap.choice
     if mail:
@@ -58,7 +58,7 @@ def _split(form: Submission) -> Block:
     return modal_saying("Greenroom", f"Case {new.id} is being judged.")
 
 
-@listeners.button(Action.MERGE)
+@listeners.button(TapKind.MERGE)
 def _open_merge(press: Press) -> Outcome:
     return merge_dialog(viewing.before_changing(press, press.tap.case_id), from_view=press.in_a_dialog)
 

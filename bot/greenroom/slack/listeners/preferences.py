@@ -3,7 +3,7 @@
 from greenroom.actions import preferences, show
 from greenroom.actions.context import Context
 from greenroom.slack.listeners.requests import Command, Listeners, Outcome, Press, Reply, Submission
-from greenroom.slack.taps import Action
+from greenroom.slack.taps import TapKind
 from greenroom.slack.views import trust as views
 from greenroom.slack.views.blocks import Block, modal_saying
 from greenroom.slack.views.dialogs import Dialog, preferences_dialog, typed_preferences
@@ -26,7 +26,7 @@ def _prefs(command: Command) -> Reply:
     return preferences_blocks(in_force, preferences.versions(command, _VERSIONS_SHOWN), command.policy.hours)
 
 
-@listeners.button(Action.EDIT_PREFERENCES)
+@listeners.button(TapKind.EDIT_PREFERENCES)
 def _open_editor(press: Press) -> Outcome:
     return _editor(press, press.tap.choice)
 
@@ -50,12 +50,12 @@ def _replay(form: Submission) -> Block:
     return modal_saying("Preferences", _REPLAYING)
 
 
-@listeners.button(Action.WHATIF)
+@listeners.button(TapKind.WHATIF)
 def _apply_replayed(press: Press) -> Outcome:
     return f"{_SAVED} {source_of(preferences.apply_replayed(press, int(press.tap.choice.partition(':')[2])))}"
 
 
-@listeners.button(Action.SUGGESTION)
+@listeners.button(TapKind.SUGGESTION)
 def _suggestion(press: Press) -> Outcome:
     step, _, number = press.tap.choice.partition(":")
     if step == views.Step.DISMISS:

@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 
 from greenroom.actions import refunds, review, viewing
-from greenroom.cases.dossier import Dossier
+from greenroom.cases.presenting.dossier import Dossier
 from greenroom.domain.cases.approval import DeclineReason, Verdict
 from greenroom.slack.listeners.requests import Listeners, Outcome, Press, Submission
-from greenroom.slack.taps import Action
+from greenroom.slack.taps import TapKind
 from greenroom.slack.views.blocks import Block
 from greenroom.slack.views.dialogs import Dialog, case_view, edit_dialog, later_dialog, write_dialog
 
@@ -15,45 +15,45 @@ listeners = Listeners()
 _USUAL_DELAY = timedelta(days=7)
 
 
-@listeners.button(Action.DECIDE)
+@listeners.button(TapKind.DECIDE)
 def _decide(press: Press) -> Outcome:
     tap = press.tap
     case = review.decide(press, tap.case_id, Verdict(tap.choice), version=tap.number).after.case
     return None if case.approval_id else case.note
 
 
-@listeners.button(Action.UNDO)
+@listeners.button(TapKind.UNDO)
 def _undo(press: Press) -> None:
     review.undo(press, press.tap.case_id, press.tap.number)
 
 
-@listeners.button(Action.REASON)
+@listeners.button(TapKind.REASON)
 def _give_reason(press: Press) -> None:
     review.give_reason(press, press.tap.case_id, press.tap.number, DeclineReason(press.tap.choice))
 
 
-@listeners.button(Action.OFFER_REFUND)
+@listeners.button(TapKind.OFFER_REFUND)
 def _offer_refund(press: Press) -> None:
     refunds.offer_refund(press, press.tap.case_id, version=press.tap.number)
 
 
-@listeners.button(Action.SUBSCRIPTION)
+@listeners.button(TapKind.SUBSCRIPTION)
 def _choose_subscription(press: Press) -> None:
     tap = press.tap
     refunds.choose_subscription(press, tap.case_id, cancels=tap.choice == "cancel", version=tap.number)
 
 
-@listeners.button(Action.DECLINE_REST)
+@listeners.button(TapKind.DECLINE_REST)
 def _decline_rest(press: Press) -> Outcome:
     return _tally("Declined", press, review.decline_all(press, press.tap.targets))
 
 
-@listeners.button(Action.UNDO_REST)
+@listeners.button(TapKind.UNDO_REST)
 def _undo_rest(press: Press) -> Outcome:
     return _tally("Undone", press, review.undo_all(press, press.tap.targets))
 
 
-@listeners.button(Action.EDIT)
+@listeners.button(TapKind.EDIT)
 def _open_edit(press: Press) -> Outcome:
     return edit_dialog(_still_open(press), from_view=press.in_a_dialog)
 
@@ -65,7 +65,7 @@ def _edit(form: Submission) -> Block | None:
     return back_to_the_case(form)
 
 
-@listeners.button(Action.WRITE)
+@listeners.button(TapKind.WRITE)
 def _open_write(press: Press) -> Outcome:
     return write_dialog(_still_open(press), from_view=press.in_a_dialog)
 
@@ -77,7 +77,7 @@ def _write(form: Submission) -> Block | None:
     return back_to_the_case(form)
 
 
-@listeners.button(Action.LATER)
+@listeners.button(TapKind.LATER)
 def _open_later(press: Press) -> Outcome:
     suggested = press.policy.hours.day(press.ports.clock()) + _USUAL_DELAY
     return later_dialog(_still_open(press), suggested, from_view=press.in_a_dialog)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from greenroom.cases.changes import amend
-from greenroom.cases.dossier import choices_for, read_dossier, read_progress
-from greenroom.cases.listings import Listing
+from greenroom.cases.changing.changes import amend
+from greenroom.cases.changing.listings import Listing
+from greenroom.cases.presenting.dossier import choices_for, read_dossier, read_progress
 from greenroom.cases.tasks import CaseTask
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.cases.case import Case

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from greenroom.cases.listings import ListingKind
+from greenroom.cases.changing.listings import ListingKind
 from greenroom.cases.tasks import CaseTask
 from greenroom.digest.review_sheet import chart_key, sheet_key
 from greenroom.digest.weekly import note_digest_posted

@@ -1,7 +1,7 @@
 """The card: who, about what, our advice and its reason, the evidence, and the exact text of each answer."""
 
-from greenroom.cases.dossier import Dossier
-from greenroom.cases.evidence import (
+from greenroom.cases.presenting.dossier import Dossier
+from greenroom.cases.presenting.evidence import (
     advice_of,
     details_of,
     effect_of,
@@ -13,7 +13,7 @@ from greenroom.cases.evidence import (
     sender_of,
     warnings_of,
 )
-from greenroom.cases.status import status_of
+from greenroom.cases.presenting.status import status_of
 from greenroom.domain.cases.approval import Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import DECIDABLE, State

@@ -1,12 +1,12 @@
 """A card's buttons and menus."""
 
-from greenroom.cases.dossier import Dossier
+from greenroom.cases.presenting.dossier import Dossier
 from greenroom.domain.cases.approval import DeclineReason, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.cases.questions import CHOICES
 from greenroom.domain.times.hours import Hours
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import Block, actions, button, context, formatted, menu, plain, section
 from greenroom_agents.contracts import Kind
 
@@ -42,12 +42,12 @@ def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
 
     buttons = [button(*_answer(case, each), "primary" if each is Verdict.APPROVE else None) for each in usual]
     if case.state is State.QUARANTINED:
-        buttons.append(button("Retry", Tap.on(Action.RETRY, case.id)))
+        buttons.append(button("Retry", Tap.on(TapKind.RETRY, case.id)))
     if has_drafts:
-        buttons.append(button("Edit reply", Tap.on(Action.EDIT, case.id, case.version)))
+        buttons.append(button("Edit reply", Tap.on(TapKind.EDIT, case.id, case.version)))
     if case.question is Question.REFUND and case.validation and (refund := case.validation.possible_refund):
         buttons.append(
-            button(f"Offer to refund {refund.spelled}", Tap.on(Action.OFFER_REFUND, case.id, case.version))
+            button(f"Offer to refund {refund.spelled}", Tap.on(TapKind.OFFER_REFUND, case.id, case.version))
         )
     if case.question is Question.REFUND and case.validation and case.validation.may_cancel:
         label, choice = (
@@ -55,8 +55,8 @@ def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
             if case.validation.cancels
             else ("Cancel the subscription too", "cancel")
         )
-        buttons.append(button(label, Tap.on(Action.SUBSCRIPTION, case.id, case.version, choice)))
-    more = [("Later…", Tap.on(Action.LATER, case.id, case.version)), *(_answer(case, each) for each in rest)]
+        buttons.append(button(label, Tap.on(TapKind.SUBSCRIPTION, case.id, case.version, choice)))
+    more = [("Later…", Tap.on(TapKind.LATER, case.id, case.version)), *(_answer(case, each) for each in rest)]
     answers = actions(*buttons, menu([*more, _people(case)]))
     picker = [_time_picker(dossier, hours)] if dossier.may_be_about_the_time else []
     return [*_accepting(dossier), *picker, answers]
@@ -70,7 +70,7 @@ def sorting_menu(case: Case) -> Block | None:
     if case.question in (Question.DESK, Question.REFUND):
         return menu([_resort(case, kind) for kind in _KINDS if kind is not case.kind])
     if case.question is Question.REPLY and case.kind is Kind.PITCH and case.stage is State.DECLINED:
-        return menu([("Judge the pitch again", Tap.on(Action.RESORT, case.id, case.version, Kind.PITCH))])
+        return menu([("Judge the pitch again", Tap.on(TapKind.RESORT, case.id, case.version, Kind.PITCH))])
     return None
 
 
@@ -78,22 +78,22 @@ def settled_controls(dossier: Dossier) -> list[Block]:
     case, approval = dossier.case, dossier.approval
     lead, controls = [], []
     if case.state is State.DECIDED and approval and approval.question is case.question:
-        controls = [button("Undo", Tap.on(Action.UNDO, case.id, approval.id), "danger")]
+        controls = [button("Undo", Tap.on(TapKind.UNDO, case.id, approval.id), "danger")]
     elif case.state is State.UNCONFIRMED:
         lead = [section(formatted("Look in your Sent folder, or ask the recipient, and then tell me:"))]
         controls = [
-            button("It was sent", Tap.on(Action.CONFIRM_SENT, case.id)),
-            button("It was not: ask me again", Tap.on(Action.RETRY, case.id)),
+            button("It was sent", Tap.on(TapKind.CONFIRM_SENT, case.id)),
+            button("It was not: ask me again", Tap.on(TapKind.RETRY, case.id)),
             button(*_answer(case, Verdict.TAKEOVER)),
         ]
     elif case.state in (State.IGNORED, State.PASSED_ON):
-        controls = [button("Treat it as a pitch", Tap.on(Action.RESCUE, case.id))]
+        controls = [button("Treat it as a pitch", Tap.on(TapKind.RESCUE, case.id))]
     elif case.state is State.WAITLISTED:
-        controls = [button("Bring them back now", Tap.on(Action.RESCUE, case.id))]
+        controls = [button("Bring them back now", Tap.on(TapKind.RESCUE, case.id))]
     elif case.invited_at and case.state in (State.INVITED, State.BOOKED, State.TAKEN_OVER):
         controls = [
-            button("Reschedule" if case.booking.booked else "Set a time", Tap.on(Action.PICK_TIME, case.id)),
-            button("Call it off", Tap.on(Action.CANCEL, case.id)),
+            button("Reschedule" if case.booking.booked else "Set a time", Tap.on(TapKind.PICK_TIME, case.id)),
+            button("Call it off", Tap.on(TapKind.CANCEL, case.id)),
             button(*_people(case)),
         ]
     return [*lead, *([actions(*controls)] if controls else []), *_reason(dossier)]
@@ -102,28 +102,28 @@ def settled_controls(dossier: Dossier) -> list[Block]:
 def _answer(case: Case, verdict: Verdict) -> tuple[str, Tap]:
     label = CHOICES[case.question][verdict].label
     if verdict is Verdict.ASK:
-        return label, Tap.on(Action.WRITE, case.id, case.version)
-    return label, Tap.on(Action.DECIDE, case.id, case.version, verdict)
+        return label, Tap.on(TapKind.WRITE, case.id, case.version)
+    return label, Tap.on(TapKind.DECIDE, case.id, case.version, verdict)
 
 
 def _resort(case: Case, kind: Kind) -> tuple[str, Tap]:
-    return _KINDS[kind], Tap.on(Action.RESORT, case.id, case.version, kind)
+    return _KINDS[kind], Tap.on(TapKind.RESORT, case.id, case.version, kind)
 
 
 def _people(case: Case) -> tuple[str, Tap]:
-    return "People…", Tap.on(Action.PEOPLE, case.id)
+    return "People…", Tap.on(TapKind.PEOPLE, case.id)
 
 
 def _accepting(dossier: Dossier) -> list[Block]:
     case = dossier.case
     buttons = [
-        button(f"Accept {each.address}", Tap.on(Action.ACCEPT, case.id, case.version, str(each.id)))
+        button(f"Accept {each.address}", Tap.on(TapKind.ACCEPT, case.id, case.version, str(each.id)))
         for each in dossier.cast.proposed[-_MOST_PROPOSED:]
     ]
     effect = f"Replies go to {case.correspondent or 'nobody'}."
     effect += " To accept someone sends replies to them instead." if buttons else ""
     for mail_id in dossier.asides[-1:]:
-        buttons.append(button("Not about this case", Tap.on(Action.SPLIT, case.id, 0, str(mail_id))))
+        buttons.append(button("Not about this case", Tap.on(TapKind.SPLIT, case.id, 0, str(mail_id))))
     return [context(plain(effect)), actions(*buttons)] if buttons else []
 
 
@@ -131,15 +131,15 @@ def _time_picker(dossier: Dossier, hours: Hours) -> Block:
     case, confirming = dossier.case, dossier.drafts.get(Verdict.APPROVE)
     quick = [] if confirming or case.booking.booked else case.booking.offered
     others = {
-        "Suggest other times": Action.OTHER_TIMES if Verdict.DECLINE not in dossier.drafts else None,
-        "Call it off": Action.CANCEL if confirming is None else None,
+        "Suggest other times": TapKind.OTHER_TIMES if Verdict.DECLINE not in dossier.drafts else None,
+        "Call it off": TapKind.CANCEL if confirming is None else None,
     }
     return actions(
         *(
-            button(hours.spell(at), Tap.on(Action.PICK_TIME, case.id, 0, f"{at.timestamp():.0f}"))
+            button(hours.spell(at), Tap.on(TapKind.PICK_TIME, case.id, 0, f"{at.timestamp():.0f}"))
             for at in quick
         ),
-        button("Pick another time…", Tap.on(Action.PICK_TIME, case.id)),
+        button("Pick another time…", Tap.on(TapKind.PICK_TIME, case.id)),
         *(button(label, Tap.on(action, case.id)) for label, action in others.items() if action),
     )
 
@@ -153,6 +153,6 @@ def _reason(dossier: Dossier) -> list[Block]:
     if approval.reason:
         return [context(formatted(f"Your reason: {_REASONS[approval.reason].lower()}"))]
     choices = [
-        button(label, Tap.on(Action.REASON, case.id, approval.id, key)) for key, label in _REASONS.items()
+        button(label, Tap.on(TapKind.REASON, case.id, approval.id, key)) for key, label in _REASONS.items()
     ]
     return [context(formatted("Why? Optional, and never sent.")), actions(*choices)]

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from greenroom.base.errors import UserError
-from greenroom.cases.dossier import Dossier
+from greenroom.cases.presenting.dossier import Dossier
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.mode import Mode
 from greenroom.domain.times.hours import Hours

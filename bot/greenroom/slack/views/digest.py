@@ -7,7 +7,7 @@ from greenroom.digest.text import Fact, attention_facts, digest_title, week_fact
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.ledger.records.digests import AuditedDecline
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import (
     DIVIDER,
     Block,
@@ -57,7 +57,7 @@ def _facts(facts: Sequence[Fact]) -> Block:
 def _stuck_line(case: Case) -> Block:
     label = "Rescue" if case.state is State.IGNORED else "Retry"
     text = f"{headline(case)}\nCase {case.id} · {case.state} · {escaped(case.note, 100)}"
-    return section(formatted(text), button(label, Tap.on(Action.RETRY, case.id)))
+    return section(formatted(text), button(label, Tap.on(TapKind.RETRY, case.id)))
 
 
 def _audit_lines(audit: AuditedDecline, case: Case) -> list[Block]:
@@ -65,10 +65,10 @@ def _audit_lines(audit: AuditedDecline, case: Case) -> list[Block]:
         return [context(formatted(f"Case {case.id} has been erased."))]
     text = f"{headline(case)}\nCase {case.id} · {escaped(case.assessment.main_reason, 150)}"
     line = section(formatted(text), open_button(case))
-    right = button("Right call", Tap.on(Action.AUDIT, case.id, choice=RIGHT))
-    wrong = button("Wrong call", Tap.on(Action.AUDIT, case.id, choice=WRONG))
+    right = button("Right call", Tap.on(TapKind.AUDIT, case.id, choice=RIGHT))
+    wrong = button("Wrong call", Tap.on(TapKind.AUDIT, case.id, choice=WRONG))
     if audit.wrong is None:
         return [line, actions(right, wrong)]
     said, other = (WRONG, RIGHT) if audit.wrong else (RIGHT, WRONG)
-    change = button(f"Change to {other}", Tap.on(Action.AUDIT, case.id, choice=other))
+    change = button(f"Change to {other}", Tap.on(TapKind.AUDIT, case.id, choice=other))
     return [line, section(formatted(f"You said: *{said} call*."), change)]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from greenroom.cases.precedents import Precedent
+from greenroom.cases.presenting.precedents import Precedent
 from greenroom.domain.records.past_mail import ImportedThread
 from greenroom.domain.records.suggestions import MAX_LINE
 from greenroom.domain.times.hours import Hours

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from greenroom.cases.evidence import finding_of, heading_of
+from greenroom.cases.presenting.evidence import finding_of, heading_of
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import Block, button, context, escaped, formatted, section
 
 
@@ -14,7 +14,7 @@ def headline(case: Case) -> str:
 
 
 def open_button(case: Case) -> Block:
-    return button("Open", Tap.on(Action.OPEN, case.id))
+    return button("Open", Tap.on(TapKind.OPEN, case.id))
 
 
 def case_line(case: Case) -> Block:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from greenroom.cases.dossier import Progress
-from greenroom.cases.listings import Listing, ListingKind
-from greenroom.cases.status import status_of
+from greenroom.cases.changing.listings import Listing, ListingKind
+from greenroom.cases.presenting.dossier import Progress
+from greenroom.cases.presenting.status import status_of
 from greenroom.domain.cases.approval import Draft, Verdict, Via
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.mode import Mode
 from greenroom.domain.times.hours import Hours
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import (
     Block,
     Message,
@@ -60,18 +60,18 @@ def _line(line: Progress, hours: Hours) -> Block:
         detail = f"{reason} · {escaped(case.sender, 60)}"
         control = menu(
             [
-                ("❌ Decline", Tap.on(Action.DECIDE, case.id, case.version, Verdict.DECLINE)),
-                ("Open, to read or invite", Tap.on(Action.OPEN, case.id)),
-                ("🤔 I'll handle it", Tap.on(Action.DECIDE, case.id, case.version, Verdict.TAKEOVER)),
-                ("Give it a card", Tap.on(Action.RESCUE, case.id)),
+                ("❌ Decline", Tap.on(TapKind.DECIDE, case.id, case.version, Verdict.DECLINE)),
+                ("Open, to read or invite", Tap.on(TapKind.OPEN, case.id)),
+                ("🤔 I'll handle it", Tap.on(TapKind.DECIDE, case.id, case.version, Verdict.TAKEOVER)),
+                ("Give it a card", Tap.on(TapKind.RESCUE, case.id)),
             ]
         )
     elif case.state is State.HELD:
         when = "On resuming" if line.paused or not case.due_at else hours.spell(case.due_at)
         detail = f"{when} · {escaped(case.note, 80) or reason} · {escaped(case.sender, 50)}"
-        control = button("Rescue", Tap.on(Action.RESCUE, case.id))
+        control = button("Rescue", Tap.on(TapKind.RESCUE, case.id))
     elif case.state is State.DECIDED and line.approval:
-        control = button("Undo", Tap.on(Action.UNDO, case.id, line.approval.id))
+        control = button("Undo", Tap.on(TapKind.UNDO, case.id, line.approval.id))
     elif case.state is State.AWAITING_REVIEW:
         detail = "It has a card of its own."
     return section(formatted(f"{headline(case)}\n{detail}"), control)
@@ -92,10 +92,10 @@ def _batch_ending(lines: Sequence[Progress], mode: Mode, example: Draft | None) 
         effect = "Nothing is sent." if mode is Mode.SHADOW else "Each sender gets their decline."
         question = f"Decline the {len(rest)} still open in this list? {effect}"
         controls.append(
-            button("Decline the rest", Tap(Action.DECLINE_REST, "", rest), "danger", confirm=question)
+            button("Decline the rest", Tap(TapKind.DECLINE_REST, "", rest), "danger", confirm=question)
         )
     if undoable:
-        controls.append(button(f"Undo these {len(undoable)}", Tap(Action.UNDO_REST, "", undoable)))
+        controls.append(button(f"Undo these {len(undoable)}", Tap(TapKind.UNDO_REST, "", undoable)))
     if controls:
         blocks.append(actions(*controls))
     if mode is Mode.SHADOW:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from greenroom.cases.overview import Overview
+from greenroom.cases.presenting.overview import Overview
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
 from greenroom.domain.times.hours import Hours
 from greenroom.ledger.running.notices import Notice
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import (
     DIVIDER,
     Block,
@@ -87,4 +87,4 @@ def notice_message(notice: Notice, cases: Sequence[Case]) -> Message:
 def _held_line(case: Case, hours: Hours) -> Block:
     when = f"Goes out {hours.spell(case.due_at)}" if case.due_at else ""
     text = f"{headline(case)}\nCase {case.id} · {escaped(case.note, 100) or when}"
-    return section(formatted(text), button("Rescue", Tap.on(Action.RESCUE, case.id)))
+    return section(formatted(text), button("Rescue", Tap.on(TapKind.RESCUE, case.id)))

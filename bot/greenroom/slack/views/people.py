@@ -2,12 +2,12 @@
 
 import re
 
-from greenroom.cases.dossier import Dossier
+from greenroom.cases.presenting.dossier import Dossier
 from greenroom.conversations.corrections import PersonChange
 from greenroom.conversations.regrouping import can_be_split_off
 from greenroom.domain.cases.people import CasePeople, Person, PersonRole
 from greenroom.domain.times.hours import Hours
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import Block, actions, button, context, formatted
 from greenroom.slack.views.dialogs import Dialog, case_dialog, choice_field, text_field
 from greenroom_agents.contracts import Kind
@@ -40,8 +40,8 @@ def people_dialog(dossier: Dossier, *, from_view: bool) -> Block:
     blocks += [
         context(formatted("Saving sends nothing. It takes back a verdict that has not been carried out.")),
         actions(
-            button("Split this case…", Tap.on(Action.SPLIT, case.id)),
-            button("Merge it into another…", Tap.on(Action.MERGE, case.id)),
+            button("Split this case…", Tap.on(TapKind.SPLIT, case.id)),
+            button("Merge it into another…", Tap.on(TapKind.MERGE, case.id)),
         ),
     ]
     return case_dialog(Dialog.PEOPLE, "People", "Save", blocks, dossier, from_view)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from greenroom.domain.times.hours import Hours
 from greenroom.ledger.records.show import PreferenceVersion
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import (
     Block,
     actions,
@@ -31,12 +31,12 @@ def preferences_blocks(
         *literal(clip(in_force.text, 6000)),
         context(plain(f"Understood as wanted: {'; '.join(understood.wanted)}", 1500)),
         context(plain(f"Understood as unwanted: {'; '.join(understood.unwanted) or 'nothing'}", 1500)),
-        actions(button("Edit", Tap(Action.EDIT_PREFERENCES), "primary")),
+        actions(button("Edit", Tap(TapKind.EDIT_PREFERENCES), "primary")),
     ]
     for version in history:
         origin = f"edited by <@{version.edited_by}>" if version.edited_by else "read from preferences.md"
         text = formatted(f"Version {version.id}, {hours.spell(version.at)}, {origin}")
-        restore = button("View or restore", Tap(Action.EDIT_PREFERENCES, str(version.id)))
+        restore = button("View or restore", Tap(TapKind.EDIT_PREFERENCES, str(version.id)))
         blocks.append(section(text, None if version.id == in_force.id else restore))
     return blocks
 

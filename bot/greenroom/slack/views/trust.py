@@ -10,7 +10,7 @@ from greenroom.domain.cases.case import Case
 from greenroom.domain.records.suggestions import MAX_LINE, Suggestion, SuggestionStatus
 from greenroom.evaluation.whatif import Flip, WhatIf
 from greenroom.ledger.records.show import PreferenceVersion
-from greenroom.slack.taps import Action, Tap
+from greenroom.slack.taps import Tap, TapKind
 from greenroom.slack.views.blocks import (
     Block,
     Message,
@@ -61,9 +61,9 @@ def suggestion_message(suggestion: Suggestion, cases: Sequence[Case]) -> Message
         section(plain(suggestion.line)),
         *(section(formatted(headline(case)), open_button(case)) for case in cases[:_CASES_SHOWN]),
         actions(
-            button("Preview the edit", _tap(Action.SUGGESTION, Step.PREVIEW, suggestion.id), "primary"),
-            button("What would flip?", _tap(Action.SUGGESTION, Step.REPLAY, suggestion.id)),
-            button("Dismiss", _tap(Action.SUGGESTION, Step.DISMISS, suggestion.id)),
+            button("Preview the edit", _tap(TapKind.SUGGESTION, Step.PREVIEW, suggestion.id), "primary"),
+            button("What would flip?", _tap(TapKind.SUGGESTION, Step.REPLAY, suggestion.id)),
+            button("Dismiss", _tap(TapKind.SUGGESTION, Step.DISMISS, suggestion.id)),
         ),
     ]
     return Message("A suggested edit of your preferences", blocks)
@@ -105,7 +105,7 @@ def whatif_message(proposal_id: int, before: str, after: str, result: WhatIf) ->
         rest = len(result.flips) - LINES
         blocks.append(context(formatted(f"And {rest} more. `greenroom whatif FILE` lists them all.")))
     if before.strip() != after.strip():
-        apply = _tap(Action.WHATIF, Step.APPLY, proposal_id)
+        apply = _tap(TapKind.WHATIF, Step.APPLY, proposal_id)
         blocks.append(actions(button("Apply this edit", apply, confirm="New pitches will be judged by it.")))
     return Message(f"What if: {result.summary}", blocks)
 
@@ -125,5 +125,5 @@ def _difference(before: str, after: str, context_lines: int = 0) -> str:
     return "\n".join(shown) or "The text is the same."
 
 
-def _tap(action: Action, step: Step, number: int) -> Tap:
+def _tap(action: TapKind, step: Step, number: int) -> Tap:
     return Tap(action, f"{step}:{number}")

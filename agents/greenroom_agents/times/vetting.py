@@ -1,0 +1,37 @@
+"""What holds for a reading whoever made it: code, not the reader, says what a time amounts to."""
+
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from greenroom_agents.times.contract import Question, TimeAnswer
+from greenroom_agents.times.meaning import FURTHEST
+from greenroom_agents.times.zones import find_zone
+
+_Q = TypeVar("_Q", bound=Question)
+
+
+def unclear(why: str) -> TimeAnswer:
+    return TimeAnswer(intent="unclear", explanation=why)
+
+
+def timed(start: datetime, question: Question, *, of_several: bool = False) -> TimeAnswer:
+    start = start.astimezone(UTC)
+    if start == question.booked:
+        return unclear("They name the time that is already booked.")
+    if not question.written_at < start <= question.written_at + FURTHEST:
+        return unclear("The time that they name has passed, or is very far off.")
+    offered = [each.astimezone(UTC) for each in question.offered]
+    if start not in offered:
+        what = "several times, this one first" if of_several else "a time that we did not offer"
+        return TimeAnswer(intent="proposes", start=start, explanation=f"They suggest {what}.")
+    place = f"option {offered.index(start) + 1}"
+    words = f"Several times suit them, {place} among them." if of_several else f"They take {place}."
+    return TimeAnswer(intent="accepts", start=start, explanation=words)
+
+
+def with_writers_zone(question: _Q, own_words: str) -> _Q:
+    """Where they say they are counts for more than what we thought. The host's own zone says nothing."""
+    zone = find_zone(own_words)
+    if zone is None or (question.guest_zone and zone == question.host_zone):
+        return question
+    return question.model_copy(update={"guest_zone": zone})

@@ -1,0 +1,1 @@
+"""How a case changes. Every change goes through `changes`."""

@@ -1,0 +1,1 @@
+"""What there is to show about a case, for Slack and the terminal alike. Nothing here writes."""

@@ -1,0 +1,108 @@
+"""All that there is to show about a case, read in one transaction."""
+
+from dataclasses import dataclass
+
+from greenroom.cases.presenting.precedents import Precedent, look_up
+from greenroom.cases.threads import MEMORY, correspondence
+from greenroom.domain.cases.approval import Approval, Draft, Question, Verdict
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.people import CasePeople
+from greenroom.domain.cases.questions import CHOICES, Choice, OpenQuestion
+from greenroom.domain.mail import Mail
+from greenroom.domain.mode import Mode
+from greenroom.ledger.books import Books
+from greenroom.ledger.casework.cases import SenderRecord
+from greenroom.ledger.casework.mails import StoredMail
+from greenroom.ledger.casework.outbox import Outgoing
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a case stands: enough for one line about it."""
+
+    case: Case
+    approval: Approval | None
+    outgoing: Outgoing | None
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Dossier(Progress):
+    mode: Mode
+    mails: list[StoredMail]
+    drafts: dict[Verdict, Draft]
+    record: SenderRecord
+    namesakes: list[Case]
+    """Other senders' cases about a guest of this name."""
+    cast: CasePeople
+    questions: list[OpenQuestion]
+    roster: list[Case]
+    """The other guests whom the same mail offered."""
+    precedents: list[Precedent]
+
+    @property
+    def choices(self) -> dict[Verdict, Choice]:
+        return choices_for(self.case, self.drafts)
+
+    @property
+    def question(self) -> OpenQuestion | None:
+        return next((each for each in self.questions if each.id == self.case.question_id), None)
+
+    @property
+    def latest_mail(self) -> Mail | None:
+        """The one that the card is about."""
+        said = correspondence(self.mails)
+        return (self.question and self.mail_of(self.question)) or (said[-1][1] if said else None)
+
+    @property
+    def may_be_about_the_time(self) -> bool:
+        """Whether the card should offer to set, move or call off the recording."""
+        question = self.question
+        if question is None or self.case.invited_at is None:
+            return False
+        is_plain_question = question.kind is Question.REPLY and question.matter.wants_an_answer
+        return question.kind is not Question.NUDGE and (not is_plain_question or bool(question.matter.about))
+
+    @property
+    def nudges(self) -> int:
+        return sum(each.role is Role.NUDGE for each in self.mails)
+
+    def is_from_a_bystander(self, question: OpenQuestion) -> bool:
+        return any(each.id == question.mail_id and each.role is Role.ASIDE for each in self.mails)
+
+    @property
+    def asides(self) -> list[int]:
+        """The mails from people without a say that are still before the host."""
+        waiting = [each for each in self.questions if each.kind is Question.CONTACT]
+        return [each.mail_id for each in waiting if each.mail_id and self.is_from_a_bystander(each)]
+
+    def mail_of(self, question: OpenQuestion) -> Mail | None:
+        return next((each.said for each in self.mails if each.id == question.mail_id and each.mail), None)
+
+
+def choices_for(case: Case, drafts: dict[Verdict, Draft]) -> dict[Verdict, Choice]:
+    """An answer that sends a reply is on offer only while it has a draft."""
+    choices = CHOICES[case.question].items()
+    return {verdict: choice for verdict, choice in choices if verdict in drafts or not verdict.sends_a_reply}
+
+
+def read_progress(books: Books, case: Case) -> Progress:
+    approval, outgoing = books.approvals.get(case.approval_id), books.outbox.for_approval(case.approval_id)
+    return Progress(case, approval, outgoing, books.controls.paused)
+
+
+def read_dossier(books: Books, case: Case) -> Dossier:
+    return Dossier(
+        **vars(read_progress(books, case)),
+        mode=books.controls.mode,
+        mails=books.mails.of_case(case.id),
+        drafts=books.drafts.current(case.id),
+        record=books.cases.record_of(case.sender, besides=case.id) if case.sender else SenderRecord(0, 0),
+        namesakes=books.cases.about_guest(
+            case.guest_name or case.sender_name, other_than=case.sender, since=books.now - MEMORY
+        ),
+        cast=books.people.of(case),
+        questions=books.questions.open_on(case.id),
+        roster=[each for each in books.cases.on_roster(case.roster) if each.id != case.id],
+        precedents=look_up(books, case.assessment),
+    )

@@ -1,0 +1,69 @@
+"""Where a case stands, in the words that Slack and the terminal share."""
+
+from greenroom.cases.presenting.dossier import Progress
+from greenroom.domain.cases.approval import Actor, Approval, Via
+from greenroom.domain.cases.lifecycle import State
+from greenroom.domain.cases.questions import CHOICES, name_of_reply
+from greenroom.domain.replies.sending import Delivery
+from greenroom.domain.times.hours import Hours
+
+_UNDECIDED = {
+    State.RECEIVED: "Being judged.",
+    State.AWAITING_REVIEW: "Waiting for a verdict.",
+    State.TAKEN_OVER: "Taken over.",
+    State.PASSED_ON: "Not a pitch; left unanswered.",
+}
+
+
+def name_of(actor: Actor) -> str:
+    if actor.via is Via.POLICY:
+        return "Your auto-mode policy"
+    if actor.via is Via.RECOVERED:
+        return "Before the database was restored, you"
+    return f"{actor.name} (at the terminal)" if actor.via is Via.TERMINAL else f"<@{actor.name}>"
+
+
+def choice_made(approval: Approval) -> str:
+    return f"{name_of(approval.actor)} chose to {CHOICES[approval.question][approval.verdict].doing}"
+
+
+def status_of(progress: Progress, hours: Hours) -> str:
+    """Holds no stranger's text, which is in the case's note. A Slack user is written as a mention."""
+    case, approval = progress.case, progress.approval
+    due = hours.spell(case.due_at) if case.due_at else ""
+    when = "when you resume" if progress.paused else f"at {due}"
+    if case.state is State.LATER:
+        return f"Put off until {due}."
+    if case.state is State.HELD:
+        return f"The decline goes out {when}, unless you rescue it."
+    if approval is None or case.state is State.QUARANTINED:
+        sentences = [_UNDECIDED.get(case.state, f"{case.state.capitalize()}.")]
+    else:
+        sentences = [f"{choice_made(approval)}.", _result(progress, approval, when)]
+    if case.validation and case.validation.cancelled:
+        sentences.insert(1, "The subscription was cancelled.")
+    if case.refund_id:
+        sentences.insert(1, "The refund was made.")
+    if case.booking.booked:
+        sentences.append(f"The recording is on {hours.spell(case.booking.booked)}.")
+    return " ".join(sentences)
+
+
+def _result(progress: Progress, approval: Approval, when: str) -> str:
+    case, outgoing = progress.case, progress.outgoing
+    if not approval.verdict.sends_a_reply:
+        return "Nothing is sent."
+    if approval.in_shadow or case.state is State.RECORDED or outgoing is None:
+        return "Recorded only: nothing is sent in shadow mode."
+    if outgoing.terms and outgoing.terms.refund and not case.refund_id:
+        return "The refund is being made." if case.state is State.REFUNDING else f"The refund is made {when}."
+    reply = f"The {name_of_reply(CHOICES[approval.question][approval.verdict], outgoing.draft)}"
+    return {
+        Delivery.WAITING: f"{reply} goes out {when}.",
+        Delivery.SENDING: f"{reply} is being sent.",
+        Delivery.SENT: f"{reply} was sent.",
+        Delivery.WRITTEN: f"{reply} was written to a file, not sent: no mail server is set up.",
+        Delivery.UNCONFIRMED: f"{reply} may or may not have left, and is not sent again on a guess.",
+        Delivery.BOUNCED: f"{reply} bounced.",
+        Delivery.CANCELLED: f"{reply} was not sent.",
+    }[outgoing.status]

@@ -1,0 +1,105 @@
+"""The database that `restore` replaces is kept until the restored one has taken what only it knows."""
+
+import uuid
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from greenroom.base.disk import cannot_write
+from greenroom.base.errors import UserError
+from greenroom.cases.changing.changes import amend, move, void_approval
+from greenroom.cases.changing.questions import close_questions
+from greenroom.domain.cases.case import Case, Role
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
+from greenroom.domain.mail import Incoming
+from greenroom.domain.policy import Policy
+from greenroom.ledger.books import Books, Ledger
+from greenroom.ledger.upkeep.copying import compact, copy_ledger
+from greenroom.review.recovery import ReadMail
+
+Store = Callable[[Books, Incoming, Policy], object]
+_SENT_NOTHING = {State.TAKEN_OVER, State.CLOSED, State.PASSED_ON, State.IGNORED, State.WAITLISTED}
+
+
+@dataclass(frozen=True)
+class ReplacedLedgers:
+    data_folder: Path
+
+    @property
+    def folder(self) -> Path:
+        return self.data_folder / "backups" / "replaced"
+
+    def keep(self, ledger: Ledger) -> None:
+        unfinished = self.folder / f"{ledger.clock():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}.part"
+        try:
+            with closing(_open(unfinished, ledger)) as copy:
+                copy_ledger(ledger, copy)
+                compact(copy)
+            unfinished.rename(unfinished.with_suffix(".db"))
+        except OSError as error:
+            raise UserError(cannot_write(self.folder, error)) from error
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+    def carry_over(self, ledger: Ledger, policy: Policy, read_mail: ReadMail, store: Store) -> None:
+        """After Sent has been read, so that answered mail finds its case. Safe to repeat."""
+        for path in sorted(self.folder.glob("*.db")):
+            with closing(_open(path, ledger)) as replaced, replaced.read() as old:
+                _store_mails(ledger, policy, read_mail, store, old)
+                with ledger.write() as books:
+                    for was in old.cases.in_states(_SENT_NOTHING):
+                        _settle(books, old, was)
+            path.unlink()
+
+
+def _open(path: Path, like: Ledger) -> Ledger:
+    return Ledger(f"sqlite:///{path}", like.clock, like.features)
+
+
+def _store_mails(ledger: Ledger, policy: Policy, read_mail: ReadMail, store: Store, old: Books) -> None:
+    with ledger.read() as books:
+        here = set(books.lineage.whole_mails())
+        forgotten_since = set(books.lineage.forgotten()) - set(old.lineage.forgotten())
+    for fingerprint in old.lineage.whole_mails():
+        stored = None if fingerprint in here else old.mails.with_fingerprint(fingerprint)
+        if stored is None or (
+            stored.mail and any(each.is_of(stored.mail.sender) for each in forgotten_since)
+        ):
+            continue
+        read = read_mail(old.mails.raw(stored.id), stored.source)
+        # A file or a form may have said more of it than its bytes do.
+        incoming = replace(read, mail=stored.mail or read.mail, received_at=stored.received_at)
+        if incoming.fingerprint != fingerprint:
+            incoming = replace(incoming, as_parsed=read.mail)
+        with ledger.write() as books:
+            store(books, incoming, policy)
+
+
+def _settle(books: Books, old: Books, was: Case) -> None:
+    case = _same_case(books, old, was)
+    if case is None or case.state not in DECIDABLE | {State.RECEIVED}:
+        return
+    fingerprints = books.lineage.fingerprints(case.id)
+    unread = [each.id for each in books.mails.of_case(case.id) if each.role is Role.UNREAD]
+    seen = {mail_id: old.mails.with_fingerprint(fingerprints[mail_id]) for mail_id in unread}
+    roles = {mail_id: each.role for mail_id, each in seen.items() if each and each.case_id == was.id}
+    if len(roles) < len(unread):
+        return  # The verdict was given without that mail.
+    for mail_id, role in roles.items():
+        books.mails.assign(mail_id, case.id, role)
+    close_questions(books, case, books.questions.open_on(case.id))
+    case = amend(books, void_approval(books, case, "carried-over"), state=State.AWAITING_REVIEW)
+    known = {"kind": was.kind, "route": was.route, "guest_name": was.guest_name, "note": was.note}
+    move(books, case, was.state, "carried-over", None, None, **known)
+
+
+def _same_case(books: Books, old: Books, was: Case) -> Case | None:
+    if books.mails.of_case(was.id):
+        return books.cases.get(was.id)
+    opening = next((each for each in old.mails.of_case(was.id) if each.role is Role.OPENING), None)
+    # A guest on the waiting list needs their scores, and a roster has yet to be split again.
+    if opening is None or was.state is State.WAITLISTED or len(old.mails.cases_sharing(opening)) > 1:
+        return None
+    stored = books.mails.with_fingerprint(old.lineage.fingerprints(was.id)[opening.id])
+    return books.cases.get(stored.case_id) if stored and stored.role is Role.OPENING else None
