@@ -64,7 +64,7 @@ def count(show: Path, embeddings: StoredEmbeddings) -> Counter[str]:
         yes, no = drafts[Verdict.APPROVE].body, drafts[Verdict.DECLINE].body
         guest = name_parts(each.guest_name or "")
         checks = {
-            "drafts with the sign-off": [sign_off[1].strip() in body for body in (yes, no)]
+            "drafts with the sign-off": [sign_off[1].strip() in " ".join(body.split()) for body in (yes, no)]
             if sign_off
             else [],
             "drafts with a sentence written to someone else": [
