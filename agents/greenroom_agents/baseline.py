@@ -5,7 +5,7 @@ from typing import Literal
 from greenroom_agents.contracts import PitchInput, Show, Unit
 from greenroom_agents.matching.episodes import recent_guests
 from greenroom_agents.ports import Meter
-from greenroom_agents.remote.answers import ModelAnswer
+from greenroom_agents.remote.answers import KindName, ModelAnswer
 from greenroom_agents.remote.prompting import compose, episodes_text, mail_text, preferences_text, show_text
 from greenroom_agents.remote.server import ModelServer
 
@@ -14,7 +14,7 @@ class BaselineAnswer(ModelAnswer):
     max_tokens = 400
 
     reasoning: str
-    kind: Literal["pitch", "listener", "sponsor", "refund", "bug", "other"]
+    kind: KindName
     recommendation: Literal["book", "decline", "human-review"]
     confidence: Unit
 

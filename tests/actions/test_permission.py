@@ -4,6 +4,7 @@ import ast
 import importlib
 import inspect
 import pkgutil
+from dataclasses import replace
 from types import ModuleType
 
 import pytest
@@ -140,3 +141,9 @@ def test_no_command_listener_or_route_touches_the_ledger():
     ]
 
     assert files and touching == []
+
+
+def test_an_action_cannot_open_a_case_without_saying_so(bench):
+    silent = replace(inbox.store, opens_cases=False)
+    with pytest.raises(AssertionError, match="opens_cases"):
+        silent(Context(bench.parts, PERSON), bench.parts.reader.read(pitch().as_bytes(), "test"))

@@ -66,7 +66,7 @@ def test_a_restore_brings_back_the_imported_mail_but_not_who_was_forgotten_since
         forget(past)
     history.clear(past.context)
     assert past.learnt == []
-    upkeep.restore(past.context, backup, replace=True, lease_seconds=1)
+    upkeep.restore(past.context, backup, replace=True)
     assert past.learnt == (OTHERS if forgets else learnt)
     assert bool(traces_in_tables(past.bench)) != forgets
 

@@ -8,7 +8,10 @@ from datetime import UTC, datetime
 
 import psycopg
 import pytest
+from fastapi.testclient import TestClient
 
+from greenroom.actions import people
+from greenroom.actions.context import Context
 from greenroom.base.errors import UserError
 from greenroom.conversations import host_questions
 from greenroom.domain.cases.approval import Draft
@@ -17,9 +20,10 @@ from greenroom.slack.app import build_app
 from greenroom.slack.listeners.context import ListenerContext
 from greenroom.upkeep.erasure.forgetting import erase, find_traces
 from greenroom.upkeep.restoring import backups
+from greenroom.wiring.assembly import Assembly
 from greenroom.wiring.forgetting import bring_slack_up_to_date
 from greenroom.wiring.parts import Parts
-from greenroom.wiring.upkeep import look_for_a_snapshot
+from greenroom.wiring.web import build_web
 from greenroom_agents.embeddings.words import WordEmbedder
 from tests.frozen import dump
 from tests.support.bench import PERSON, Bench
@@ -158,7 +162,7 @@ def test_a_button_that_was_lost_means_nobody_else_and_an_older_card_still_works(
     old_card = copy.deepcopy(show.card(lost))
 
     show.put_back()
-    look_for_a_snapshot(show.parts)  # As `ingest` does.
+    show.parts.look_for_a_snapshot()  # As `ingest` does.
     new = show.receive(pitch("Cy Ngata", sender="cy@home.example"))
     show.tap(old_card, "Invite")
     show.wait(minutes=2)
@@ -554,3 +558,28 @@ def test_ingest_gives_no_lost_number_after_a_snapshot(new_show, command_for, tmp
     with show.ledger.read() as books:
         numbers = [each.id for each in books.cases.summaries()]
     assert (len(numbers), lost in numbers) == (2, False)
+
+
+def test_split_gives_no_lost_number_after_a_snapshot(new_show):
+    show = new_show("machine", slack=True)
+    show.receive(original := pitch())
+    show.receive(mail("Could I come on too?", sender="kim@elsewhere.example", answers=original))
+    show.save()
+    lost = show.receive(bos_pitch())
+    show.put_back()
+    with show.ledger.read() as books:
+        aside = books.mails.of_case(1)[-1]
+    assert people.split(Context(show.parts, PERSON), 1, mail_id=aside.id, guest=None).id > lost
+
+
+def test_mail_posted_before_the_service_has_prepared_gets_no_lost_number(new_show):
+    show = new_show("machine", slack=True, GREENROOM_API_TOKEN=(token := "t" * 32))
+    show.receive(pitch())
+    show.save()
+    lost = show.receive(bos_pitch())
+    show.put_back()
+    client = TestClient(build_web(show.parts, Assembly(listening=True)))
+    raw = pitch("Cy Ngata", sender="cy@home.example").as_bytes()
+    assert (
+        client.post("/inbound", content=raw, headers={"Authorization": f"Bearer {token}"}).json()["id"] > lost
+    )

@@ -3,11 +3,11 @@
 Strict structured output wants every field required, and knows no `maxLength`: lengths are checked here instead.
 """
 
-from typing import Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from greenroom_agents.contracts import Unit
+from greenroom_agents.contracts import Kind, Unit
 
 
 def _one_line(limit: int, *, required: bool = False) -> AfterValidator:
@@ -22,6 +22,10 @@ def _one_line(limit: int, *, required: bool = False) -> AfterValidator:
 
 Phrases = Annotated[list[Annotated[str, _one_line(500)]], Field(max_length=8)]
 Count = Annotated[int, Field(ge=0, le=99)]
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[tuple(kind.value for kind in Kind if kind is not Kind.AUTOMATIC)]
 
 
 class ModelAnswer(BaseModel):
@@ -36,7 +40,7 @@ class Ready(ModelAnswer):
 
 class SorterAnswer(ModelAnswer):
     wants: str
-    kind: Literal["pitch", "listener", "sponsor", "refund", "bug", "other"]
+    kind: KindName
     sells_a_service: bool
     could_be_another_kind: bool
     confidence: Unit

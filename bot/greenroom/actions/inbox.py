@@ -11,13 +11,13 @@ from greenroom.domain.mail import Incoming
 from greenroom.inbox import intake
 
 
-@proposes(main_approvers)
+@proposes(main_approvers, opens_cases=True)
 def store(context: Context, incoming: Incoming) -> intake.Stored:
     with context.ledger.write() as books:
         return intake.store(books, incoming, context.policy)
 
 
-@proposes(main_approvers)
+@proposes(main_approvers, opens_cases=True)
 def paste_pitch(context: Context, sender: str, subject: str, body: str) -> intake.Stored:
     if not is_address(parseaddr(sender)[1]):
         raise FieldError("sender", "Give an address, such as Jo Lee <jo@example.com>.")

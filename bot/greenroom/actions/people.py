@@ -55,7 +55,7 @@ def accept(context: Context, case_id: int, who: int | str | None, *, version: in
         return corrections.change_person(books, context.policy, case, change, context.actor)
 
 
-@decides(its_desk)
+@decides(its_desk, opens_cases=True)
 def split(context: Context, case_id: int, *, mail_id: int | None, guest: str | None) -> Case:
     """The new case."""
     with context.ledger.write() as books:

@@ -6,6 +6,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from greenroom.actions.context import Context
 from greenroom.base.errors import UserError
+from greenroom.cases.changing.people import may_open_cases
 from greenroom.domain.cases.approval import Via
 
 P = ParamSpec("P")
@@ -57,12 +58,20 @@ def terminal_only(context: Context, _: object = None) -> None:
 class Action(Generic[P, R]):
     rule: Rule
     run: Callable[Concatenate[Context, P], R]
+    opens_cases: bool = False
+    """Then it waits for the look for a snapshot, or it might give a case a number that has been used."""
 
     def __call__(self, context: Context, /, *args: P.args, **kwargs: P.kwargs) -> R:
         if isinstance(self, Decides) and not context.actor.is_person:
             raise NotAllowed("Only a person can decide that, in Slack or at the terminal.")
         self.rule(context, args[0] if args else kwargs.get("case_id"))
-        return self.run(context, *args, **kwargs)
+        if self.opens_cases:
+            context.ports.look_for_a_snapshot()
+        token = may_open_cases.set(self.opens_cases)
+        try:
+            return self.run(context, *args, **kwargs)
+        finally:
+            may_open_cases.reset(token)
 
 
 class Reads(Action[P, R]):
@@ -81,9 +90,13 @@ def reads(rule: Rule) -> Callable[[Callable[Concatenate[Context, P], R]], Reads[
     return lambda run: Reads(rule, run)
 
 
-def proposes(rule: Rule) -> Callable[[Callable[Concatenate[Context, P], R]], Proposes[P, R]]:
-    return lambda run: Proposes(rule, run)
+def proposes(
+    rule: Rule, *, opens_cases: bool = False
+) -> Callable[[Callable[Concatenate[Context, P], R]], Proposes[P, R]]:
+    return lambda run: Proposes(rule, run, opens_cases)
 
 
-def decides(rule: Rule) -> Callable[[Callable[Concatenate[Context, P], R]], Decides[P, R]]:
-    return lambda run: Decides(rule, run)
+def decides(
+    rule: Rule, *, opens_cases: bool = False
+) -> Callable[[Callable[Concatenate[Context, P], R]], Decides[P, R]]:
+    return lambda run: Decides(rule, run, opens_cases)

@@ -10,6 +10,7 @@ from greenroom.actions.permission import decides, reads, terminal_only
 from greenroom.ledger.sqlite_file import Damaged, check_sound, move_away
 from greenroom.ledger.upkeep.copying import compact
 from greenroom.upkeep.erasure.forgetting import Erased, Traces, erase, find_traces
+from greenroom.upkeep.erasure.remains import Remains, find_remains
 from greenroom.upkeep.restoring import backups
 
 
@@ -18,15 +19,15 @@ class Forgotten:
     erased: Erased
     unfinished: list[str]
     """What could have been erased, and is still there."""
-    tables_naming_them: list[str]
-    database_file: Path | None
-    """None on PostgreSQL."""
+    remains: Remains
 
 
 @decides(terminal_only)
-def back_up(context: Context, path: Path) -> int:
-    """The number of cases saved."""
-    return backups.back_up(context.ledger, context.actor, path)
+def back_up(context: Context, path: Path | None) -> tuple[int, Path]:
+    """The number of cases saved, and the file."""
+    now = context.ports.clock().astimezone(context.policy.hours.zone)
+    path = backups.choose_file(context.ports.settings, path, now)
+    return backups.back_up(context.ledger, context.actor, path), path
 
 
 @reads(terminal_only)
@@ -50,8 +51,9 @@ def put_aside_if_damaged(context: Context, backup: Path, *, replace: bool) -> Pa
 
 
 @decides(terminal_only)
-def restore(context: Context, path: Path, *, replace: bool, lease_seconds: float) -> int:
+def restore(context: Context, path: Path, *, replace: bool) -> int:
     """The number of cases restored. It closes the database."""
+    lease_seconds = context.ports.settings.lease_seconds
     with closing(context.ledger) as ledger:
         return backups.restore(
             ledger, context.ports.forgotten, context.actor, path, replace=replace, lease_seconds=lease_seconds
@@ -84,9 +86,4 @@ def forget(
         unfinished.append(
             "The database's files may still hold deleted text; stop Greenroom and run this again."
         )
-    with ledger.read() as books:
-        holding = books.erasure.holding(traces.texts)
-    tables = [table for table, found in holding.items() if None in found and table != "contacts"]
-    return Forgotten(
-        erased, unfinished, tables, Path(str(ledger.engine.url.database)) if ledger.is_sqlite else None
-    )
+    return Forgotten(erased, unfinished, find_remains(ledger, context.ports.settings, traces))

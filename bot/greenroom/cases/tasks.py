@@ -1,6 +1,6 @@
 """The work that a change of a case starts. Features in higher rows do it."""
 
-from greenroom.ledger.running.tasks import Owner, TaskKind
+from greenroom.ledger.running.tasks import SHOWS_CASES, Owner, TaskKind
 
 
 class CaseTask(TaskKind):
@@ -13,8 +13,8 @@ class CaseTask(TaskKind):
     NEXT_QUESTION = "next-question", Owner.CASE
     SETTLE = "settle", Owner.CASE
     TAG = "tag", Owner.CASE
-    CARD = "card", Owner.CASE
+    CARD = "card", Owner.CASE, SHOWS_CASES
     CARD_THREAD = "card-thread", Owner.CASE
-    LISTING = "listing", Owner.SHOW
+    LISTING = "listing", Owner.SHOW, SHOWS_CASES
     # Its key is a case's id, but it must still take an erased case's events away.
     CALENDAR = "calendar", Owner.SHOW

@@ -18,12 +18,12 @@ from greenroom.domain.cases.conversation import (
 )
 from greenroom.domain.cases.lifecycle import DECIDABLE, State
 from greenroom.domain.mail import Mail
+from greenroom.domain.routing import REQUESTS
 from greenroom.ledger.books import Books
 from greenroom_agents.acts import ABOUT_THE_RECORDING, Act
 from greenroom_agents.contracts import Extraction, Kind, Sorting
 
 _OPEN = DECIDABLE | {State.RECEIVED, State.DECIDED, State.REFUNDING}
-_FOR_A_DESK = (Kind.REFUND, Kind.BUG, Kind.SPONSOR)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def case_continued(
     if among.refunds and (sorting.kind in (Kind.REFUND, Kind.OTHER) or about_the_request):
         return among.refunds[0]
     at_a_desk = [case for case in replied_to if case.question is Question.DESK or case in among.refunds]
-    if at_a_desk or sorting.kind in _FOR_A_DESK:
+    if at_a_desk or sorting.kind in REQUESTS:
         return next(iter(at_a_desk), None)
 
     text = f"{mail.subject}\n{mail.text}"

@@ -1,7 +1,7 @@
 """Making and drawing a digest."""
 
-from greenroom.ledger.running.tasks import Owner, TaskKind
+from greenroom.ledger.running.tasks import SHOWS_CASES, Owner, TaskKind
 
 
 class DigestTask(TaskKind):
-    DIGEST = "digest", Owner.SHOW
+    DIGEST = "digest", Owner.SHOW, SHOWS_CASES

@@ -26,6 +26,8 @@ DESKS = {
     Kind.OTHER: Route.GENERAL,
     Kind.AUTOMATIC: Route.IGNORE,
 }
+REQUESTS = DESKS.keys() - {Kind.LISTENER, Kind.OTHER, Kind.AUTOMATIC}
+"""The kinds that ask a desk for something. Such a mail joins no pitch, and its case keeps its kind."""
 
 
 class Advice(Frozen):

@@ -21,7 +21,7 @@ _REACT_AGAIN = "Press a button, or take the reaction off and add it again."
 
 @dataclass(frozen=True)
 class Mark:
-    """An approver's reaction that means something."""
+    """A reaction that means something, if it is an approver's."""
 
     user: str
     emoji: str
@@ -64,7 +64,8 @@ def note_poll(
     """`card` is as it stood at `asked_at`, just before Slack was asked. What was seen since then is newer."""
     assert card.case_id is not None
     known = books.posts.reactions_on(card.key)
-    standing = {(mark.user, mark.emoji): mark for mark in marks}
+    approvers = policy.staffing.approvers_of(books.cases.get(card.case_id).route)
+    standing = {(mark.user, mark.emoji): mark for mark in marks if mark.user in approvers}
     fresh = {
         mark: Reaction(card.key, mark.user, mark.emoji, True, old.event_ts if old else None, books.now)
         for key, mark in standing.items()

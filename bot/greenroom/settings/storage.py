@@ -32,6 +32,10 @@ class StorageSettings(SettingsGroup):
         return self.home / ".greenroom"
 
     @property
+    def backup_folder(self) -> Path:
+        return self.data_folder / "backups"
+
+    @property
     def wiped_disk(self) -> str | None:
         """The disk's name in a message, if a restart wipes it. Dokku sets DYNO too, and can mount one that lasts."""
         if self.disk:

@@ -16,6 +16,7 @@ from greenroom.domain.cases.people import PersonRole
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
 from greenroom.domain.replies.letters import mentions_a_time
+from greenroom.domain.routing import REQUESTS
 from greenroom.judging.budget import Judges
 from greenroom.judging.judge import Judge, pitch_input
 from greenroom.ledger.books import Books, Ledger
@@ -33,7 +34,6 @@ _STAGES: dict[State, Stage] = {
     State.DECLINED: "declined",
     State.CANCELLED: "declined",
 }
-_REQUESTS = (Kind.REFUND, Kind.BUG, Kind.SPONSOR)
 
 
 def read_acts(
@@ -202,11 +202,11 @@ class FollowUpReader:
     def _request(self) -> Kind | None:
         """What it asks for by itself. A bug or another's refund in a refund's thread must not close with it."""
         case, mail = self.case, self.stored.said
-        if case.kind not in _REQUESTS or self.stored.placed:
+        if case.kind not in REQUESTS or self.stored.placed:
             return None
         alone = pitch_input([mail.model_copy(update={"subject": "", "quoted_text": ""})])
         sorting = replace(self.judge, pitch=alone).sort("sort-reply")
-        return sorting.kind if sorting.kind in _REQUESTS and sorting.confidence >= FAIRLY_SURE else None
+        return sorting.kind if sorting.kind in REQUESTS and sorting.confidence >= FAIRLY_SURE else None
 
 
 def _is_a_pitch(extraction: Extraction) -> bool:

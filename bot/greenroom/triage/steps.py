@@ -16,7 +16,7 @@ from greenroom.domain.cases.case import Case, Role
 from greenroom.domain.cases.lifecycle import IN_DOUBT, PENDING, State
 from greenroom.domain.mail import Mail
 from greenroom.domain.policy import Policy
-from greenroom.domain.routing import Route
+from greenroom.domain.routing import REQUESTS, Route
 from greenroom.judging.budget import Judges
 from greenroom.judging.context import ContextReader
 from greenroom.judging.handoffs import StoredSteps
@@ -175,6 +175,6 @@ def _has_replies(mails: list[StoredMail]) -> bool:
 
 def _settled_sorting(case: Case) -> Sorting | None:
     """A person's word stands, and so does a desk's kind when more mail joins its case."""
-    kept = case.kind if case.kind in (Kind.PITCH, Kind.REFUND, Kind.BUG, Kind.SPONSOR) else None
+    kept = case.kind if case.kind in (Kind.PITCH, *REQUESTS) else None
     kind = case.sorted_as or (Kind.PITCH if case.asked_for else kept)
     return Sorting(kind=kind, confidence=1, sure=True) if kind else None

@@ -1,8 +1,8 @@
 """What Slack must do once a person is forgotten."""
 
-from greenroom.ledger.running.tasks import Owner, TaskKind
+from greenroom.ledger.running.tasks import SHOWS_CASES, Owner, TaskKind
 
 
 class UpkeepTask(TaskKind):
-    DELETE_ERASED_POSTS = "delete-erased-posts", Owner.SHOW
-    FORGOTTEN = "forgotten", Owner.SHOW
+    DELETE_ERASED_POSTS = "delete-erased-posts", Owner.SHOW, SHOWS_CASES
+    FORGOTTEN = "forgotten", Owner.SHOW, SHOWS_CASES

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -53,6 +54,7 @@ class Parts:
         self.settings, self.policy, self.clock = settings, build_policy(settings), clock
         self._sqlite_file = settings.data_folder / "greenroom.db"
         self._database_url = reveal(settings.database_url) or f"sqlite:///{self._sqlite_file}"
+        self.looking_outside, self.has_looked_outside = threading.RLock(), False
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -68,6 +70,14 @@ class Parts:
             if check_on_opening(ledger):
                 self.forgotten.erase_again(ledger)
         return ledger
+
+    def look_for_a_snapshot(self) -> None:
+        """Once in a process. Only Slack and Sent show that a whole machine was rolled back."""
+        with self.looking_outside:
+            if not self.has_looked_outside and (self.slack or self.mailbox):
+                from greenroom.wiring.upkeep import look_outside
+
+                look_outside(self)
 
     @cached_property
     def forgotten(self) -> "ForgottenList":

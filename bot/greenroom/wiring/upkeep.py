@@ -24,7 +24,11 @@ def wire_upkeep(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | No
     clock = ClockWatch(ledger, parts.policy, parts.settings.lease_seconds)
     catching_up = _catching_up(parts, assembly, mailbox_sync)
     assembly.before_every_task(clock.notice_leap)
-    assembly.preparations += [lambda _stop: clock.tick(), catching_up.at_start]
+    assembly.preparations += [
+        lambda _stop: clock.tick(),
+        lambda _stop: look_outside(parts, catching_up),
+        catching_up.catch_up,
+    ]
     assembly.ticks.insert(0, clock.tick)
     assembly.sources.append(Source("catching-up", catching_up.watch_once))
     if mailbox_sync is None:
@@ -32,10 +36,12 @@ def wire_upkeep(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | No
         assembly.add_lane({SendingTask.FILE_SENT: Handler(keep)})
 
 
-def look_for_a_snapshot(parts: Parts) -> None:
-    """For a command that numbers cases without the service: only Slack and Sent show that a machine was rolled back."""
+def look_outside(parts: Parts, catching_up: CatchingUp | None = None) -> None:
+    """Actions that open cases wait for this. The service brings its own `catching_up`."""
     unused = Assembly(listening=False)
-    _catching_up(parts, unused, wire_inbox(parts, unused)).look_outside()
+    with parts.looking_outside:
+        (catching_up or _catching_up(parts, unused, wire_inbox(parts, unused))).look_outside()
+        parts.has_looked_outside = True
 
 
 def _catching_up(parts: Parts, assembly: Assembly, mailbox_sync: MailboxSync | None) -> CatchingUp:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,11 @@ MOST_PEOPLE = 30
 _ADDRESS_IN_TEXT = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w.-]{1,200}")
 
 
+may_open_cases = ContextVar("may_open_cases", default=True)
+
+
 def open_case(books: Books, policy: Policy, mail: Mail, state: State, **more: Any) -> Case:
+    assert may_open_cases.get(), "An action that opens a case must say so, with `opens_cases=True`."
     case = books.cases.open(state, mail.sender, mail.sender_name, mail.subject, **more)
     note_opener(books, policy, case, mail)
     return case

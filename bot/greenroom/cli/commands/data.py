@@ -6,8 +6,6 @@ from typing import Annotated
 
 import typer
 
-from greenroom.base.disk import cannot_write
-from greenroom.base.errors import UserError
 from greenroom.base.wording import counted
 from greenroom.cli.terminal import (
     is_interactive,
@@ -40,18 +38,8 @@ def backup(
     """Copy the database to one file, which starts paused."""
     from greenroom.actions import upkeep
 
-    parts = open_parts()
-    if path is None:
-        parts.settings.check_database_lasts()
-        parts.settings.check_disk_lasts("a backup", "run `backup` on your own machine with this DATABASE_URL")
-        path = parts.settings.data_folder / "backups"
-        try:
-            path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise UserError(cannot_write(path, error)) from error
-    if path.is_dir():
-        path /= f"greenroom-{parts.clock().astimezone(parts.policy.hours.zone):%Y%m%d-%H%M%S}.db"
-    say(f"Saved {counted(upkeep.back_up(open_context(parts), path), 'case')} in {path}")
+    cases, path = upkeep.back_up(open_context(), path)
+    say(f"Saved {counted(cases, 'case')} in {path}")
     say(f"Once put back with `greenroom restore`, it is {_STARTS_PAUSED}.", "dim")
     say("It holds people's mail, so keep it private. Copy .env and the two show files yourself.", "dim")
 
@@ -68,9 +56,7 @@ def restore(
     if kept := upkeep.put_aside_if_damaged(open_context(parts), path, replace=replace):
         say(f"The damaged database is now {kept}. It holds people's mail; delete it when all is well.")
         parts = open_parts()
-    cases = upkeep.restore(
-        open_context(parts), path, replace=replace, lease_seconds=parts.settings.lease_seconds
-    )
+    cases = upkeep.restore(open_context(parts), path, replace=replace)
     say(f"Restored {counted(cases, 'case')}. Greenroom is {_STARTS_PAUSED}.")
     say("`greenroom run` first catches up with your sent mail, calendar and Slack. Then `greenroom resume`.")
 

@@ -32,12 +32,7 @@ def ingest(paths: Paths) -> None:
     """Store mail for `run`. The same mail is stored once."""
     from greenroom.cli import running
 
-    parts = open_parts()
-    if parts.slack or parts.mailbox:
-        from greenroom.wiring.upkeep import look_for_a_snapshot
-
-        look_for_a_snapshot(parts)
-    running.ingest(parts, paths)
+    running.ingest(open_parts(), paths)
 
 
 @app.command()

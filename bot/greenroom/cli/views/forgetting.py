@@ -1,13 +1,10 @@
 """What `forget` erased, and what remains."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
-from pathlib import Path
 
 from greenroom.actions.upkeep import Forgotten
 from greenroom.base.wording import counted
 from greenroom.cli.terminal import say
-from greenroom.show.folder import GUESTS, PREFERENCES
 from greenroom.upkeep.erasure.forgetting import Traces
 from greenroom.wiring.features import Settings
 
@@ -65,32 +62,22 @@ def _remains(traces: Traces, done: Forgotten, settings: Settings) -> Iterator[st
         yield "Their times in your calendar, until `greenroom run` removes them. No cancellation is sent."
     if done.erased.still_blocked:
         yield "Their address, on your list of blocked senders. To remove it, unblock it and run this again."
-    for table in done.tables_naming_them:
+    for table in done.remains.tables:
         yield f"{_TABLES.get(table, f'The table {table}')}, where they or their guest are named."
-    for name in (PREFERENCES, GUESTS):
-        if _names_them(settings.home / name, traces):
-            yield f"{name} names them or their guest. It is yours, so edit it yourself."
+    for name in done.remains.show_files:
+        yield f"{name} names them or their guest. It is yours, so edit it yourself."
     if not (traces.own_cases or traces.shared_cases or traces.imported.mail_ids):
         return
     yield "Times, scores, verdicts and costs without text, and hashes of their address, names and mail."
-    folder = settings.data_folder / "backups"
-    if backups := list(folder.rglob("*.db")):
-        yield f"{counted(len(backups), 'backup')} in {folder}. Restoring one erases them again."
-    if done.database_file:
-        for damaged in done.database_file.parent.glob("damaged-*.db"):
-            yield f"{damaged}, which `restore` put aside. Delete it yourself."
-    else:
+    if backups := done.remains.backups:
+        yield f"{counted(len(backups), 'backup')} in {settings.backup_folder}. Restoring one erases them again."
+    for damaged in done.remains.damaged_databases or ():
+        yield f"{damaged}, which `restore` put aside. Delete it yourself."
+    if done.remains.damaged_databases is None:
         yield "PostgreSQL's own log, replicas and backups, until they expire."
     model = ", what your model's provider keeps" if settings.uses_a_model else ""
     stripe = ", Stripe" if settings.stripe_api_key else ""
     yield f"Beyond Greenroom's reach: your mailbox and its Sent folder{model}{stripe}, exports and copies."
-
-
-def _names_them(path: Path, traces: Traces) -> bool:
-    with suppress(OSError):
-        content = path.read_text(encoding="utf-8", errors="replace").casefold()
-        return any(text.casefold() in content for text in traces.texts)
-    return False
 
 
 def _cases(case_ids: Collection[int]) -> str:

@@ -20,14 +20,19 @@ class Owner(Enum):
     SHOW = auto()
 
 
+SHOWS_CASES = True
+"""Said of a kind that puts people's names in Slack, or takes them away. `forget` does such tasks at once."""
+
+
 class TaskKind(StrEnum):
     """A feature lists its kinds in a subclass: `WAKE = "wake", Owner.CASE`. The name is stored, so it stays."""
 
     owner: Owner
+    shows_cases: bool
 
-    def __new__(cls, name: str, owner: Owner) -> Self:
+    def __new__(cls, name: str, owner: Owner, shows_cases: bool = False) -> Self:
         kind = str.__new__(cls, name)
-        kind._value_, kind.owner = name, owner
+        kind._value_, kind.owner, kind.shows_cases = name, owner, shows_cases
         return kind
 
 

@@ -111,11 +111,7 @@ class Poller:
         ]
         with self.ledger.write() as books:
             outage_over(books, "slack")
-            assert post.case_id is not None
-            approvers = self.policy.staffing.approvers_of(books.cases.get(post.case_id).route)
-            answers = note_poll(
-                books, self.policy, post, [each for each in marks if each.user in approvers], asked_at
-            )
+            answers = note_poll(books, self.policy, post, marks, asked_at)
         whisper(self.api, self.policy, post.channel, answers)
 
     def _channel_in_use(self, card: Post) -> str:

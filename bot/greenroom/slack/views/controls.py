@@ -1,6 +1,7 @@
 """A card's buttons and menus."""
 
 from greenroom.cases.presenting.dossier import Dossier
+from greenroom.cases.presenting.steps import Step, refund_on_offer, steps_on
 from greenroom.domain.cases.approval import DeclineReason, Question, Verdict
 from greenroom.domain.cases.case import Case
 from greenroom.domain.cases.lifecycle import State
@@ -24,6 +25,10 @@ _KINDS = {
     Kind.LISTENER: "It is a listener",
     Kind.OTHER: "It is something else",
 }
+_SUBSCRIPTION = {
+    Step.KEEP_SUBSCRIPTION: ("Keep the subscription", "keep"),
+    Step.CANCEL_SUBSCRIPTION: ("Cancel the subscription too", "cancel"),
+}
 _ON_A_REACTION = (Verdict.APPROVE, Verdict.DECLINE, Verdict.TAKEOVER)
 _MOST_PROPOSED = 4
 _ABOUT_THE_MAIL = (Verdict.NOT_A_PITCH, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMAIN)
@@ -31,7 +36,7 @@ _ABOUT_THE_MAIL = (Verdict.NOT_A_PITCH, Verdict.BLOCK_SENDER, Verdict.BLOCK_DOMA
 
 def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
     """The usual answers are buttons, and the rest are in a menu."""
-    case, offered = dossier.case, dossier.choices
+    case, offered, steps = dossier.case, dossier.choices, steps_on(dossier.case)
     has_drafts = any(verdict in offered for verdict in (Verdict.APPROVE, Verdict.DECLINE))
     usual = [
         each for each in offered if each in _ON_A_REACTION or not (has_drafts or each in _ABOUT_THE_MAIL)
@@ -41,20 +46,14 @@ def answer_controls(dossier: Dossier, hours: Hours) -> list[Block]:
         rest = [each for each in rest if each not in _ABOUT_THE_MAIL]
 
     buttons = [button(*_answer(case, each), "primary" if each is Verdict.APPROVE else None) for each in usual]
-    if case.state is State.QUARANTINED:
+    if Step.RETRY in steps:
         buttons.append(button("Retry", Tap.on(TapKind.RETRY, case.id)))
     if has_drafts:
         buttons.append(button("Edit reply", Tap.on(TapKind.EDIT, case.id, case.version)))
-    if case.question is Question.REFUND and case.validation and (refund := case.validation.possible_refund):
-        buttons.append(
-            button(f"Offer to refund {refund.spelled}", Tap.on(TapKind.OFFER_REFUND, case.id, case.version))
-        )
-    if case.question is Question.REFUND and case.validation and case.validation.may_cancel:
-        label, choice = (
-            ("Keep the subscription", "keep")
-            if case.validation.cancels
-            else ("Cancel the subscription too", "cancel")
-        )
+    if Step.OFFER_REFUND in steps:
+        label = f"Offer to refund {refund_on_offer(case)}"
+        buttons.append(button(label, Tap.on(TapKind.OFFER_REFUND, case.id, case.version)))
+    for label, choice in (_SUBSCRIPTION[step] for step in steps if step in _SUBSCRIPTION):
         buttons.append(button(label, Tap.on(TapKind.SUBSCRIPTION, case.id, case.version, choice)))
     more = [("Later…", Tap.on(TapKind.LATER, case.id, case.version)), *(_answer(case, each) for each in rest)]
     answers = actions(*buttons, menu([*more, _people(case)]))
@@ -69,28 +68,28 @@ def sorting_menu(case: Case) -> Block | None:
         return menu([not_a_pitch, _resort(case, Kind.REFUND), _resort(case, Kind.BUG), *blocks])
     if case.question in (Question.DESK, Question.REFUND):
         return menu([_resort(case, kind) for kind in _KINDS if kind is not case.kind])
-    if case.question is Question.REPLY and case.kind is Kind.PITCH and case.stage is State.DECLINED:
+    if Step.JUDGE_AGAIN in steps_on(case):
         return menu([("Judge the pitch again", Tap.on(TapKind.RESORT, case.id, case.version, Kind.PITCH))])
     return None
 
 
 def settled_controls(dossier: Dossier) -> list[Block]:
-    case, approval = dossier.case, dossier.approval
+    case, approval, steps = dossier.case, dossier.approval, steps_on(dossier.case)
     lead, controls = [], []
     if case.state is State.DECIDED and approval and approval.question is case.question:
         controls = [button("Undo", Tap.on(TapKind.UNDO, case.id, approval.id), "danger")]
-    elif case.state is State.UNCONFIRMED:
+    elif Step.SAY_IF_SENT in steps:
         lead = [section(formatted("Look in your Sent folder, or ask the recipient, and then tell me:"))]
         controls = [
             button("It was sent", Tap.on(TapKind.CONFIRM_SENT, case.id)),
             button("It was not: ask me again", Tap.on(TapKind.RETRY, case.id)),
             button(*_answer(case, Verdict.TAKEOVER)),
         ]
-    elif case.state in (State.IGNORED, State.PASSED_ON):
+    elif Step.TREAT_AS_PITCH in steps:
         controls = [button("Treat it as a pitch", Tap.on(TapKind.RESCUE, case.id))]
-    elif case.state is State.WAITLISTED:
+    elif Step.BRING_BACK in steps:
         controls = [button("Bring them back now", Tap.on(TapKind.RESCUE, case.id))]
-    elif case.invited_at and case.state in (State.INVITED, State.BOOKED, State.TAKEN_OVER):
+    elif Step.SCHEDULE in steps:
         controls = [
             button("Reschedule" if case.booking.booked else "Set a time", Tap.on(TapKind.PICK_TIME, case.id)),
             button("Call it off", Tap.on(TapKind.CANCEL, case.id)),

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from greenroom.autonomy.modes import set_paused
@@ -13,9 +14,22 @@ from greenroom.ledger.books import Ledger
 from greenroom.ledger.sqlite_file import check_sound, is_sound_file
 from greenroom.ledger.upkeep.copying import copy_file, copy_ledger, is_a_ledger
 from greenroom.monitoring.crashes import running_processes
+from greenroom.settings.storage import StorageSettings
 from greenroom.upkeep.erasure.forgotten_list import ForgottenList
 from greenroom.upkeep.restoring.earlier_copy import IN_A_BACKUP, PLACE, go_back, place_of
 from greenroom.upkeep.restoring.replaced import ReplacedLedgers
+
+
+def choose_file(storage: StorageSettings, path: Path | None, now: datetime) -> Path:
+    if path is None:
+        storage.check_database_lasts()
+        storage.check_disk_lasts("a backup", "run `backup` on your own machine with this DATABASE_URL")
+        path = storage.backup_folder
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(cannot_write(path, error)) from error
+    return path / f"greenroom-{now:%Y%m%d-%H%M%S}.db" if path.is_dir() else path
 
 
 def back_up(ledger: Ledger, actor: Actor, path: Path) -> int:

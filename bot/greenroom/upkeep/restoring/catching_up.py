@@ -61,10 +61,6 @@ class CatchingUp:
     sent_mail: SentMail | None
     _has_asked_slack: bool = False
 
-    def at_start(self, stop: threading.Event) -> None:
-        self.look_outside()
-        self._catch_up(stop)
-
     def look_outside(self) -> None:
         """A machine or a server that was rolled back whole shows nothing of it, but what it sent does."""
         check_on_opening(self.ledger)  # Opening lets that pass if it cannot write.
@@ -77,7 +73,7 @@ class CatchingUp:
     def watch_once(self, stop: threading.Event) -> None:
         if not stop.wait(_LOOK_EVERY_SECONDS):
             self._ask_slack()
-            self._catch_up(stop)
+            self.catch_up(stop)
 
     def _ask_slack(self) -> None:
         if self.posts and not self._has_asked_slack:
@@ -92,7 +88,7 @@ class CatchingUp:
         with self.ledger.read() as books:
             return books.lineage.is_catching_up
 
-    def _catch_up(self, stop: threading.Event) -> None:
+    def catch_up(self, stop: threading.Event) -> None:
         """Raises Outage, and then starts again from the top."""
         with self.ledger.read() as books:
             went_back = books.lineage.went_back

@@ -1,0 +1,47 @@
+"""The steps that a case offers besides its verdicts. Each surface shows those that it has a control for."""
+
+from enum import Enum, auto
+
+from greenroom.domain.cases.approval import Question
+from greenroom.domain.cases.case import Case
+from greenroom.domain.cases.lifecycle import DECIDABLE, State
+from greenroom_agents.contracts import Kind
+
+
+class Step(Enum):
+    RESCUE = auto()
+    BRING_BACK = auto()
+    TREAT_AS_PITCH = auto()
+    READ_AGAIN = auto()
+    RETRY = auto()
+    SAY_IF_SENT = auto()
+    SCHEDULE = auto()
+    OFFER_REFUND = auto()
+    KEEP_SUBSCRIPTION = auto()
+    CANCEL_SUBSCRIPTION = auto()
+    JUDGE_AGAIN = auto()
+
+
+def refund_on_offer(case: Case) -> str:
+    refund = case.validation and case.validation.possible_refund
+    return refund.spelled if refund else ""
+
+
+def steps_on(case: Case) -> set[Step]:
+    state, is_open = case.state, case.state in DECIDABLE
+    account = case.validation if is_open and case.question is Question.REFUND else None
+    is_declined_pitch = case.kind is Kind.PITCH and case.stage is State.DECLINED
+    offered = {
+        Step.RESCUE: state is State.HELD,
+        Step.BRING_BACK: state is State.WAITLISTED,
+        Step.TREAT_AS_PITCH: state in (State.IGNORED, State.PASSED_ON),
+        Step.READ_AGAIN: state is State.REFUSED,
+        Step.RETRY: state is State.QUARANTINED,
+        Step.SAY_IF_SENT: state is State.UNCONFIRMED,
+        Step.SCHEDULE: case.invited_at and state in (State.INVITED, State.BOOKED, State.TAKEN_OVER),
+        Step.OFFER_REFUND: account and account.possible_refund,
+        Step.KEEP_SUBSCRIPTION: account and account.may_cancel and account.cancels,
+        Step.CANCEL_SUBSCRIPTION: account and account.may_cancel and not account.cancels,
+        Step.JUDGE_AGAIN: is_open and case.question is Question.REPLY and is_declined_pitch,
+    }
+    return {step for step, is_offered in offered.items() if is_offered}

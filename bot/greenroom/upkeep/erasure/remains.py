@@ -1,0 +1,38 @@
+"""What may still name a person who has been erased."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from greenroom.ledger.books import Ledger
+from greenroom.settings.storage import StorageSettings
+from greenroom.show.folder import GUESTS, PREFERENCES
+from greenroom.upkeep.erasure.forgetting import Traces
+
+
+@dataclass(frozen=True)
+class Remains:
+    tables: list[str]
+    show_files: list[str]
+    backups: list[Path]
+    damaged_databases: list[Path] | None
+    """None on PostgreSQL."""
+
+
+def find_remains(ledger: Ledger, storage: StorageSettings, traces: Traces) -> Remains:
+    with ledger.read() as books:
+        holding = books.erasure.holding(traces.texts)
+    folder = Path(str(ledger.engine.url.database)).parent
+    return Remains(
+        [table for table, found in holding.items() if None in found and table != "contacts"],
+        [name for name in (PREFERENCES, GUESTS) if _names_them(storage.home / name, traces)],
+        list(storage.backup_folder.rglob("*.db")),
+        list(folder.glob("damaged-*.db")) if ledger.is_sqlite else None,
+    )
+
+
+def _names_them(path: Path, traces: Traces) -> bool:
+    with suppress(OSError):
+        content = path.read_text(encoding="utf-8", errors="replace").casefold()
+        return any(text.casefold() in content for text in traces.texts)
+    return False
