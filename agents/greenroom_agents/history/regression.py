@@ -34,6 +34,7 @@ class Regression:
         self.left_out: Vectors = (left_out - self._zero) / self._one
         """The standing of each past pitch, had it not been among them."""
         self._guests = np.sort(self.left_out[invited])
+        self._most_others = max(float(np.quantile(self.left_out[~invited], 0.75)), _MARGIN)
         spread = math.sqrt((left_out[invited].var() + left_out[~invited].var()) / 2)
         error = math.sqrt(1 / invited.sum() + 1 / (~invited).sum())
         self.separation = min(max(gap / max(spread, 1e-6) - error, 0), 3)
@@ -46,10 +47,12 @@ class Regression:
     def ceiling(self) -> float:
         """The standing below which a pitch is plainly not to the host's taste.
 
-        It lies under that of a pitch unlike any other, and under all past guests but the odd favour. With few
-        guests there is less to go by, and it is lower still.
+        It lies among those that were turned down, under that of a pitch unlike any other, and under all past
+        guests but the odd favour. With few guests there is less to go by, and it is lower still.
         """
         guests = self._guests
         lowest = float(guests[0 if len(guests) < _ALLOWS_A_FAVOUR else max(1, len(guests) // 50)])
         unknown = self.standing(np.zeros(len(self._shares), dtype=np.float32))
-        return min(_HIGHEST_CEILING, unknown, lowest - _MARGIN) - _PER_GUEST * max(0, _ENOUGH - len(guests))
+        return min(_HIGHEST_CEILING, self._most_others, unknown, lowest - _MARGIN) - _PER_GUEST * max(
+            0, _ENOUGH - len(guests)
+        )

@@ -1,14 +1,13 @@
 """When a decline is plain enough to go out unseen. The limits come from shows left out of the fit in turn."""
 
 from greenroom_agents.history.opinion import TELLS_APART
-from greenroom_agents.local.reasons import Findings
+from greenroom_agents.local.reasons import RICH_TASTE, Findings
 
 _ASKED_FOR = 0.7
 _OFF_SUBJECT = 0.35
 _A_COPY = 0.985
 _WIDE_RANGE = 0.2
 _PAST_AGREES = 0.4
-_RICH_TASTE = 25
 _FULL_PREFERENCES = 15
 
 
@@ -39,7 +38,7 @@ def _is_off_subject(findings: Findings) -> bool:
 
 
 def _overlap_limit(findings: Findings) -> float:
-    if findings.taste_words < _RICH_TASTE:
+    if findings.taste_words < RICH_TASTE:
         return 0.05
     opinion = findings.opinion
     if opinion.separation >= TELLS_APART and opinion.standing < _PAST_AGREES:

@@ -10,6 +10,9 @@ from greenroom_agents.history.wording import likeness_reason, record_reason
 from greenroom_agents.preferences.refusals import Proviso
 from greenroom_agents.reading.words import shorten
 
+RICH_TASTE = 25
+"""From this many words, the wishes and episodes say what the show is not about."""
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -48,7 +51,9 @@ class Findings:
     @property
     def is_ruled_out(self) -> bool:
         """By the host's past pitches. A written wish may be newer than they are, so it gets a person."""
-        return not (self.exception or self.wished_for) and self.opinion.rules_out(self.written_overlap)
+        # A thin file is no evidence against what it does not mention.
+        overlap = self.written_overlap if self.taste_words >= RICH_TASTE else max(self.written_overlap, 0.5)
+        return not (self.exception or self.wished_for) and self.opinion.rules_out(overlap)
 
     @property
     def surely_repeats(self) -> bool:

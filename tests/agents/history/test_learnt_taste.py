@@ -52,7 +52,7 @@ def past(number, sentences, outcome, **changes):
 
 INVITED = tuple(past(number, GROWING, Outcome.INVITED) for number in range(20))
 DECLINED = tuple(past(number, PRIZES, Outcome.DECLINED, sender="pat@agency.example") for number in range(20))
-CHAMPION = mail(f"{pitch_about('tomato', PRIZES)}\n\nAda Okafor", "Prize tomatoes from my allotment")
+CHAMPION = mail(f"{pitch_about('tomato', PRIZES, 2)}\n\nAda Okafor", "Prize tomatoes from my allotment")
 
 
 def knowing(*history):
