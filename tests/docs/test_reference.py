@@ -31,7 +31,7 @@ def choices_of(parameter):
 def usage_of(parameter):
     choices = choices_of(parameter)
     spelled = "|".join(choices) if len(choices) <= _CHOICES_IN_A_ROW else ""
-    words = (parameter.metavar or spelled or parameter.name.upper()).strip("[]")
+    words = (parameter.metavar or spelled or parameter.name.upper()) + "..." * (parameter.nargs == -1)
     if getattr(parameter, "is_flag", False):
         # A flag that is on by default is shown by the way to turn it off.
         words = "|".join(([] if parameter.default else parameter.opts) + parameter.secondary_opts)

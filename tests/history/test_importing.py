@@ -120,6 +120,7 @@ def test_a_full_season_a_recent_pitch_and_the_hosts_own_invitation_teach_nothing
     done = past.take(full, answer(full, FULL), asked, glad, answer(glad, YES, 5), pitched("Cleo Tan", 9))
     assert done.writers.likely_own is None
     assert [each.basis for each in past.threads] == ["not-now", "host-began", "too-recent"]
+    assert past.threads[0].outcome == "declined"
     assert past.learnt == []
 
 

@@ -32,7 +32,7 @@ def export() -> None:
 @app.command()
 def backup(
     path: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="By default, a new file in .greenroom/backups.")
+        Path | None, typer.Argument(metavar="FILE", help="By default, a new file in .greenroom/backups.")
     ] = None,
 ) -> None:
     """Copy the database to one file, which starts paused."""

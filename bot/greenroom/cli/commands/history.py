@@ -18,7 +18,7 @@ def import_mail(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="An mbox, Maildir, Takeout zip or folder. Without one, the live mailbox.",
         ),
     ] = None,

@@ -78,7 +78,9 @@ class Finding(StrEnum):
     def outcome(self) -> Outcome:
         if self in (Finding.SILENCE, Finding.TOO_RECENT, Finding.NO_SENT_MAIL, Finding.IGNORED):
             return Outcome.UNANSWERED
-        return Outcome(self.value) if self in (Finding.INVITED, Finding.DECLINED) else Outcome.OTHER
+        if self in (Finding.DECLINED, Finding.NOT_NOW):
+            return Outcome.DECLINED
+        return Outcome.INVITED if self is Finding.INVITED else Outcome.OTHER
 
     @property
     def is_evidence(self) -> bool:

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from greenroom.domain.records.past_mail import PastReply
 from greenroom.ledger.schema import past_mails, past_threads
 from greenroom.ledger.section import Section
-from greenroom_agents.contracts import Kind
+from greenroom_agents.contracts import Kind, Outcome
 
 REVISION = "history-revision"
 """A control whose value changes with every change to the imported mail."""
@@ -30,7 +30,7 @@ class PastReplies(Section):
                 thread_id=row.id,
                 at=row.at,
                 text=row.text,
-                outcome=row.correction or row.finding.outcome,
+                outcome=row.correction or (row.finding.outcome if row.finding.is_evidence else Outcome.OTHER),
                 recipient=row.sender,
                 recipient_name=row.sender_name,
                 guest_name=row.guest_name,
