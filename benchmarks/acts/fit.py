@@ -131,7 +131,7 @@ def fit(mails: Sequence[Labelled], epochs: int, folder: Path, checkpoint: Path |
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--without", default="", help="the letters of the files to leave out")
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--epochs", type=int, default=12)
     parser.add_argument("--into", type=Path, default=FOLDER)
     parser.add_argument("--checkpoint", type=Path, help="where to go on from, if it exists, and to save to")
     asked = parser.parse_args()

@@ -389,7 +389,10 @@ def test_a_second_mail_does_not_erase_the_time_that_they_took(bench):
 
 def test_an_answer_that_also_pitches_someone_else_is_still_an_answer(bench):
     offered = invite(bench)
-    say(bench, "The second one works for Ada.\n\nMay I also suggest another client?\nGuest: Bo Lindgren")
+    another = (
+        "May I also suggest another client? He keeps bees, and would make a fine guest.\nGuest: Bo Lindgren"
+    )
+    say(bench, f"The second one works for Ada.\n\n{another}")
 
     assert (bench.case().proposed_times, bench.case(2).guest_name) == ((offered[1],), "Bo Lindgren")
 

@@ -5,7 +5,7 @@ from collections.abc import Set
 from greenroom_agents.acts.contract import Act
 from greenroom_agents.acts.model import SETS, Chances
 
-SURE = 0.7
+SURE = 0.8
 VERY_SURE = 0.85
 """For what takes effect with no person looking."""
 RULED_OUT = 0.03
