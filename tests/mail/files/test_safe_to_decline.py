@@ -207,3 +207,7 @@ def test_the_words_after_a_pasted_picture_survive_in_a_mail_under_the_limit(read
     html = f'<img src="data:image/png;base64,{"A" * 6_000_000}"><p>Tuesday works.</p>'
 
     assert read("a.eml", raw_mail(html, headers="Content-Type: text/html")).text == "Tuesday works."
+
+
+def test_a_plain_folder_called_new_is_no_maildir(read):
+    assert fate(read("new/a.eml", saved(), "new")) == ""

@@ -121,7 +121,7 @@ def _read_folder(
                 on_skip(path)
             else:
                 top = named.resolve()
-                tops = top.parts[-2 if top.name in ("cur", "new") else -1 :]
+                tops = top.parts[-2 if is_in_a_maildir(top / path.relative_to(named).parts[0]) else -1 :]
                 place = PurePath(*tops, path.relative_to(named))
                 yield from _read_file(MailFile(path, place, _printable(path)), reader, on_skip)
         except NotMail:
