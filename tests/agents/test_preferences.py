@@ -195,3 +195,19 @@ def test_rules_about_repeats_and_vague_pitches_are_no_subjects() -> None:
     text = "## Yes\n- Bread\n\n## No\n- Diets\n" + "".join(f"- {rule}\n" for rule in rules)
 
     assert read_preferences(text).unwanted == ("Diets",)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_refused"),
+    [
+        ("Nothing salesy.", True),
+        ("Nothing with a salesy pitch.", True),
+        ("Nothing beats a salesy pitch.", False),
+        ("Nothing pleases me like a salesy pitch.", False),
+    ],
+)
+def test_a_sentence_that_opens_with_nothing_refuses_unless_it_praises(sentence, is_refused):
+    understood = read_preferences(
+        f"I like real people with good stories, mostly to do with the sea. {sentence}"
+    )
+    assert ("salesy" in " ".join(understood.unwanted)) is is_refused

@@ -97,7 +97,8 @@ _REFUSAL_BEFORE = _any(
     r"\bwhat (?:I|we) (?:don't|do not|won't|can't|never) \w+ (?:is|are)\b",
     r"^(?:(?:hard|firm) (?:pass|no)(?: on| to)?|no to|exclude|ignore)\b",
     r"^(?:and |so |please,? |kindly |absolutely |definitely |also,? )*(?:no(?: more)?|"
-    r"nothing (?:on|about)|nobody (?:who|from|with)|nor|never|not(?! (?:only|just)))"
+    r"nothing(?: on| about)?(?! (?:but|beats|better|like|is|\w+s (?:me|us))\b)|"
+    r"nobody (?:who|from|with)|nor|never|not(?! (?:only|just)))"
     r"\b(?!-| (?:need|matter|one|problem))",
     r"^(?:the )?same (?:goes )?for\b",
 )
