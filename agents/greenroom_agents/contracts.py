@@ -96,8 +96,10 @@ class Voice(Frozen):
 
     frames: dict[str, Frame] = {}
     """Also has "other", for every other letter."""
-    messages: dict[str, str] = {}
-    """What they have long written to anyone."""
+    offered_messages: dict[str, str] = {}
+    """What they have long written to anyone. It may be private, so no draft has it."""
+    offered_closings: dict[str, str] = {}
+    """Nor these, which are their closings with the sentences left in."""
     saved: dict[str, str] = {}
     """Whole letters, which they saved as templates."""
     usual_words: int | None = None

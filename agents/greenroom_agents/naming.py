@@ -45,8 +45,10 @@ def subject_of(extraction: Extraction, subject_line: str) -> str:
     if extraction.addresses_screener or extraction.insufficient_pitch:
         return ""
     topics = [each for each in extraction.topics_pitched if each.rstrip(".") != subject_line.rstrip(".")]
-    headline = _without_label(subject_line)
-    if not subject_words(headline) - subject_words(extraction.guest_name or ""):
+    guest = extraction.guest_name or ""
+    topics = [each for each in topics if not _names(each, guest)]
+    headline = _after_the_name(_without_label(subject_line), guest)
+    if not subject_words(headline) - subject_words(guest):
         headline = ""
     is_sober = not _SHOUTED.search(headline) and not _TALK_OF_PITCHING.search(headline)
     short = [topic for topic in topics if len(topic.split()) <= _MOST_WORDS_IN_A_TOPIC]
@@ -70,6 +72,19 @@ def _without_label(line: str) -> str:
     return line[label.end() :] if label and is_a_label else line
 
 
+def _names(phrase: str, guest: str) -> bool:
+    parts, words = set(name_parts(guest)), re.findall(r"[^\W\d_]{2,}", phrase)
+    return any(word[0].isupper() and not parts.isdisjoint(name_parts(word)) for word in words)
+
+
+def _after_the_name(line: str, guest: str) -> str:
+    """A line like "Ada Okafor on blight" has a subject. "Ada Okafor, farmer" only says who she is."""
+    if not _names(line, guest):
+        return line
+    rest = re.split(r" (?:on|about) ", line, maxsplit=1)[-1]
+    return "" if _names(rest, guest) else rest
+
+
 def _as_it_is(phrase: str) -> str:
     is_plain = _CLEAN_PHRASE.fullmatch(phrase) and not re.search(r"[.:;?]", phrase)
     return phrase if is_plain and not _NEEDS_ITS_CONTEXT.search(phrase) else ""
@@ -85,4 +100,5 @@ def _as_a_clause(phrase: str) -> str:
 
 def _quoted(phrase: str) -> str:
     phrase = phrase.replace("!", "").removesuffix(".") if not phrase.endswith(".m.") else phrase
-    return f"“{phrase}”" if _CLEAN_PHRASE.fullmatch(phrase) else ""
+    # One word is a title, and says too little.
+    return f"“{phrase}”" if " " in phrase and _CLEAN_PHRASE.fullmatch(phrase) else ""

@@ -19,10 +19,11 @@ PEOPLE = {"Pat Lee": "Ada Okafor", "Sam Roy": "Ben Marsh", "Kim Oduya": "Cleo Ta
 OWN = "Dear {name},\n\nNo, thank you.[ My best to {guest}.]\n\nYours,\nI. Host"
 
 
-def with_a_past(bench):
+def with_a_past(bench, days_apart=1):
     past, mails = Past(bench), []
-    for day, (sender, guest) in enumerate(PEOPLE.items()):
-        asked = pitched(guest, day, f"{sender} <pr@a{day}.example>")
+    for number, (sender, guest) in enumerate(PEOPLE.items()):
+        day = number * days_apart
+        asked = pitched(guest, day, f"{sender} <pr@a{number}.example>")
         said = f"Hello {sender.split()[0]} —\n\nNot for me, so I'll pass. My knee op was {day} days ago."
         mails += [asked, answer(asked, f"{said}\n\n{CLOSING}", day + 1)]
     past.take(*mails)
@@ -78,6 +79,20 @@ def test_a_template_is_edited_and_reset_in_slack(slack_bench):
 
     bench.tap(bench.post_with("Your invitation and decline"), "Reset")
     assert next_decline(bench, 2).endswith(CLOSING)
+
+
+def test_past_sentences_are_sent_only_after_a_tap_accepts_them(slack_bench):
+    bench = slack_bench
+    context = with_a_past(bench, days_apart=31).context
+    bench.work()
+    code = templates.in_force(context)[Template.DECLINE].offer_code
+    assert "Not for me" not in next_decline(bench)
+
+    bench.tap(bench.post_with("Your invitation and decline"), "Accept this decline")
+    assert "Not for me, so I'll pass." in next_decline(bench, 2)
+    assert templates.in_force(context)[Template.DECLINE].is_saved
+    with pytest.raises(UserError, match="is on offer now"):
+        templates.accept(context, code)
 
 
 def test_a_stale_edit_overwrites_nothing(bench):

@@ -6,6 +6,8 @@ import pytest
 from greenroom.domain.cases.approval import Verdict
 from greenroom.domain.records.past_mail import PastReply
 from greenroom.domain.replies.drafts import Addressee, write_drafts
+from greenroom.domain.replies.templates import Template
+from greenroom.domain.replies.wording import offered_template
 from greenroom.show.past_voice import voice_in
 from greenroom_agents.contracts import Outcome, Show, Voice
 from tests.support.judges import extraction
@@ -35,9 +37,20 @@ def replies(
     return [replace(each, **same) for each in made]
 
 
+def show_of(history):
+    return Show(preferences="- Sewers", today=date(2027, 1, 5), voice=voice_in(history))
+
+
 def draft(history, verdict=Verdict.DECLINE):
-    show = Show(preferences="- Sewers", today=date(2027, 1, 5), voice=voice_in(history))
-    return write_drafts(Addressee("z@z.example", "Zoe Hart", "Hello"), show, extraction())[verdict].body
+    to = Addressee("z@z.example", "Zoe Hart", "Hello")
+    return write_drafts(to, show_of(history), extraction())[verdict].body
+
+
+def accepted(history, which=Template.DECLINE, sender="Zoe Hart", **found):
+    show = show_of(history)
+    show = show.model_copy(update={"voice": Voice(saved={which: offered_template(which, show)})})
+    to = Addressee("z@z.example", sender, "Hello")
+    return write_drafts(to, show, extraction(**found))[which.verdict].body
 
 
 @pytest.mark.parametrize("verdict", [Verdict.APPROVE, Verdict.DECLINE, Verdict.ASK])
@@ -78,10 +91,10 @@ def test_replies_to_few_or_related_people_teach_nothing(history):
     assert voice_in(history) == Voice()
 
 
-def test_a_standard_letter_is_used_without_the_personal_sentence_in_it():
-    body = draft(replies(f"Hi {{first}},\n\n{STANDARD} Love to {{last}}.\n\nBest,\nImogen"))
+def test_a_standard_letter_is_offered_without_the_personal_sentence_in_it():
+    body = accepted(replies(f"Hi {{first}},\n\n{STANDARD} Love to {{last}}.\n\nBest,\nImogen"))
 
-    assert body == f"Hi Zoe,\n\n{STANDARD} Please give my thanks to Ada Okafor.\n\nBest,\nImogen"
+    assert body == f"Hi Zoe,\n\n{STANDARD} Thank you for suggesting Ada Okafor.\n\nBest,\nImogen"
 
 
 @pytest.mark.parametrize(
@@ -95,10 +108,75 @@ def test_a_standard_letter_is_used_without_the_personal_sentence_in_it():
         "Ring 020 7946 0000.",
     ],
 )
-def test_a_sentence_about_a_person_a_subject_or_a_time_is_never_used_however_often_it_was_sent(sentence):
-    body = draft(replies(f"Hi {{first}},\n\n{STANDARD} {sentence}\n\nBest,\nImogen"))
+def test_a_sentence_about_a_person_a_subject_or_a_time_is_not_even_offered(sentence):
+    body = accepted(replies(f"Hi {{first}},\n\n{STANDARD} {sentence}\n\nBest,\nImogen"))
 
     assert STANDARD in body and sentence not in body
+
+
+PRIVATE = [
+    "I'm having chemo at the moment so forgive the short note.",
+    "We record at home, and the key is under the mat.",
+    "Between you and me, the show is nearly out of money.",
+    "I loved your book.",
+    "Chemo is going well.",
+    "I'm on maternity leave",
+    "Mobile (private, please do not share): 07700 900456",
+]
+PLACES = [
+    f"{STANDARD} LINE\n\nBest,\nImogen",
+    "Not {n}.\n\nLINE\n\nBest,\nImogen",
+    "Not {n}.\n\nLINE\nCheers\nImogen",
+    "Not {n}.\n\nLINE\nImogen",
+    "Not {n}.\n\nBest,\nImogen\nLINE",
+    "Not {n}.\n\nBest,\nImogen\n\nP.S. LINE https://show.example",
+    "Not {n}.\n\nBest,\nImogen\n--\nLINE",
+]
+
+
+def drafts_after(history):
+    return "\n".join(draft(history, each) for each in (Verdict.APPROVE, Verdict.DECLINE, Verdict.ASK))
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("line", PRIVATE)
+def test_no_sentence_is_in_a_draft_though_every_reply_had_it(line, place):
+    bodies = drafts_after(replies("Hi {first},\n\n" + place.replace("LINE", line)))
+
+    assert line not in bodies and STANDARD not in bodies and "Imogen" in bodies
+
+
+@pytest.mark.parametrize("place", PLACES[1:])
+@pytest.mark.parametrize("line", ["Back after the operation.", "Recovering from surgery", "Off to chemo!"])
+def test_nor_is_a_line_of_any_shape_that_only_the_later_replies_had(line, place):
+    later, earlier = (replies("Hi {first},\n\n" + place.replace("LINE", each)) for each in (line, ""))
+
+    assert line not in drafts_after([*later[:4], *earlier[4:]])
+
+
+@pytest.mark.parametrize("greeting", ["Condolences {first},", "Hi {first} (from hospital),", "Hungover,"])
+def test_a_greeting_carries_no_remark(greeting):
+    assert draft(replies(greeting + "\n\nNot {n}.\n\nBest,\nImogen")).startswith("Hi Zoe,\n")
+
+
+def test_a_sentence_in_the_signature_is_sent_once_it_is_accepted():
+    closing = "Best,\nImogen\nWe are a listener-funded show."
+
+    assert accepted(replies("Hi {first},\n\nNot {n}.\n\n" + closing)).endswith(closing)
+
+
+@pytest.mark.parametrize(
+    ("said", "to_a_guest", "to_an_agent"),
+    [
+        ("I'd love to have you on.", "have you on. I would", "have Ada Okafor on. I would"),
+        ("Yes, let's do it. You'd be great.", "do it. I would", "do it. The invitation is for Ada Okafor."),
+    ],
+)
+def test_an_accepted_invitation_invites_the_guest_whoever_wrote(said, to_a_guest, to_an_agent):
+    history = replies(f"Hi {{first}},\n\n{said}\n\nBest,\nImogen", outcome=Outcome.INVITED)
+
+    assert to_a_guest in accepted(history, Template.INVITATION, "Ada Okafor", writer="guest")
+    assert to_an_agent in accepted(history, Template.INVITATION, writer="representative")
 
 
 def test_a_private_sentence_that_ends_many_replies_is_no_sign_off():
@@ -137,7 +215,7 @@ def test_only_the_lasting_lines_of_a_signature_are_kept(line):
     [
         "\n\nKeep your ears to the ground.\n\nImogen",
         "\n\nMind how you go.\nImogen.",
-        "\n\nWe go on.\nI.H.",
+        "\n\nOn and up.\nI.H.",
         " Fair winds. Imogen",
         " Fair winds.\nImogen",
         "\n\nMeasure twice. Cut once.\nImogen",

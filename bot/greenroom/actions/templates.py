@@ -45,6 +45,14 @@ def save(context: Context, which: Template, typed: str, *, based_on: str | None 
 
 
 @decides(main_approvers)
+def accept(context: Context, code: str) -> Saved:
+    for each in in_force(context).values():
+        if each.offered and each.offer_code == code.lower():
+            return _change(context, each, read_template(each.offered, each.which, each.offered))
+    raise UserError(f"No template “{code[:20]}” is on offer now; `templates` shows those that are.")
+
+
+@decides(main_approvers)
 def reset(context: Context, which: Template) -> Saved:
     return _change(context, in_force(context)[which], "")
 

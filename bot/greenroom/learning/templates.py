@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from greenroom.domain.cases.approval import Actor
 from greenroom.domain.replies.templates import Template
-from greenroom.domain.replies.wording import template_of
+from greenroom.domain.replies.wording import offered_template, template_of
 from greenroom.learning.tasks import LearningTask
 from greenroom.ledger.books import Books, Ledger
 from greenroom.ledger.records.past_replies import REVISION
@@ -12,6 +12,10 @@ from greenroom.show.library import text_hash
 from greenroom.show.voice import TEMPLATES, save_template
 from greenroom_agents.contracts import Show
 
+ABOUT_AN_OFFER = (
+    "It has sentences from your past replies, and is not used until you accept it. "
+    "Check that anyone may read every line."
+)
 _DRAWN_FOR = "templates-drawn-for"
 
 
@@ -21,21 +25,33 @@ class ShownTemplate:
     text: str
     is_saved: bool
     is_learnt: bool
+    offered: str
+    """With sentences from past mail. Nobody is sent it until the host accepts it."""
 
     @property
     def source(self) -> str:
         if self.is_saved:
             return "as you saved it"
-        return "from your past replies" if self.is_learnt else "in Greenroom's words"
+        return "in Greenroom's words and your manner" if self.is_learnt else "in Greenroom's words"
 
     @property
     def version(self) -> str:
         return text_hash(self.text)[:16]
 
+    @property
+    def offer_code(self) -> str:
+        """It changes with the text, so only what the host has seen can be accepted."""
+        return text_hash(self.offered)[:6]
+
 
 def shown_templates(show: Show) -> list[ShownTemplate]:
     saved, is_learnt = show.voice.saved, show.voice.is_learnt
-    return [ShownTemplate(which, template_of(which, show), which in saved, is_learnt) for which in Template]
+    return [
+        ShownTemplate(
+            which, template_of(which, show), which in saved, is_learnt, offered_template(which, show)
+        )
+        for which in Template
+    ]
 
 
 def change_template(books: Books, which: Template, text: str, actor: Actor) -> None:

@@ -1,6 +1,7 @@
 """The host's voice, learnt from their replies in imported mail.
 
-Those replies may hold anything, so only what went to several unrelated people is ever taken from them.
+Those replies may hold anything, so only what went to several unrelated people is ever taken from them,
+and a sentence is only offered.
 """
 
 import re
@@ -14,7 +15,7 @@ from greenroom.domain.cases.conversation import guest_key, words
 from greenroom.domain.records.past_mail import PastReply
 from greenroom.domain.replies.checks import is_fit, is_fit_as_a_signature
 from greenroom.domain.replies.templates import Template
-from greenroom.domain.replies.wording import NAMING, in_their_manner
+from greenroom.show.closings import without_sentences
 from greenroom.show.recurring import A_DATE, LASTING, OF_A_PERSON, Written, are_several, habits
 from greenroom.show.standard_messages import standard_message
 from greenroom_agents.contracts import Frame, Outcome, Voice
@@ -25,6 +26,10 @@ _LATEST = 30
 _LONGEST_CLOSING = 1200
 _CONTRACTION = re.compile(r"(?i)\w['’](?:t|m|d|ll|re|ve)\b|\b(?:it|that)['’]s\b")
 _TITLE = r"(?:Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Professor)\b\.? "
+_ONLY_GREETS = re.compile(
+    r"(?i)(?:(?:hi|hiya|h[aeu]llo|hey|heya|hej|hei|hoi|hola|howdy|ahoy|aloha|yo|dear|greetings|g['’]day|kia ora|ciao"
+    r"|bonjour|salut|namaste|salaam|shalom|good|morning|afternoon|evening|day|there|all|thanks|thank you)\b|\W)*"
+)
 _OUTCOMES = {Template.INVITATION: Outcome.INVITED, Template.DECLINE: Outcome.DECLINED}
 
 
@@ -46,10 +51,17 @@ def voice_in(replies: Sequence[PastReply]) -> Voice:
         alike = [each for each in written if each.to.outcome is outcome][:_LATEST]
         frames[which] = _frame(which, alike, usual, written)
         if message := standard_message(which, alike):
-            messages[which.value] = message + in_their_manner(NAMING[which], voice)
+            messages[which.value] = message
     if _is_for_declines(usual, written):
         frames["other"] = frames[Template.INVITATION]
-    return voice.model_copy(update={"frames": frames, "messages": messages})
+    closings = {which.value: frames[which].closing for which in Template}
+    frames = {
+        name: Frame(greeting=frame.greeting, closing=without_sentences(frame.closing, written))
+        for name, frame in frames.items()
+    }
+    return voice.model_copy(
+        update={"frames": frames, "offered_messages": messages, "offered_closings": closings}
+    )
 
 
 def _without_news(written: Sequence[Written]) -> list[Written]:
@@ -116,7 +128,7 @@ def _greeting(written: Sequence[Written]) -> str:
 
 
 def _greeting_pattern(written: Written) -> str:
-    """Empty if it may hold a name. No title is known for the next sender, so they get their full name."""
+    """Empty if it holds more than a greeting. No title is known for the next sender, so they get their full name."""
     names = set(words(f"{written.to.recipient_name} {written.to.guest_name or ''}"))
     names.update(words(written.to.recipient.partition("@")[0].replace("_", " ")))
     # Only their name tells "Pat!" or "Pat, thanks" from "Yes!" or "Sorry, no".
@@ -126,16 +138,11 @@ def _greeting_pattern(written: Written) -> str:
         lambda word: "\0" if names.issuperset(words(word[0])) else word[0],
         re.sub(rf"{_TITLE}[\w'’ -]*\w", "\0 \0", written.said.greeting or (bare[0] if bare else "")),
     )
-    has_a_name_left = re.search(r" (?!Morning|Afternoon|Evening|There)[A-Z]", pattern) or (
-        "\0" not in pattern and not _is_to_anyone(pattern)
-    )
-    if has_a_name_left or not is_fit(pattern.replace("\0", "")):
+    if not _ONLY_GREETS.fullmatch(pattern) or not re.search(r"[\w\0]", pattern):
+        return ""
+    if not is_fit(pattern.replace("\0", "")):
         return ""
     return re.sub(r"\0(?: \0)+", "{name}", pattern).replace("\0", "{first_name}")
-
-
-def _is_to_anyone(greeting: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(?:h[aeiou]\w+|hi|greetings|good \w+)(?: there)?\W*", greeting))
 
 
 def _closing(written: Sequence[Written]) -> str:

@@ -16,6 +16,14 @@ _OF_ITS_TIME = re.compile(
     r"(?i)\d|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|week|month|year|spring|summer"
     r"|autumn|fall|winter|late|slow|delay)"
 )
+_THE_GUEST = re.compile(
+    r"(?i)\b(have|having|get|host|interview|invite|book|feature|welcome|(?:talk|speak|chat|record)\w* (?:to|with))"
+    r" (?:you|them)\b(?!['’])"
+)
+# Any other "you" may be the guest or the agent.
+_MEANS_THE_GUEST = re.compile(
+    r"(?i)(?<!thank )(?<!wish )\byou\b|\byour\b(?! (?:note|e?mail|message|pitch|interest|suggestion|idea|time)\b)"
+)
 _SAID_OF_ANY_PITCH = subject_words(
     "thank reaching writing thinking touch note email right pass afraid unfortunately sorry luck best wish hope "
     "find home appreciate really much quite sounds record work help going think take"
@@ -31,6 +39,7 @@ def standard_message(which: Template, alike: Sequence[Written]) -> str:
         is_usual = 3 * len(having) >= len(alike) and are_several(having)
         if is_usual and having[0].to.at - having[-1].to.at >= LASTING and _suits_anyone(sentence, having):
             standard.add(sentence)
+    standard = {each for each in standard if not _MEANS_THE_GUEST.search(_for_any_writer(each))}
     messages = habits(alike, lambda each: " ".join(filter(standard.__contains__, said[each])))
     if not messages:
         return ""
@@ -40,12 +49,17 @@ def standard_message(which: Template, alike: Sequence[Written]) -> str:
     meant = Meaning.INVITED if which is Template.INVITATION else Meaning.DECLINED
     return next(
         (
-            each
+            _for_any_writer(each)
             for each in messages
             if len(each) <= _LONGEST_MESSAGE and plain_meaning(each, _PLAINLY) is meant
         ),
         "",
     )
+
+
+def _for_any_writer(message: str) -> str:
+    """An agent is not the one who is asked on."""
+    return _THE_GUEST.sub(r"\1 {guest}", message)
 
 
 def _suits_anyone(sentence: str, having: Sequence[Written]) -> bool:

@@ -48,7 +48,10 @@ def save_template(books: Books, which: Template, text: str) -> None:
 def _frame_in(template: str, otherwise: Frame) -> Frame:
     greeting = template.partition("\n")[0]
     closing = take_apart([template.replace(TIMES, "When suits you?")])[0].closing
-    is_a_closing = closing and closing in template and "{" not in closing
+    is_a_closing = bool(closing) and closing in template and "{" not in closing
+    # One letter alone does not show that a motto is part of the closing.
+    if otherwise.closing in template and closing in otherwise.closing:
+        closing, is_a_closing = otherwise.closing, True
     is_for_anyone = is_a_greeting(greeting) and "{guest}" not in greeting and "{subject}" not in greeting
     return Frame(
         greeting=greeting if is_for_anyone else otherwise.greeting,

@@ -33,6 +33,14 @@ def show(which: Annotated[Which | None, typer.Argument()] = None) -> None:
         print_templates(in_force.values())
 
 
+@app.command()
+def accept(code: Annotated[str, typer.Argument(help="Of a template that `templates` offers.")]) -> None:
+    """Use an offered template, with its sentences from your past replies."""
+    from greenroom.actions import templates
+
+    say(str(templates.accept(open_context(), code)))
+
+
 @app.command("set")
 def set_from_file(which: Which, file: Path) -> None:
     """Use the text in that file from now on."""
@@ -45,7 +53,7 @@ def set_from_file(which: Which, file: Path) -> None:
 
 @app.command()
 def reset(which: Which) -> None:
-    """Go back to what your past replies give."""
+    """Go back to Greenroom's words, in your manner."""
     from greenroom.actions import templates
     from greenroom.domain.replies.templates import Template
 

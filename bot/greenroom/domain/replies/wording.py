@@ -31,9 +31,10 @@ _SPELLED_OUT = {"I'm": "I am", "I'd": "I would", "I'll": "I will", "It's": "It i
 }
 NAMING = {
     Template.INVITATION: "[ I would like to talk about {subject}.]",
-    Template.DECLINE: "[ Please give my thanks to {guest}.]",
+    Template.DECLINE: "[ Thank you for suggesting {guest}.]",
 }
 """Follows a message that does not name them itself."""
+_WHO_IS_INVITED = "[ The invitation is for {guest}.]"
 
 
 def template_of(which: Template, show: Show, message: str = "") -> str:
@@ -43,8 +44,23 @@ def template_of(which: Template, show: Show, message: str = "") -> str:
         return saved
     usual = voice.usual_words
     plain = next(text for most, text in _MESSAGES[which] if most is None or (usual and usual <= most))
-    message = voice.messages.get(which) or in_their_manner(message or plain, voice)
-    frame = frame_of(show, which)
+    return _framed(which, in_their_manner(message or plain, voice), frame_of(show, which))
+
+
+def offered_template(which: Template, show: Show) -> str:
+    """The letter with sentences from their past mail, if there are any and they have saved none."""
+    voice, frame = show.voice, frame_of(show, which)
+    if which in voice.saved:
+        return ""
+    in_force, closing = template_of(which, show), voice.offered_closings.get(which) or frame.closing
+    if message := voice.offered_messages.get(which):
+        who = _WHO_IS_INVITED if which is Template.INVITATION and "{guest}" not in message else ""
+        message += in_their_manner(who + NAMING[which], voice)
+        return _framed(which, message, Frame(greeting=frame.greeting, closing=closing))
+    return "" if closing == frame.closing else in_force.removesuffix(frame.closing) + closing
+
+
+def _framed(which: Template, message: str, frame: Frame) -> str:
     times = [TIMES] if which is Template.INVITATION else []
     return "\n\n".join([frame.greeting, message, *times, frame.closing])
 

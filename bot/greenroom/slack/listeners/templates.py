@@ -1,4 +1,4 @@
-"""Seeing, editing and resetting the invitation and the decline."""
+"""Seeing, accepting, editing and resetting the invitation and the decline."""
 
 from greenroom.actions import templates
 from greenroom.domain.replies.templates import Template
@@ -24,6 +24,11 @@ def _save(form: Submission) -> Block:
     which = Template(form.about["which"])
     saved = templates.save(form, which, form.typed["text"], based_on=form.about["based_on"])
     return modal(f"Your {which}", [section(plain(str(saved)))])
+
+
+@listeners.button(views.ACCEPT)
+def _accept(press: Press) -> Outcome:
+    return str(templates.accept(press, press.tap.choice))
 
 
 @listeners.button(views.RESET)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from greenroom.domain.replies.templates import BRACKETS, MAX_TEMPLATE, PLACEHOLDERS
-from greenroom.learning.templates import ShownTemplate
+from greenroom.learning.templates import ABOUT_AN_OFFER, ShownTemplate
 from greenroom.slack.taps import Tap
 from greenroom.slack.views.blocks import (
     Block,
@@ -21,7 +21,7 @@ from greenroom.slack.views.blocks import (
 )
 from greenroom.slack.views.dialogs import text_field
 
-EDIT, RESET = "edit-template", "reset-template"
+EDIT, RESET, ACCEPT = "edit-template", "reset-template", "accept-template"
 DIALOG = "template"
 _LEGEND = "; ".join(f"{{{name}}}: {meaning}" for name, meaning in PLACEHOLDERS.items()) + f". {BRACKETS}"
 
@@ -35,6 +35,12 @@ def templates_message(templates: Iterable[ShownTemplate]) -> Message:
             buttons.append(button("Reset", Tap(RESET, each.which), confirm=lost))
         title = section(formatted(f"*{each.which.capitalize()}*, {each.source}"))
         blocks += [title, *literal(each.text), actions(*buttons)]
+        if each.offered:
+            blocks += [
+                section(formatted(f"*On offer as your {each.which}.* {ABOUT_AN_OFFER}")),
+                *literal(each.offered),
+                actions(button(f"Accept this {each.which}", Tap(ACCEPT, each.offer_code))),
+            ]
     again = "`/greenroom templates` shows these again."
     return Message("Your invitation and decline", [*blocks, context(plain(_LEGEND), formatted(again))])
 
