@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.judging.vectors import kept_embeddings
-from benchmarks.outcomes.labelled import FITTING_SHOWS, Example, replies_of, written_replies
+from benchmarks.outcomes.labelled import FITTING_SHOWS, Example, mixed_replies, replies_of, written_replies
 from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.outcomes.evidence import sentences_read, terms_of
 from greenroom_agents.outcomes.model import FILE, MEANINGS, Messages, Model, Numbers, Weights, summed
@@ -16,8 +16,9 @@ _PENALTY = 0.02
 _STEPS = 120
 
 
-def fit(shows: Sequence[Path], embeddings: StoredEmbeddings) -> Model:
-    examples: list[Example] = [*written_replies(), *(each for show in shows for each in replies_of(show))]
+def fit(shows: Sequence[Path], embeddings: StoredEmbeddings, without: Sequence[Example] = ()) -> Model:
+    written = [each for each in written_replies() if each not in without]
+    examples = [*written, *mixed_replies(written), *(each for show in shows for each in replies_of(show))]
     texts = [text for text, _ in examples]
     counts = Counter(term for text in texts for each in sentences_read(text) for term in terms_of(each))
     vocabulary = {term: at for at, term in enumerate(sorted(term for term in counts if counts[term] > 1))}

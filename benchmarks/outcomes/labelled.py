@@ -1,7 +1,9 @@
 """The model-written and model-labelled replies that the outcome reader is fitted to and measured on."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from greenroom_agents.outcomes import Meaning
@@ -17,10 +19,30 @@ Example = tuple[str, tuple[Meaning, ...]]
 """A message, and what it may mean."""
 
 
-def written_replies() -> list[Example]:
-    files = sorted(_HERE.glob("replies_*.txt"))
+AWKWARD = "replies_g.txt"
+"""Written to mislead: most are a yes in the words of a no."""
+
+
+def written_replies(pattern: str = "replies_*.txt") -> list[Example]:
+    files = sorted(_HERE.glob(pattern))
     lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
     return [(line[2:], (_LETTERS[line[0]],)) for line in lines if not line.startswith("#")]
+
+
+def mixed_replies(written: Sequence[Example], count: int = 400) -> list[Example]:
+    """Short replies, each joined to a refusal of something else. That changes neither a yes nor a no."""
+    lines = (_HERE / "side_refusals.txt").read_text(encoding="utf-8").splitlines()[1:]
+    short = [
+        (text, meanings)
+        for text, meanings in written
+        if len(text.split()) <= 12 and meanings[0] in (Meaning.INVITED, Meaning.DECLINED)
+    ]
+    chance = Random(0)
+    joins = ("{0}. {1}", "{1} {0}.", "{0}, but {1}"), ("{0}. {1}", "{1} {0}.", "{0}, and {1}")
+    return [
+        (chance.choice(joins[Meaning.DECLINED in meanings]).format(chance.choice(lines), text), meanings)
+        for text, meanings in chance.sample(short, count)
+    ]
 
 
 def rows_of(show: Path, name: str) -> list[dict[str, Any]]:

@@ -34,7 +34,8 @@ def thread(*texts):
         ([QUESTION, "<She ran the pumps.", NO], Meaning.DECLINED, 2),
         ([NO, "<How about her colleague?", YES], Meaning.INVITED, 2),
         ([NO, "<Wonderful, Tuesday at 2pm works for her."], Meaning.UNCLEAR, None),
-        ([YES, "<Great.", "Sorry, it is not a fit after all, so I will pass."], Meaning.DECLINED, 2),
+        ([YES, "<Great.", "Sorry, it is not a fit after all, so I will pass."], Meaning.UNCLEAR, None),
+        ([NO, "<Wonderful, she would love to come on."], Meaning.UNCLEAR, None),
         ([NO, "<Thanks anyway.", "You're welcome."], Meaning.DECLINED, 0),
         ([YES, "<She has to drop out.", "Sorry to hear that. Good luck to her."], Meaning.INVITED, 0),
         ([f"{YES}\n\nOn Monday, Pat <p@a.example> wrote:\n> {NO}"], Meaning.INVITED, 0),
@@ -50,6 +51,29 @@ def test_the_hosts_last_verdict_counts(embeddings, texts, meaning, deciding):
     (reading,) = read_outcomes([thread(*texts)], embeddings)
 
     assert (reading.meaning, reading.deciding_mail) == (meaning, deciding)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["No objections here. Raj (cc) will sort it out."],
+        ["I'm going to pass on the book angle, but I'd happily have you on to talk about the eels."],
+        ["Not a fit for the main feed, but I'd like to record it as a bonus episode."],
+        ["The politics isn't a fit for us, but the boat is. Come and tell me about that."],
+        ["We normally say no to authors. Not this time. Speak to Raj about a date."],
+        ["I can't pay guests, unfortunately. If that's OK with you, we're on."],
+        ["I don't usually take cold pitches, but I'll make an exception for you."],
+        ["I turn down nearly everyone. You, I want."],
+        ["How could I refuse?"],
+        ["Yes please, let's record.", "<May my partner come too?", "Thanks, but I'll pass on him."],
+        ["Yes, come on the show.", "<That was fun. Another?", "I'll pass. We don't have guests back."],
+        ["Sorry, not for us.", "Ignore my last mail, it was meant for someone else! Yours is a keeper."],
+    ],
+)
+def test_an_awkward_yes_is_not_read_as_a_no(embeddings, texts):
+    (reading,) = read_outcomes([thread(*texts)], embeddings)
+
+    assert reading.meaning in (Meaning.INVITED, Meaning.UNCLEAR)
 
 
 def test_a_signature_is_no_verdict(embeddings):

@@ -3,6 +3,7 @@
 import json
 import mailbox
 import zipfile
+from email.utils import parseaddr
 
 import pytest
 from sqlalchemy import select
@@ -173,6 +174,14 @@ def test_an_address_that_answers_for_the_show_is_named_and_counts_once_it_is_kno
     past = Past(new_bench(GREENROOM_OWN_ADDRESSES="imogen@home.example"))
     past.take(*mails)
     assert past.learnt == [("Ada Okafor", "invited")]
+
+
+def test_a_second_address_that_answers_under_the_hosts_name_is_named(past):
+    ada, ben = pitched(), pitched("Ben Marsh", 4, "ben@marsh.example")
+    first = answer(ada, sender=f"Imogen Host <{parseaddr(HOST)[1]}>")
+    second = answer(ben, YES, 5, sender="Imogen Host <imogen@home.example>")
+
+    assert past.take(ada, first, ben, second).writers.likely_own == "imogen@home.example"
 
 
 def test_a_pitch_that_is_a_case_counts_once_and_by_the_hosts_verdict(past):

@@ -23,12 +23,40 @@ _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "s
     "'re": " are",
     "'ve": " have",
 }
+_TURNS = frozenset("but though however except yet".split())
+_DENIALS = frozenset("not no never nothing nor".split())
+_REFUSALS = frozenset(
+    "no not pass passing refuse decline reject resist miss down object objection objections problem better".split()
+)
+_DENIED_REFUSAL = re.compile(
+    rf"\b(?:{'|'.join(sorted(_DENIALS))})(?: \w+){{0,4}} (?:{'|'.join(sorted(_REFUSALS - {'not'}))})\b"
+)
+_OF_COMING_ON = re.compile(
+    r"(?i)\b(?:record\w*|episode|interview\w*|guest|book(?:ed)?|tape|slot|welcome|yes|go ahead|do(?:ing)? it"
+    r"|(?:you|her|him|them|come|we)(?:'re)? on|(?:want|tak\w+|have) (?:it|you|her|him|them))\b"
+)
 
 
 def sentences_read(message: str) -> list[str]:
     """Of a long message, the opening and the end."""
     found = [sentence[:400] for sentence in sentences_of(message.replace("’", "'"))]
     return found if len(found) <= _MOST_SENTENCES else [*found[: _MOST_SENTENCES - 3], *found[-3:]]
+
+
+def clauses_that_may_invite(message: str) -> list[str]:
+    """Those that follow a "but", or speak of coming on. Others sound like a yes when they are only friendly."""
+    turn = rf"(?i),? (?:{'|'.join(sorted(_TURNS))}),? "
+    return [
+        clause
+        for sentence in sentences_read(message)
+        for at, clause in enumerate(re.split(turn, sentence))
+        if re.search(r"\w", clause) and (at or _OF_COMING_ON.search(clause))
+    ]
+
+
+def denies_a_refusal(message: str) -> bool:
+    """As "I can't say no" does."""
+    return any(_DENIED_REFUSAL.search(" ".join(_words(each))) for each in sentences_read(message))
 
 
 def terms_of(sentence: str) -> set[str]:
@@ -42,6 +70,24 @@ def terms_of(sentence: str) -> set[str]:
         terms.add("<time> <asked>")
     if not {"not", "no", "never"}.isdisjoint(words):
         terms.update(("<denial>", *(["<time> <denial>"] if names_a_time else [])))
+    return terms | _in_their_scope(words)
+
+
+def _in_their_scope(words: list[str]) -> set[str]:
+    """A word means something else after "not", and counts for less before "but" than after it."""
+    turn = max((at for at, word in enumerate(words) if word in _TURNS), default=0)
+    terms = {f"<{'after' if at > turn else 'before'}> {word}" for at, word in enumerate(words) if turn}
+    is_denied = False
+    for word in words:
+        if word == "," or word in _TURNS:
+            is_denied = False
+        elif is_denied:
+            terms.update((f"<denied> {word}", *(["<denied> <refusal>"] if word in _REFUSALS else [])))
+        is_denied = is_denied or word in _DENIALS
+    if turn:
+        terms.add(
+            "<after> <no denial>" if (_DENIALS | _REFUSALS).isdisjoint(words[turn:]) else "<after> <denial>"
+        )
     return terms
 
 

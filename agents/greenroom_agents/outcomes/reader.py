@@ -1,22 +1,30 @@
-"""Reads each thread by the host's last reply that gives a verdict. In doubt there is none."""
+"""Reads each thread by the host's last verdict. In doubt there is none, and any sign of a yes puts a no in doubt."""
 
 from collections.abc import Sequence
 
 from greenroom_agents.embeddings.stored import StoredEmbeddings
 from greenroom_agents.outcomes.contract import Meaning, PastThread, ThreadReading
-from greenroom_agents.outcomes.evidence import sentences_read, terms_of
+from greenroom_agents.outcomes.evidence import (
+    clauses_that_may_invite,
+    denies_a_refusal,
+    sentences_read,
+    terms_of,
+)
 from greenroom_agents.outcomes.model import Model, Numbers, shipped
 from greenroom_agents.reading.language import surely_not_english
 from greenroom_agents.reading.replies import take_apart
 
 # A yes that is taken for a no would teach the show to turn good guests away, so a no needs more.
-_SURE_OF_A_YES = 0.55
-_SURE_OF_A_NO = 0.6
+_SURE_OF_A_YES = 0.45
+_SURE_OF_A_NO = 0.55
 _MOST_YES_IN_A_NO = 0.3
 _MOST_YES_BY_WORDING = 0.5
-_SURE_OF_A_CHANGE_OF_MIND = 0.95
+_MOST_YES_IN_A_CLAUSE = 0.5
+_SURE_OF_A_GLAD_ANSWER = 0.9
 _REPLIES_READ = 6
 _AT_ONCE = 200
+
+_NOES = (Meaning.DECLINED, Meaning.NOT_NOW)
 
 _Read = tuple[Meaning, float]
 
@@ -40,8 +48,9 @@ def read_outcomes(
     for start in range(0, len(readable), _AT_ONCE):
         some, messages = zip(*readable[start : start + _AT_ONCE], strict=True)
         meanings = map(_meaning, model.chances(messages, embeddings), model.chances(messages, None))
-        for (number, at), meaning in zip(some, meanings, strict=True):
-            read[number][at] = meaning
+        for (number, at), message, meaning in zip(some, messages, meanings, strict=True):
+            is_mixed = meaning[0] in _NOES and _may_hold_a_yes(message, model, embeddings)
+            read[number][at] = (Meaning.UNCLEAR, 0.5) if is_mixed else meaning
     return list(map(_reading, threads, read))
 
 
@@ -50,6 +59,13 @@ def plain_meaning(message: str, at_least: float = 0) -> Meaning:
     chances = shipped().chances([message], None)[0]
     meaning, chance = _meaning(chances, chances)
     return meaning if chance >= at_least else Meaning.UNCLEAR
+
+
+def _may_hold_a_yes(message: str, model: Model, embeddings: StoredEmbeddings) -> bool:
+    if denies_a_refusal(message):
+        return True
+    clauses = clauses_that_may_invite(message)
+    return bool(clauses) and bool(model.chances(clauses, embeddings)[:, 0].max() > _MOST_YES_IN_A_CLAUSE)
 
 
 def _replies_in(thread: PastThread) -> list[int]:
@@ -65,14 +81,11 @@ def _reading(thread: PastThread, replies: dict[int, _Read]) -> ThreadReading:
     for at, (meaning, chance) in replies.items():
         if reading.meaning is Meaning.INVITED:
             # "Sorry that it didn't work out" answers a guest who withdrew, and the host did want them.
-            if meaning is not Meaning.DECLINED:
-                continue
-            if chance < _SURE_OF_A_CHANGE_OF_MIND:
-                meaning, chance = Meaning.UNCLEAR, 0.5
-        elif meaning is Meaning.UNCLEAR:
-            continue
-        deciding = None if meaning is Meaning.UNCLEAR else at
-        reading = ThreadReading(meaning=meaning, confidence=round(chance, 3), deciding_mail=deciding)
+            # A no may be to a partner, a gift or a second episode, or a change of mind.
+            if meaning is Meaning.DECLINED:
+                return ThreadReading(meaning=Meaning.UNCLEAR, confidence=0.5)
+        elif meaning is not Meaning.UNCLEAR:
+            reading = ThreadReading(meaning=meaning, confidence=round(chance, 3), deciding_mail=at)
     if reading.meaning is Meaning.DECLINED and _goes_on(thread, reading.deciding_mail or 0):
         return ThreadReading(meaning=Meaning.UNCLEAR, confidence=0.5)
     return reading
@@ -88,10 +101,13 @@ def _meaning(chances: Numbers, by_wording: Numbers) -> _Read:
 
 
 def _goes_on(thread: PastThread, after: int) -> bool:
-    """After a real no, the host does not keep writing, and the other side does not settle on a time."""
+    """After a real no, the host does not keep writing, and the other side does not accept."""
     later = thread.mails[after + 1 :]
     if sum(mail.by_host for mail in later) >= 2:
         return True
     answer = take_apart([later[0].text])[0].message if later and not later[0].by_host else ""
     names_a_time = any("<time>" in terms_of(sentence) for sentence in sentences_read(answer))
-    return names_a_time and plain_meaning(answer) is Meaning.INVITED
+    return (
+        bool(answer.strip())
+        and plain_meaning(answer, 0 if names_a_time else _SURE_OF_A_GLAD_ANSWER) is Meaning.INVITED
+    )

@@ -40,11 +40,17 @@ class Backtest(Frozen):
     def lines(self) -> list[str]:
         share = f" ({self.handled_alone / self.unwanted:.0%})" if self.unwanted else ""
         return [
-            f"{self.pitches} past pitches were judged, each only by what came before it.",
+            f"{self.pitches} past pitches were judged, each only by what came before it."
+            if self.pitches != 1
+            else "1 past pitch was judged, only by what came before it.",
             f"Of the {self.unwanted} that you declined or left unanswered, "
-            f"{self.handled_alone}{share} would have been declined without you.",
+            f"{self.handled_alone}{share} would have been declined without you."
+            if self.unwanted
+            else "You declined none, and left none unanswered.",
             f"Of the {counted(self.invited, 'guest')} you invited, {len(self.lost) or 'none'} would have been "
-            f"lost, and the advice was to invite {self.advised}.",
+            f"lost, and the advice was to invite {self.advised}."
+            if self.invited
+            else "You invited none.",
         ]
 
 

@@ -18,6 +18,9 @@ class Writers:
 
 def find_writers(threads: Sequence[Thread], own_addresses: frozenset[str]) -> Writers:
     hosts, others = 0, Counter[str]()
+    own_names = {
+        mail.sender_name for thread in threads for mail in thread.mails if mail.sender in own_addresses
+    } - {""}
     for thread in threads:
         opening = thread.opening
         # In mail from or to a known address, whoever else answers is a guest or a colleague.
@@ -26,7 +29,8 @@ def find_writers(threads: Sequence[Thread], own_addresses: frozenset[str]) -> Wr
         )
         for mail in thread.mails:
             hosts += mail.sender in own_addresses
-            answers = mail.author in came_to and opening.sender in mail.recipients
+            is_like_the_host = mail.author in came_to or mail.sender_name in own_names
+            answers = is_like_the_host and opening.sender in mail.recipients
             if mail.author not in own_addresses and (answers or mail.mark is Mark.SENT):
                 others[mail.author] += 1
     return next((Writers(hosts, *commonest) for commonest in others.most_common(1)), Writers(hosts))

@@ -115,7 +115,12 @@ def clear(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] 
         if not is_interactive():
             raise UserError("This deletes the imported mail and your corrections of it; to go on, add --yes.")
         typer.confirm("Delete the imported mail, and your corrections of it?", abort=True)
-    threads, is_compacted = history.clear(open_context())
+    context = open_context()
+    threads, is_compacted = history.clear(context)
     say(f"Deleted {counted(threads, 'imported thread')}. Your verdicts on cases still count.")
+    say("Drafts that are waiting, and templates that you saved or accepted, keep their words.")
+    folder = context.ports.settings.backup_folder
+    if backups := list(folder.rglob("*.db")):
+        say(f"The imported mail may remain in {counted(len(backups), 'backup')} in {folder}.")
     if not is_compacted:
         raise UserError("The database's files may still hold their text; stop Greenroom and run this again.")
