@@ -12,7 +12,7 @@ from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.outcomes.evidence import sentences_read, terms_of
 from greenroom_agents.outcomes.model import FILE, MEANINGS, Messages, Model, Numbers, Weights, summed
 
-_PENALTY = 0.02
+_PENALTY = 0.008
 _STEPS = 120
 
 

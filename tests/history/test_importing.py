@@ -3,7 +3,6 @@
 import json
 import mailbox
 import zipfile
-from email.utils import parseaddr
 
 import pytest
 from sqlalchemy import select
@@ -176,12 +175,12 @@ def test_an_address_that_answers_for_the_show_is_named_and_counts_once_it_is_kno
     assert past.learnt == [("Ada Okafor", "invited")]
 
 
-def test_a_second_address_that_answers_under_the_hosts_name_is_named(past):
-    ada, ben = pitched(), pitched("Ben Marsh", 4, "ben@marsh.example")
-    first = answer(ada, sender=f"Imogen Host <{parseaddr(HOST)[1]}>")
-    second = answer(ben, YES, 5, sender="Imogen Host <imogen@home.example>")
+@pytest.mark.parametrize(("name", "named"), [("Imogen Hart", "other@home.example"), ("Raj Rao", None)])
+def test_a_second_address_is_named_if_it_answers_under_the_hosts_name(new_bench, name, named):
+    past = Past(new_bench(GREENROOM_OWN_ADDRESSES="imogen@show.example"))
+    ada = pitched(To="imogen@show.example")
 
-    assert past.take(ada, first, ben, second).writers.likely_own == "imogen@home.example"
+    assert past.take(ada, answer(ada, sender=f"{name} <other@home.example>")).writers.likely_own == named
 
 
 def test_a_pitch_that_is_a_case_counts_once_and_by_the_hosts_verdict(past):

@@ -209,7 +209,7 @@ def test_an_automatic_decline_goes_out_in_the_hosts_voice_without_the_personal_n
 
     (sent,) = bench.sent
     assert sent.get_content().startswith("Dear Zoe,")
-    assert f"my thanks to Di Moss. {LUCK}" in sent.get_content() and "Love to" not in sent.get_content()
+    assert f"for suggesting Di Moss. {LUCK}" in sent.get_content() and "Love to" not in sent.get_content()
 
 
 def test_an_invitation_learns_a_sentence_and_still_offers_its_own_times(new_bench):

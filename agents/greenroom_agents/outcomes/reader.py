@@ -15,11 +15,11 @@ from greenroom_agents.reading.language import surely_not_english
 from greenroom_agents.reading.replies import take_apart
 
 # A yes that is taken for a no would teach the show to turn good guests away, so a no needs more.
-_SURE_OF_A_YES = 0.45
+_SURE_OF_A_YES = 0.5
 _SURE_OF_A_NO = 0.55
 _MOST_YES_IN_A_NO = 0.3
-_MOST_YES_BY_WORDING = 0.5
-_MOST_YES_IN_A_CLAUSE = 0.5
+_MOST_YES_BY_WORDING = 0.7
+_MOST_YES_IN_A_CLAUSE = 0.7
 _SURE_OF_A_GLAD_ANSWER = 0.9
 _REPLIES_READ = 6
 _AT_ONCE = 200
@@ -107,7 +107,5 @@ def _goes_on(thread: PastThread, after: int) -> bool:
         return True
     answer = take_apart([later[0].text])[0].message if later and not later[0].by_host else ""
     names_a_time = any("<time>" in terms_of(sentence) for sentence in sentences_read(answer))
-    return (
-        bool(answer.strip())
-        and plain_meaning(answer, 0 if names_a_time else _SURE_OF_A_GLAD_ANSWER) is Meaning.INVITED
-    )
+    at_least = 0 if names_a_time else _SURE_OF_A_GLAD_ANSWER
+    return bool(answer.strip()) and plain_meaning(answer, at_least) is Meaning.INVITED

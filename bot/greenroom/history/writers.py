@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from greenroom.domain.cases.conversation import words
 from greenroom.domain.records.past_mail import Mark
 from greenroom.history.threads import Thread
 
@@ -18,9 +19,7 @@ class Writers:
 
 def find_writers(threads: Sequence[Thread], own_addresses: frozenset[str]) -> Writers:
     hosts, others = 0, Counter[str]()
-    own_names = {
-        mail.sender_name for thread in threads for mail in thread.mails if mail.sender in own_addresses
-    } - {""}
+    own_names = {word for each in own_addresses for word in words(each.partition("@")[0]) if len(word) > 2}
     for thread in threads:
         opening = thread.opening
         # In mail from or to a known address, whoever else answers is a guest or a colleague.
@@ -29,7 +28,7 @@ def find_writers(threads: Sequence[Thread], own_addresses: frozenset[str]) -> Wr
         )
         for mail in thread.mails:
             hosts += mail.sender in own_addresses
-            is_like_the_host = mail.author in came_to or mail.sender_name in own_names
+            is_like_the_host = mail.author in came_to or not own_names.isdisjoint(words(mail.sender_name))
             answers = is_like_the_host and opening.sender in mail.recipients
             if mail.author not in own_addresses and (answers or mail.mark is Mark.SENT):
                 others[mail.author] += 1
