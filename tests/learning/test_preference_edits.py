@@ -56,7 +56,7 @@ def judge_by_the_word_sewers(bench):
         is_repeat = found.guest_name in [guest.name for guest in show.guests]
         return scores(0.9 if "sewers" in show.preferences.lower() else 0.1, float(is_repeat))
 
-    def decide(pitch, found, scored, show, past, meter):
+    def decide(pitch, found, scored, show, meter):
         return decision("book" if scored.topic_overlap_score > 0.5 > scored.redundancy_score else "decline")
 
     bench.judges.score, bench.judges.decide = score, decide
