@@ -26,12 +26,16 @@ _OTHER_FIELD = Path(__file__).parent / "shows" / "farming"
 
 
 def summary(results: Results) -> str:
-    """A vendor's mail is labelled as a pitch to decline, so sorting it as other mail counts as a miss."""
+    """A vendor's mail is labelled as a pitch to decline. As spam it counts as declined, and on a desk as a miss."""
     good, bad = ([(m, got) for m, got in results if m.decision == label] for label in ("book", "decline"))
     alone = [(m, got.auto_declined or got.sorting.vendor_spam) for m, got in bad]
+    right = [
+        (m, m.decision == ("decline" if got.sorting.vendor_spam else got.recommendation))
+        for m, got in results
+    ]
     figures = {
-        "recommendation": [got.recommendation == m.decision for m, got in results],
-        "without vendors": [got.recommendation == m.decision for m, got in results if m.why != "vendor"],
+        "recommendation": [is_right for _, is_right in right],
+        "without vendors": [is_right for m, is_right in right if m.why != "vendor"],
         "bad handled alone": [handled for _, handled in alone],
         "without vendors ": [handled for m, handled in alone if m.why != "vendor"],
         "good advised": [got.recommendation == "book" for _, got in good],

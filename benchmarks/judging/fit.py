@@ -3,18 +3,16 @@
 python -m benchmarks.judging.fit
 """
 
-import datetime as dt
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from benchmarks.judging.labelled import FITTING_SHOWS, LabelledMail, as_mail, load_show
-from benchmarks.judging.regression import fit_logistic, fit_wording
+from benchmarks.judging.labelled import FITTING_SHOWS, LabelledMail, load_show
+from benchmarks.judging.regression import fit_logistic
+from benchmarks.judging.sorting import Sorted, examine_loose_mail, fit_sorter
 from benchmarks.judging.vectors import kept_embeddings
-from benchmarks.people.labelled import FITTING_FILES, load
 from greenroom_agents import reference
-from greenroom_agents.contracts import Kind, Show
 from greenroom_agents.embeddings import StoredEmbeddings
 from greenroom_agents.local.extractor import LocalExtractor
 from greenroom_agents.local.sorter import Reading, read_for_kind
@@ -29,7 +27,6 @@ from greenroom_agents.reading.people import same_person
 from greenroom_agents.reference import Features, Weights
 
 REFERENCE = Path(reference.__file__).parent
-_KINDS = [kind for kind in Kind if kind is not Kind.AUTOMATIC]
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ def examine(
     )
 
 
-def fit_weights(examples: Sequence[Example], loose_mail: Sequence[tuple[Reading, str]]) -> Weights:
+def fit_weights(examples: Sequence[Example], loose_mail: Sequence[Sorted]) -> Weights:
     readable = [e for e in examples if not surely_not_english(e.label.mail.pitch_text)]
     pitches = [e for e in readable if e.label.kind == "pitch" and e.label.why != "insufficient"]
     newcomers = [e for e in pitches if not e.returning]
@@ -88,25 +85,8 @@ def fit_weights(examples: Sequence[Example], loose_mail: Sequence[tuple[Reading,
         ],
         0.3,
     )
-    mails = [*((e.reading, e.label.kind) for e in readable), *loose_mail]
-    wording, left_out = fit_wording([(reading.phrases, kind) for reading, kind in mails], _KINDS)
-    pitch = fit_logistic(
-        [
-            (reading.evidence(unseen), kind == "pitch")
-            for (reading, kind), unseen in zip(mails, left_out, strict=True)
-        ],
-        1,
-    )
-    rival = fit_logistic(
-        [
-            (reading.evidence_for(candidate, unseen), candidate == kind)
-            for (reading, kind), unseen in zip(mails, left_out, strict=True)
-            for candidate in unseen
-            if "pitch" not in (kind, candidate)
-        ],
-        1,
-    )
-    return Weights(overlap, redundancy, emptiness, subject, pitch, rival, wording)
+    mails = [*(Sorted(e.reading, e.label.kind, e.label.why == "vendor") for e in readable), *loose_mail]
+    return Weights(overlap, redundancy, emptiness, subject, *fit_sorter(mails))
 
 
 def examine_shows(embeddings: StoredEmbeddings) -> dict[str, list[Example]]:
@@ -119,16 +99,6 @@ def examine_shows(embeddings: StoredEmbeddings) -> dict[str, list[Example]]:
         tastes = Taste(show, space), Taste(show.model_copy(update={"guests": ()}), space)
         examples[folder.name] = [examine(mail, extractor, tastes, space) for mail in mails]
     return examples
-
-
-def examine_loose_mail(embeddings: StoredEmbeddings) -> list[tuple[Reading, str]]:
-    """Mail that is labelled with its kind alone, and belongs to no show."""
-    space = Spaces(embeddings).open(lambda usage: None)
-    show = Show(preferences="", today=dt.date.min)
-    rows = map(json.loads, Path(__file__).with_name("kinds.jsonl").read_text(encoding="utf-8").splitlines())
-    mails = [(as_mail("", row["subject"], row["body"]), row["kind"]) for row in rows]
-    mails += [(row.mail, "pitch") for path in FITTING_FILES for row in load(path)]
-    return [(read_for_kind(mail, show, space), kind) for mail, kind in mails]
 
 
 def save(weights: Weights) -> None:

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.judging.fit import examine_loose_mail, examine_shows, fit_weights
+from benchmarks.judging.fit import examine_shows, fit_weights
 from benchmarks.judging.judged import Judged, judge
 from benchmarks.judging.labelled import LabelledMail, as_mail, load_show
+from benchmarks.judging.sorting import examine_loose_mail
 from benchmarks.judging.vectors import kept_embeddings
 from greenroom_agents.contracts import Show
 from greenroom_agents.embeddings import StoredEmbeddings

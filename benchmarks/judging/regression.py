@@ -12,14 +12,18 @@ Label = TypeVar("Label", bound=str)
 
 
 def fit_wording(
-    mails: Sequence[tuple[set[str], str]], labels: Sequence[Label]
+    mails: Sequence[tuple[set[str], str]], labels: Sequence[Label], usual: float | None = None
 ) -> tuple[Wording, list[dict[Label, float]]]:
-    """Ridge regression from phrases to labels, and what it says of each mail when fitted without that mail."""
+    """Ridge regression from phrases to labels, and what it says of each mail when fitted without that mail.
+
+    `usual` is the share of each label that scores 0. By default they share alike.
+    """
+    usual = 1 / len(labels) if usual is None else usual
     counts = Counter(phrase for phrases, _ in mails for phrase in phrases)
     vocabulary = sorted(phrase for phrase, count in counts.items() if count >= 3)
     inputs = np.array([[phrase in phrases for phrase in vocabulary] for phrases, _ in mails], dtype=float)
     inputs /= np.sqrt(inputs.sum(axis=1, keepdims=True) + 5)
-    targets = np.array([[kind == own for kind in labels] for _, own in mails]) - 1 / len(labels)
+    targets = np.array([[kind == own for kind in labels] for _, own in mails]) - float(usual)
     inverse = np.linalg.inv(inputs @ inputs.T + 0.5 * np.eye(len(mails)))
     shares = inverse @ targets
     left_out = targets - shares / np.diag(inverse)[:, None]

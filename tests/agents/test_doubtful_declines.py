@@ -72,3 +72,14 @@ def test_a_stray_wish_in_loose_prose_does_not_hide_what_the_show_is_about(prose)
 
     assert "growing vegetables" in preferences.wanted[0]
     assert preferences.unwanted == ("crypto",)
+
+
+@pytest.mark.parametrize("heading", ["Wanted", "Not wanted"])
+@pytest.mark.parametrize("aside", ["", "I love both my children.", "Kindly no crypto."])
+def test_a_list_added_below_loose_prose_keeps_what_the_prose_asked_for(aside, heading):
+    prose = f"Plot Lines is about growing vegetables. {aside}\n"
+
+    after = read_preferences(f"{prose}\n## {heading}\n\n- Beekeeping\n")
+
+    assert set(read_preferences(prose).wanted) <= set(after.wanted)
+    assert "Beekeeping" in (after.wanted if heading == "Wanted" else after.unwanted)

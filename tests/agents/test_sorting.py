@@ -16,6 +16,7 @@ SEO = "We offer SEO and backlinks that put your site on the first page of Google
         SEO,
         "I am a professional podcast promoter. I can get you organic downloads. Packages start at $20.",
         "We provide verified leads and email lists for your industry. May I send you counts and pricing?",
+        "We print tote bags and mugs with your podcast's logo. Our starter plan is $25 a month. Want a sample?",
         "Your show has been selected for the Global Voice Awards. To claim your trophy, pay the $300 entry fee.",
     ],
 )
@@ -31,6 +32,8 @@ def test_a_stranger_selling_a_service_is_vendor_spam(local: Agents, body: str) -
         f"{SEO} We would like to sponsor four episodes.",
         f"As discussed, here is the offer. {SEO}",
         "I love the show. I'm an audio editor, and I can edit your episodes free of charge.",
+        "We make an editing app, from $12 a month. We'd give you $300 an episode to mention it. Interested?",
+        "I mend bicycles. A service is $60, and I keep $15 of it. I store them too, at $20 a month.",
         "Your show has been nominated for the Garden Media Awards. Congratulations!",
         "Our agency provides podcast editing. Here is the invoice for March, at $80 per episode.",
     ],
@@ -95,6 +98,15 @@ def test_a_foreign_pitch_needs_no_word_for_guest(local: Agents, body: str) -> No
 )
 def test_other_mail_in_another_language_goes_to_a_person(local: Agents, body: str) -> None:
     assert not judge(local, mail(body, "Podcast"), SHOW).auto_declined
+
+
+def test_a_guest_who_also_listens_is_surely_pitching(local: Agents) -> None:
+    body = (
+        "I listen every week. I have bred blight-resistant potatoes for twenty years, and I could explain "
+        "how a new variety is chosen from ten thousand seedlings."
+    )
+    sorting = local.sorter.sort(mail(body, "Breeding potatoes"), SHOW, unmetered)
+    assert (sorting.kind, sorting.sure) == (Kind.PITCH, True)
 
 
 def test_a_bare_roster_of_clients_is_a_pitch(local: Agents) -> None:

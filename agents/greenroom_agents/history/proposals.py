@@ -14,6 +14,7 @@ from greenroom_agents.history.likeness import sentences_of
 from greenroom_agents.history.model import learnt_taste
 from greenroom_agents.history.selection import is_about_the_subject
 from greenroom_agents.matching.space import Space
+from greenroom_agents.matching.taste import taste_of
 from greenroom_agents.reading.framing import subject_words
 from greenroom_agents.reading.words import stems
 
@@ -21,13 +22,15 @@ _FEWEST = 3
 _TOGETHER_FROM = 0.35
 _COVERS_FROM, _GENERAL_FROM = 0.4, 0.6
 _LEAD = 0.15
+_ONE_KIND_FROM = 0.6
+_OWN_GROUND_FROM = 0.6
 _WORDS_TRIED, _WORDS_KEPT = 30, 3
 
 
 @dataclass(frozen=True)
 class ProposedLine:
     text: str
-    """A few words that several of the pitches share, and so no name. The host may want to reword it."""
+    """A general subject, or related words that several of the pitches share, and so no name."""
     wanted: bool
     pitches: tuple[str, ...]
     """The ids of the pitches behind it."""
@@ -45,17 +48,22 @@ def propose_lines(show: Show, space: Space, limit: int = 8) -> list[ProposedLine
     # What all of a show's mail has in common describes no group.
     subjects = unit(wholes - wholes.sum(axis=0) / (len(wholes) + 2 * _FEWEST))
     invited, words = learnt.invited[places], [_plain_words(pitch) for pitch in pitches]
-    said, lines = set(stems(show.preferences)), []
+    # Every pitch speaks of podcasts, so a line about them would catch them all.
+    said, lines = set(stems(f"{show.preferences} podcast podcasting")), []
     for group in _groups(subjects, pitches, space):
         wanted = bool(invited[group[0]])
         others = np.flatnonzero(invited != wanted)
         disputed = said.union(*(words[other] for other in others))
-        terms = _shared([words[i] for i in group], disputed) + _general(subjects[group], disputed, space)
-        text = _best_of(terms, wholes[group], wholes[others], space)
+        inside, outside = wholes[group], wholes[others]
+        general = _telling(_general(subjects[group], disputed, space), inside, outside, space)
+        shared = _telling(_shared([words[i] for i in group], disputed), inside, outside, space)
+        text = ", ".join(general or _of_one_kind(shared, space)).capitalize()
         if not text:
             continue
-        covered = space.closeness(space.embed([text])[0], wholes[group]) >= _COVERS_FROM
-        if covered.sum() >= _FEWEST:
+        vector = space.embed([text])[0]
+        covered = space.closeness(vector, wholes[group]) >= _COVERS_FROM
+        refuses_the_show = not wanted and taste_of(show, space).nearness(vector) >= _OWN_GROUND_FROM
+        if covered.sum() >= _FEWEST and not refuses_the_show:
             said |= stems(text)
             ids = (pitches[i].id for i, is_covered in zip(group, covered, strict=True) if is_covered)
             lines.append(ProposedLine(text, wanted, tuple(ids)))
@@ -103,11 +111,20 @@ def _general(group: Vectors, disputed: set[str], space: Space) -> list[str]:
     return [name] if closeness.max() >= _GENERAL_FROM and disputed.isdisjoint(stems(name)) else []
 
 
-def _best_of(terms: Sequence[str], group: Vectors, others: Vectors, space: Space) -> str:
+def _telling(terms: Sequence[str], group: Vectors, others: Vectors, space: Space) -> list[str]:
     """Terms that are nearer to the group than to any pitch that fared otherwise, or the line would catch that too."""
     vectors = space.embed(terms)
     fit = np.sort(space.closeness(vectors, group))[:, -_FEWEST:].mean(axis=1)
     lead = fit - space.closeness(vectors, others).max(axis=1, initial=0)
-    best = [terms[i] for i in np.argsort(-lead)[:_WORDS_KEPT] if lead[i] >= _LEAD and fit[i] >= _COVERS_FROM]
-    text = ", ".join(dict.fromkeys(term.lower() for term in best))
-    return text.capitalize() if " " in text else ""
+    return [terms[i] for i in np.argsort(-lead) if lead[i] >= _LEAD and fit[i] >= _COVERS_FROM]
+
+
+def _of_one_kind(words: Sequence[str], space: Space) -> list[str]:
+    """The most telling word and those akin to it. A word or two, or unrelated ones, name no subject."""
+    vectors = space.embed(words)
+    kept: list[int] = []
+    for place, word in enumerate(words):
+        is_new = all(word[:4] != words[other][:4] for other in kept)
+        if is_new and (space.closeness(vectors[place], vectors[kept]) >= _ONE_KIND_FROM).all():
+            kept.append(place)
+    return [words[place] for place in kept[:_WORDS_KEPT]] if len(kept) >= _WORDS_KEPT else []

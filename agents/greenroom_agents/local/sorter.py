@@ -9,7 +9,7 @@ from greenroom_agents.local.abroad import sort_abroad
 from greenroom_agents.local.cues import cue_strengths, phrases, speaks_of_appearing
 from greenroom_agents.local.guest import find_guests
 from greenroom_agents.local.notices import announces_a_booking
-from greenroom_agents.local.vendors import sells_a_service
+from greenroom_agents.local.vendors import PAYING, SELLING, SalesTalk, sales_talk
 from greenroom_agents.matching.gist import passages_of
 from greenroom_agents.matching.space import Space, Spaces, top_mean
 from greenroom_agents.ports import Meter
@@ -20,6 +20,7 @@ from greenroom_agents.reading.words import fold
 from greenroom_agents.reference import Features, Weights
 
 SURE_FROM = 0.85
+_PLAINLY_A_PITCH = 0.98
 
 ByKind = Mapping[Kind, float]
 
@@ -34,12 +35,18 @@ class Reading:
     introduces_someone: bool
     bare_request: bool
     """A line or two that speak of guests or of coming on, and of little else."""
+    sales: SalesTalk
 
     def wording(self, weights: Weights) -> ByKind:
+        return {kind: self._worded_as(kind, weights) for kind in self.cues}
+
+    def _worded_as(self, label: str, weights: Weights) -> float:
         known = [weights.wording[phrase] for phrase in sorted(self.phrases) if phrase in weights.wording]
-        return {
-            kind: sum(row.get(kind, 0) for row in known) / math.sqrt(len(known) + 5) for kind in self.cues
-        }
+        return sum(row.get(label, 0) for row in known) / math.sqrt(len(known) + 5)
+
+    def is_vendor_spam(self, weights: Weights) -> bool:
+        selling, paying = (self._worded_as(label, weights) for label in (SELLING, PAYING))
+        return self.sales.is_spam(selling, paying, weights.vendor)
 
     def rival(self, wording: ByKind, weights: Weights) -> tuple[Kind, float]:
         """The likeliest kind, and its chance, if the mail is no pitch."""
@@ -86,9 +93,7 @@ class LocalSorter:
         wording = reading.wording(self._weights)
         evidence = reading.evidence(wording)
         chance = self._weights.pitch.chance(evidence)
-        # A seller's patter passes for a listener's praise, but any sign of another purpose is believed.
-        asks_for_more = any(reading.cues[kind] for kind in (Kind.PITCH, Kind.SPONSOR, Kind.REFUND))
-        if chance < 0.5 and not (degraded or asks_for_more) and sells_a_service(_text_of(letter)):
+        if chance < SURE_FROM and not degraded and reading.is_vendor_spam(self._weights):
             return Sorting(kind=Kind.OTHER, confidence=SURE_FROM, sure=True, vendor_spam=True)
         rival, share = reading.rival(wording, self._weights)
         kind, confidence = max((Kind.PITCH, chance), (rival, (1 - chance) * share), key=lambda pair: pair[1])
@@ -98,9 +103,10 @@ class LocalSorter:
             # A form that asks for a topic, or an agency's bare roster, has none of a pitch's phrases.
             return Sorting(kind=Kind.PITCH, confidence=0.5, sure=False)
         # Mail that also asks for something else, or has no text to go by, is never surely a pitch.
-        mixed = (
-            kind is Kind.PITCH and evidence["rival_cues"] > 0 and evidence["rival_cues"] >= evidence["cues"]
-        )
+        # Guests are often listeners as well, and say so.
+        harmless = {Kind.PITCH, Kind.LISTENER} if chance >= _PLAINLY_A_PITCH else {Kind.PITCH}
+        asks = max(strength for cue, strength in reading.cues.items() if cue not in harmless)
+        mixed = kind is Kind.PITCH and asks > 0 and asks >= evidence["cues"]
         doubtful = degraded or mixed or not letter.sentences
         return Sorting(
             kind=kind, confidence=round(confidence, 3), sure=confidence >= SURE_FROM and not doubtful
@@ -113,14 +119,15 @@ def _text_of(letter: Letter) -> str:
 
 def read_for_kind(mail: PitchInput, show: Show, space: Space) -> Reading:
     text = _text_of(read_letter(mail))
-    passages = passages_of(mail, space)
+    passages, cues = passages_of(mail, space), cue_strengths(text)
     likeness = space.calibration.kinds.scores(passages.vectors)
     return Reading(
         phrases=phrases(text),
-        cues=cue_strengths(text),
+        cues=cues,
         likeness={Kind(kind): top_mean(scores, 2) for kind, scores in likeness.items()},
         substance=math.log1p(min(float(passages.substance.sum()), 3)),
         hype=top_mean(passages.hype, 2),
         introduces_someone=find_guests(mail, show).introduced,
         bare_request=len(subject_words(text)) <= 8 and speaks_of_appearing(text),
+        sales=sales_talk(text, passages, space, cues),
     )

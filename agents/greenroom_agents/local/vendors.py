@@ -1,6 +1,18 @@
 """Spots someone selling the show a service. Such mail gets no card, so every doubt counts against it."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from greenroom_agents.contracts import Kind
+from greenroom_agents.matching.gist import Passages
+from greenroom_agents.matching.space import Space, top_mean
+from greenroom_agents.reference import Features, Logistic
+
+SELLING, PAYING = "selling", "paying"
+"""Labels in the fitted wording. A sponsor describes a product and names a price too, but is the one who pays."""
+_SURE_FROM = 0.92
+_MAY_PAY_FROM = 0.18
 
 _SERVICE = re.compile(
     r"\bseo\b|\bsearch.(?:engine|optimi[sz])|\b(?:first|front) page of google\b|\bback.?links?\b|\blink.building\b|"
@@ -32,20 +44,52 @@ _CLOSE = re.compile(
     r"\bsend (?:you |over )?(?:an? |our |my |the )?(?:quote|proposal|samples?|prices|counts)\b|\bturnaround\b|"
     r"\bmoney.back guarantee\b|\bresults guaranteed\b|\bno (?:contract|obligation)s?\b"
 )
+_MONEY = re.compile(
+    r"[$£€] ?\d|\b(?:dollars|euros?|pounds|discount|per ?cent off)\b|\d an? (?:month|hour|episode)\b"
+)
+_A_GUEST = re.compile(
+    r"\bguests?\b(?! (?:post|article)|'s)|\binterview|\bepisode (?:idea|on|about)\b|\b(?:talk|speak) about\b|"
+    r"\byour (?:listeners|audience) (?:would|will|could|might|how|about)\b"
+)
 _SOMETHING_ELSE = re.compile(
-    # A guest, money for the show, a favour from a listener, or business that is already under way.
-    r"\bguests?\b(?! (?:post|article)|'s)|\binterview|\bepisode (?:idea|on|about)\b|"
-    r"\byour (?:listeners|audience) "
-    r"(?:would|will|could|might|how|about)\b|\b(?:talk|speak) about\b|\bsponsor(?!ed (?:post|article))|\badverti[sz]|"
-    r"\bpay you\b|\bvolunteer|\b(?:no|free of) charge\b|\bnot selling\b|\binvoice|\brefund|\brenew|\binternship\b|"
+    # A place on the show, money for it, a favour from a listener, or business that is already under way.
+    r"\b(?:come|coming|be|appear) on (?:your|the) (?:show|pod)|\bsponsor(?!ed (?:post|article))|\badvertise\b|"
+    r"\bpay you\b|\bvolunteer|\bfree of charge\b|\bnot selling\b|\binvoice|\brefund|\brenew|\binternship\b|"
     r"\bas (?:we )?(?:discussed|agreed|requested|promised)\b|\byou (?:asked|requested|ordered)\b|"
-    r"\byour (?:enquiry|inquiry|request|order|account|subscription|message|e-?mail)\b|\bour (?:call|meeting|chat)\b"
+    r"\byour (?:enquiry|inquiry|request|order|subscription|message)\b|\bour (?:call|meeting|chat)\b"
 )
 
 
-def sells_a_service(text: str) -> bool:
-    """It takes a service, a seller and a price or other close. `text` is in lower case, without accents."""
-    services = len(set(_SERVICE.findall(text)))
-    seller, close = bool(_SELLER.search(text)), bool(_CLOSE.search(text))
-    evident = (services >= 1 and seller and close) or (services >= 2 and (seller or close))
-    return evident and not _SOMETHING_ELSE.search(text)
+@dataclass(frozen=True)
+class SalesTalk:
+    signs: Features
+    has_another_purpose: bool
+    """However much it sounds like selling, it keeps its card."""
+
+    def evidence(self, selling: float, paying: float) -> Features:
+        return {**self.signs, SELLING: selling, PAYING: paying}
+
+    def is_spam(self, selling: float, paying: float, model: Logistic) -> bool:
+        """`selling` and `paying` are what the fitted wording says."""
+        if self.has_another_purpose or paying >= _MAY_PAY_FROM:
+            return False
+        return model.chance(self.evidence(selling, paying)) >= _SURE_FROM
+
+
+def sales_talk(text: str, passages: Passages, space: Space, cues: Mapping[Kind, float]) -> SalesTalk:
+    """`text` is in lower case, without accents."""
+    likeness = space.calibration.offers.scores(passages.vectors)[SELLING]
+    signs = {
+        "service": min(2, len(set(_SERVICE.findall(text)))),
+        "seller": bool(_SELLER.search(text)),
+        "close": bool(_CLOSE.search(text)),
+        "money": bool(_MONEY.search(text)),
+        "a_guest": bool(_A_GUEST.search(text)),
+        "offers_to_talk": cues[Kind.PITCH],
+        "best_likeness": top_mean(likeness, 2),
+        "mean_likeness": top_mean(likeness, len(likeness)),
+    }
+    # A guest may list their own prices too, but offers the host nothing.
+    is_about_the_writer = not re.search(r"\byour?\b|\?", text)
+    asks_for_more = cues[Kind.SPONSOR] or cues[Kind.REFUND] or _SOMETHING_ELSE.search(text)
+    return SalesTalk(signs, is_about_the_writer or bool(asks_for_more))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from greenroom_agents.preferences.blocks import BOLD_LINE, Block, blocks, sentences
 from greenroom_agents.preferences.identity import host_name, show_name
@@ -72,10 +72,10 @@ def read_preferences(text: str) -> Preferences:
             provisos.append(Proviso(_tidy(subject), exception))
 
     def under(stance: Stance) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(x for s, x in lines if s is stance and not _NO_SUBJECT.fullmatch(x)))
+        return _under(stance, lines)
 
     # A file that only describes the show is asking for what it describes.
-    wanted = _with_the_opening(under(Stance.WANTED), under(Stance.ABOUT), parsed) or under(Stance.ABOUT)
+    wanted = _with_the_opening(under(Stance.WANTED), parsed, name) or under(Stance.ABOUT)
     filed = stems(" ".join(line for _, line in lines))
     items = (block.text[:400] for block in parsed if block.kind == "item")
     return Preferences(
@@ -91,13 +91,21 @@ def read_preferences(text: str) -> Preferences:
     )
 
 
-def _with_the_opening(
-    wanted: tuple[str, ...], about: Sequence[str], parsed: Sequence[Block]
-) -> tuple[str, ...]:
-    """Loose prose opens with what the show is about, and a stray "I love" further on does not replace that."""
-    if not wanted or len(stems(" ".join(wanted))) >= _FEW_WORDS or any(b.kind != "prose" for b in parsed):
+def _under(stance: Stance, lines: Sequence[_Line]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(x for s, x in lines if s is stance and not _NO_SUBJECT.fullmatch(x)))
+
+
+def _with_the_opening(wanted: tuple[str, ...], parsed: Sequence[Block], show: str) -> tuple[str, ...]:
+    """Loose prose opens with what the show is about. Neither a stray "I love" nor a list below replaces that."""
+    opening = list(takewhile(lambda block: block.kind == "prose", parsed))
+    lines = [(stance, _tidy(line)) for stance, line in _lines(opening, show)]
+    wishes, about = _under(Stance.WANTED, lines), _under(Stance.ABOUT, lines)
+    # Prose that neither asks nor refuses only introduces the lists, if those say enough.
+    stands_alone = any(stance in _VERDICTS for stance, _ in lines)
+    if not (wanted and opening) or len(stems(" ".join(wishes if stands_alone else wanted))) >= _FEW_WORDS:
         return wanted
-    return (*(line for line in map(_tidy, sentences(parsed[0].text)[:2]) if line in about), *wanted)
+    first = [line for line in map(_tidy, sentences(opening[0].text)[:2]) if line in about]
+    return tuple(dict.fromkeys((*(first if wishes else about), *wanted)))
 
 
 def _is_in_doubt(parsed: Sequence[Block], show: str, *, has_refusals: bool) -> bool:

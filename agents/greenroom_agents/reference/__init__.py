@@ -40,6 +40,7 @@ class Weights:
     subject: Logistic
     pitch: Logistic
     kind: Logistic
+    vendor: Logistic
     wording: Wording
 
 
