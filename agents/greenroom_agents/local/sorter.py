@@ -93,9 +93,10 @@ class LocalSorter:
         wording = reading.wording(self._weights)
         evidence = reading.evidence(wording)
         chance = self._weights.pitch.chance(evidence)
-        if chance < SURE_FROM and not degraded and reading.is_vendor_spam(self._weights):
-            return Sorting(kind=Kind.OTHER, confidence=SURE_FROM, sure=True, vendor_spam=True)
         rival, share = reading.rival(wording, self._weights)
+        may_be_spam = rival is Kind.OTHER and chance < SURE_FROM and not degraded
+        if may_be_spam and reading.is_vendor_spam(self._weights):
+            return Sorting(kind=Kind.OTHER, confidence=SURE_FROM, sure=True, vendor_spam=True)
         kind, confidence = max((Kind.PITCH, chance), (rival, (1 - chance) * share), key=lambda pair: pair[1])
         is_a_form = letter.has_a_topic_field and not evidence["rival_cues"]
         may_be_a_roster = kind is Kind.OTHER or not evidence["rival_cues"]

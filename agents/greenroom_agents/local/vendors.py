@@ -47,6 +47,10 @@ _CLOSE = re.compile(
 _MONEY = re.compile(
     r"[$£€] ?\d|\b(?:dollars|euros?|pounds|discount|per ?cent off)\b|\d an? (?:month|hour|episode)\b"
 )
+_AN_OFFER = re.compile(
+    r"\b(?:(?:i|we)(?:'d|'ll| can| could| will| would)|(?:can|could|may|shall) (?:i|we)|our \w+ (?:can|will)) "
+    r"(?:(?:like|love|be happy|be glad) to )?(?!like|love|be\b|buy|pay|order|get\b|have\b|ask|say|hear|know)\w+"
+)
 _A_GUEST = re.compile(
     r"\bguests?\b(?! (?:post|article)|'s)|\binterview|\bepisode (?:idea|on|about)\b|\b(?:talk|speak) about\b|"
     r"\byour (?:listeners|audience) (?:would|will|could|might|how|about)\b"
@@ -89,7 +93,12 @@ def sales_talk(text: str, passages: Passages, space: Space, cues: Mapping[Kind, 
         "best_likeness": top_mean(likeness, 2),
         "mean_likeness": top_mean(likeness, len(likeness)),
     }
-    # A guest may list their own prices too, but offers the host nothing.
-    is_about_the_writer = not re.search(r"\byour?\b|\?", text)
-    asks_for_more = cues[Kind.SPONSOR] or cues[Kind.REFUND] or _SOMETHING_ELSE.search(text)
-    return SalesTalk(signs, is_about_the_writer or bool(asks_for_more))
+    # Guests and listeners name their trade and its prices too, but offer the host nothing.
+    offers_nothing = not (signs["seller"] or (signs["close"] and signs["service"]) or _AN_OFFER.search(text))
+    asks_for_more = (
+        cues[Kind.SPONSOR]
+        or cues[Kind.REFUND]
+        or cues[Kind.BUG] > signs["service"]
+        or _SOMETHING_ELSE.search(text)
+    )
+    return SalesTalk(signs, offers_nothing or bool(asks_for_more))

@@ -33,6 +33,7 @@ _MARK = re.compile(r"^(?:([✅✔✓☑👍🟢])|[❌✖✗✘🚫⛔👎🔴])
 _ASKS_LEAVE = re.compile(
     r"(?i)(?:^|[.!] )(?:can|could|may|do|does|is|are|will|would|should|(?:what|how) about)\b.*\?$"
 )
+_POINTS_AHEAD = re.compile(r"(?i)\b(these|following|below)\b")
 _ASKING = re.compile(r"(?i).*\b(?:about|cover|discuss|pitch|take|accept|want|interested in) (.*)\?$")
 _NO_SUBJECT = re.compile(
     r"(?i)(?:(?:it|that|this|them|these|those|things?|any|of|the|following|thanks?|you|please|sorry|is|are|"
@@ -98,7 +99,11 @@ def _under(stance: Stance, lines: Sequence[_Line]) -> tuple[str, ...]:
 def _with_the_opening(wanted: tuple[str, ...], parsed: Sequence[Block], show: str) -> tuple[str, ...]:
     """Loose prose opens with what the show is about. Neither a stray "I love" nor a list below replaces that."""
     opening = list(takewhile(lambda block: block.kind == "prose", parsed))
-    lines = [(stance, _tidy(line)) for stance, line in _lines(opening, show)]
+    if len(opening) < len(parsed) and parsed[len(opening)].kind == "item":
+        opening = opening[:-1]  # It heads that list.
+    lines = [
+        (stance, _tidy(line)) for stance, line in _lines(opening, show) if not _POINTS_AHEAD.search(line)
+    ]
     wishes, about = _under(Stance.WANTED, lines), _under(Stance.ABOUT, lines)
     # Prose that neither asks nor refuses only introduces the lists, if those say enough.
     stands_alone = any(stance in _VERDICTS for stance, _ in lines)
@@ -186,7 +191,7 @@ def _lead_in(block: Block, section: Stance | None) -> Stance | None:
     """The stance of "Please don't send:", or of a bullet that only introduces other bullets."""
     last = sentences(block.text)[-1]
     introduces = last.endswith(":") or (len(last.split()) <= 5 and not last.endswith("."))
-    points_ahead = block.kind == "prose" and re.search(r"(?i)\b(these|following|below)\b", last)
+    points_ahead = block.kind == "prose" and _POINTS_AHEAD.search(last)
     if section is Stance.UNWANTED and not re.search(r"(?i)\b(yes|want|love|welcome)\b", last):
         # "For example these topics:" does not turn a refusal into a wish.
         return section if last.endswith(":") or points_ahead else None
