@@ -16,7 +16,7 @@ SEO = "We offer SEO and backlinks that put your site on the first page of Google
         SEO,
         "I am a professional podcast promoter. I can get you organic downloads. Packages start at $20.",
         "We provide verified leads and email lists for your industry. May I send you counts and pricing?",
-        "We print tote bags and mugs with your podcast's logo. Our starter plan is $25 a month. Want a sample?",
+        "We can print tote bags and mugs with your podcast's logo. Our starter plan is $25 a month. Want a sample?",
         "Your show has been selected for the Global Voice Awards. To claim your trophy, pay the $300 entry fee.",
     ],
 )

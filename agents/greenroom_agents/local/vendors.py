@@ -77,6 +77,10 @@ class SalesTalk:
         """`selling` and `paying` are what the fitted wording says."""
         if self.has_another_purpose or paying >= _MAY_PAY_FROM:
             return False
+        signs = self.signs
+        says_so = all(signs[name] for name in ("service", "seller", "close"))
+        if says_so and not (signs["a_guest"] or signs["offers_to_talk"]):
+            return True
         return model.chance(self.evidence(selling, paying)) >= _SURE_FROM
 
 
