@@ -46,7 +46,7 @@ def name_non_text(head: bytes) -> str | None:
 def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    is_wide = b"\0" in data[:64]
+    is_wide = _is_wide(data)
     found = from_bytes(
         data, cp_isolation=_WIDE if is_wide else _NARROW, threshold=inf, preemptive_behaviour=False
     )
@@ -61,7 +61,11 @@ def decoded(data: bytes) -> str:
 
 def narrowed(data: bytes) -> bytes:
     """For parsers of bytes, which cannot read UTF-16 or UTF-32."""
-    return decoded(data).encode() if b"\0" in data[:64] else data
+    return decoded(data).encode() if _is_wide(data) else data
+
+
+def _is_wide(data: bytes) -> bool:
+    return b"\0" in data[:64]
 
 
 def clean_text(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from greenroom.domain.cases.contacts import are_colleagues
+from greenroom.domain.records.suggestions import place_of_a_line
 from greenroom_agents.contracts import Outcome, PastPitch, Show
 from greenroom_agents.history import overlooked, propose_lines
 from greenroom_agents.matching.space import Space
@@ -27,7 +28,7 @@ class OfferedLine:
 
     @property
     def place(self) -> str:
-        return "the topics you want" if self.wanted else "the topics you do not want"
+        return place_of_a_line(wanted=self.wanted)
 
     @property
     def grounds(self) -> str:

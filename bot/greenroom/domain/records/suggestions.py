@@ -12,6 +12,10 @@ class SuggestionStatus(StrEnum):
     DISMISSED = "dismissed"
 
 
+def place_of_a_line(*, wanted: bool) -> str:
+    return "the topics you want" if wanted else "the topics you do not want"
+
+
 @dataclass(frozen=True)
 class Suggestion:
     id: int
@@ -28,4 +32,4 @@ class Suggestion:
 
     @property
     def place(self) -> str:
-        return "the topics you want" if self.wanted else "the topics you do not want"
+        return place_of_a_line(wanted=self.wanted)
